@@ -1,0 +1,26 @@
+#include <ksparse/support/region.hpp>
+
+#include <Kokkos_Core.hpp>
+
+namespace ksparse::detail {
+namespace {
+thread_local const Region* innermost_region = nullptr;
+}
+
+Region::Region(const char* name)
+    : name_(name), parent_(innermost_region), pushed_(Kokkos::Profiling::profileLibraryLoaded()) {
+  if (pushed_) {
+    declare_configuration();
+    Kokkos::Profiling::pushRegion(name);
+  }
+  innermost_region = this;
+}
+
+Region::~Region() {
+  innermost_region = parent_;
+  if (pushed_) Kokkos::Profiling::popRegion();
+}
+
+const Region* Region::innermost() noexcept { return innermost_region; }
+
+}  // namespace ksparse::detail
