@@ -1,0 +1,19 @@
+# The file formats need no Kokkos, so they are compiled without its flags and its compiler wrapper.
+add_library(ksparse_files OBJECT
+  assembler.cpp
+  fortran_format.cpp
+  harwell_boeing.cpp
+  matrix_file.cpp
+  matrix_market.cpp
+  read.cpp
+  replace_file.cpp
+  text_input.cpp
+  words.cpp
+  write.cpp)
+target_compile_features(ksparse_files PRIVATE cxx_std_17)
+target_include_directories(ksparse_files PRIVATE ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(ksparse_files PRIVATE fmt::fmt ZLIB::ZLIB)
+set_target_properties(ksparse_files PROPERTIES POSITION_INDEPENDENT_CODE ON)
+ksparse_warnings(ksparse_files)
+
+target_sources(ksparse PRIVATE $<TARGET_OBJECTS:ksparse_files>)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+// The words and numbers of a line of text. Nothing here depends on the locale.
+namespace ksparse::detail {
+
+inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// Removes the first blank-separated word from `text` and returns it; empty when none is left.
+inline std::string_view take_word(std::string_view& text) {
+  std::size_t begin = 0;
+  while (begin < text.size() && is_blank(text[begin])) ++begin;
+  std::size_t end = begin;
+  while (end < text.size() && !is_blank(text[end])) ++end;
+  const std::string_view word(text.data() + begin, end - begin);
+  text.remove_prefix(end);
+  return word;
+}
+
+std::string lower_case(std::string_view text);
+
+/// The whole of `word` as a decimal integer, with an optional sign.
+std::optional<std::int64_t> to_integer(std::string_view word);
+
+/// The whole of `word` as the nearest double, in C's spelling or Fortran's (1.5D+00, 1.5-300).
+/// Nothing for a finite number beyond the range of double.
+std::optional<double> to_real(std::string_view word);
+
+/// Why `to_real` has nothing for `word`, as a clause of an error message.
+std::string why_not_real(std::string_view word);
+
+/// A word of a file as a message shows it: in quotes, short, and with all but printable ASCII escaped.
+std::string quote(std::string_view word);
+
+/// A path as a message shows it: whole, with control characters escaped.
+std::string printable_path(std::string_view path);
+
+}  // namespace ksparse::detail
