@@ -106,8 +106,9 @@ std::vector<FortranField> parse_fortran_format(std::string_view format) {
 }
 
 std::optional<std::int64_t> fortran_integer(std::string_view text) {
-  const std::string_view word = take_word(text);
-  return take_word(text).empty() ? to_integer(word) : std::nullopt;
+  auto number = take_digits(text);
+  if (!number) number = to_integer(take_word(text));
+  return take_word(text).empty() ? number : std::nullopt;
 }
 
 std::optional<double> fortran_real(std::string_view text, const FortranField& field) {
@@ -117,6 +118,12 @@ std::optional<double> fortran_real(std::string_view text, const FortranField& fi
   }
   thread_local std::string number;
   number.assign(text);
+
+  // With a point and an exponent such as E+01, as nearly all numbers have, the format plays no part.
+  if (const std::size_t size = number.size(); size > 4 && number.find('.') != std::string::npos) {
+    if (number[size - 4] == 'D') number[size - 4] = 'E';
+    if (const auto real = number[size - 4] == 'E' ? to_real(number) : std::nullopt) return real;
+  }
   remove_blanks(number);
 
   std::size_t end = !number.empty() && (number[0] == '+' || number[0] == '-') ? 1 : 0;
@@ -131,10 +138,6 @@ std::optional<double> fortran_real(std::string_view text, const FortranField& fi
   std::int64_t exponent = -field.scale;
   if (end < number.size()) {
     const bool has_letter = std::string_view("EeDdQq").find(number[end]) != std::string_view::npos;
-    if (has_letter && has_point) {
-      number[end] = 'e';
-      return to_real(number);
-    }
     const auto written = to_integer(std::string_view(number).substr(has_letter ? end + 1 : end));
     if (!written) return std::nullopt;
     exponent = std::clamp<std::int64_t>(*written, INT32_MIN, INT32_MAX);

@@ -94,6 +94,7 @@ void read_size_line(TextInput& input, Object object, MatrixHeader& header) {
 }
 
 std::int64_t take_index(const TextInput& input, std::string_view& line, std::int64_t size, const char* what) {
+  if (const auto index = take_digits(line)) return index_from_zero(input, *index, size, what);
   const std::string_view word = take_word(line);
   if (const auto index = to_integer(word)) return index_from_zero(input, *index, size, what);
   // A table saved from an array of doubles spells its indices 1.000e+00.

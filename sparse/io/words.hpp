@@ -22,6 +22,19 @@ inline std::string_view take_word(std::string_view& text) {
   return word;
 }
 
+/// The common case of `to_integer(take_word(text))` in one pass: a word of up to 18 digits and no sign.
+/// Leaves any other word in `text`.
+inline std::optional<std::int64_t> take_digits(std::string_view& text) {
+  std::size_t begin = 0;
+  while (begin < text.size() && is_blank(text[begin])) ++begin;
+  std::size_t end = begin;
+  std::uint64_t number = 0;
+  for (; end < text.size() && is_digit(text[end]); ++end) number = 10 * number + (text[end] - '0');
+  if (end == begin || end - begin > 18 || (end < text.size() && !is_blank(text[end]))) return std::nullopt;
+  text.remove_prefix(end);
+  return static_cast<std::int64_t>(number);
+}
+
 std::string lower_case(std::string_view text);
 
 /// The whole of `word` as a decimal integer, with an optional sign.
