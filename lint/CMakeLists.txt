@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.20)
+# LLVM's package configuration probes its dependencies with a C compiler.
+project(label-lint VERSION 1.0.0 LANGUAGES C CXX)
+
+include(GNUInstallDirs)
+find_package(Clang CONFIG REQUIRED HINTS /usr/lib/llvm-19 /usr/lib/llvm-22)
+if(LLVM_VERSION_MAJOR LESS 19)
+  message(FATAL_ERROR "label-lint needs Clang 19 or later, and found ${LLVM_PACKAGE_VERSION} in ${Clang_DIR}. "
+                      "Install libclang-19-dev, or set Clang_DIR.")
+endif()
+find_package(CLI11 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+# Only frontend/ includes Clang's AST headers.
+set(frontend_sources
+  frontend/arguments.cpp frontend/calls.cpp frontend/flow.cpp frontend/functions.cpp frontend/launches.cpp
+  frontend/lookup.cpp frontend/names.cpp frontend/parse.cpp frontend/preprocessor.cpp frontend/region_fix.cpp
+  frontend/regions.cpp frontend/sites.cpp frontend/strings.cpp frontend/tokens.cpp frontend/unit.cpp
+  frontend/views.cpp)
+set(plain_sources
+  driver/commands.cpp driver/flags.cpp driver/parse_all.cpp driver/run.cpp driver/toolchain.cpp
+  fix/diff.cpp fix/edits.cpp
+  model/config.cpp model/facts.cpp model/files.cpp
+  output/github.cpp output/json.cpp output/sarif.cpp output/text.cpp
+  rules/analysis.cpp rules/baseline.cpp rules/call_graph.cpp rules/catalogue.cpp rules/check.cpp rules/coverage.cpp
+  rules/kokkos_label_format.cpp rules/kokkos_missing_label.cpp rules/kokkos_missing_region.cpp
+  rules/kokkos_unbalanced_region.cpp rules/kokkos_unlabelled_view.cpp rules/raja_missing_name.cpp
+  rules/unused_suppression.cpp)
+set(sources ${frontend_sources} ${plain_sources} main.cpp)
+
+add_library(label-lint-settings INTERFACE)
+target_compile_features(label-lint-settings INTERFACE cxx_std_17)
+target_include_directories(label-lint-settings INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(label-lint-settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+target_compile_definitions(label-lint-settings INTERFACE
+  LABEL_LINT_VERSION="${PROJECT_VERSION}" LABEL_LINT_CLANG_LIBRARY_DIR="${LLVM_LIBRARY_DIR}")
+# The time goes into Clang's parser, so higher optimisation only slows the build.
+target_compile_options(label-lint-settings INTERFACE
+  $<$<NOT:$<CONFIG:Debug>>:-O1> $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+target_link_libraries(label-lint-settings INTERFACE clang-cpp LLVM CLI11::CLI11 Threads::Threads)
+
+# Clang's headers are slow to parse, so each group of sources compiles as one file.
+add_executable(label-lint ${sources})
+target_link_libraries(label-lint PRIVATE label-lint-settings)
+set_source_files_properties(${frontend_sources} PROPERTIES UNITY_GROUP frontend)
+set_source_files_properties(${plain_sources} PROPERTIES UNITY_GROUP plain)
+set_target_properties(label-lint PROPERTIES
+  UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin
+  INSTALL_RPATH_USE_LINK_PATH ON)
+if(COMMAND ksparse_warnings)
+  ksparse_warnings(label-lint)
+endif()
+
+# Not built by default: it gives each source its own entry in compile_commands.json, for editors and clang-tidy.
+add_library(label-lint-sources OBJECT EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(label-lint-sources PRIVATE label-lint-settings)
+
+install(TARGETS label-lint RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})

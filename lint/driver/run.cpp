@@ -1,0 +1,149 @@
+#include <llvm/Support/Path.h>
+
+#include <iomanip>
+#include <iostream>
+
+#include "driver/commands.hpp"
+#include "driver/options.hpp"
+#include "driver/parse_all.hpp"
+#include "fix/edits.hpp"
+#include "model/files.hpp"
+#include "output/formats.hpp"
+#include "rules/baseline.hpp"
+#include "rules/check.hpp"
+
+namespace label_lint {
+namespace {
+
+constexpr int exit_clean = 0;
+constexpr int exit_findings = 1;
+constexpr int exit_trouble = 2;
+
+Config load_config(const Options& options) {
+  Names starts = options.files.empty() ? Names() : Names{options.files.front()};
+  starts.emplace_back(".");
+  llvm::append_range(starts, options.build_folders);
+  std::string path = options.config;
+  for (const std::string& start : starts) {
+    if (path.empty()) path = find_upwards(real_path(start), ".label-lint.yml").value_or("");
+  }
+  Config config = path.empty() ? Config() : read_config(path);
+  if (options.header_filter) {
+    require_regex(*options.header_filter, "--header-filter");
+    config.header_filter = *options.header_filter;
+  }
+  return config;
+}
+
+/// The top of the git checkout, else the configuration's folder, else the working directory.
+std::string find_root(const Config& config) {
+  const std::string start = config.folder.empty() ? real_path(".") : config.folder;
+  const auto git = find_upwards(start, ".git");
+  return git ? llvm::sys::path::parent_path(*git).str() : start;
+}
+
+void list_checks(const Checks& checks) {
+  for (const Rule& known : catalogue) {
+    std::cout << std::left << std::setw(26) << known.name << (checks.count(known.name) != 0 ? "on   " : "off  ")
+              << known.summary << '\n';
+  }
+}
+
+class Run {
+ public:
+  Run(const Options& options, const Config& config, const Checks& checks)
+      : options_(options),
+        config_(config),
+        checks_(checks),
+        baseline_(options.baseline.empty() ? Names() : read_baseline(options.baseline)),
+        commands_(select_commands(options, config)) {}
+
+  int execute() {
+    analyse();
+    if (options_.fix && is_complete()) fix();
+    if (!options_.write_baseline.empty() && is_complete()) {
+      write_baseline(options_.write_baseline, report_);
+      report_.summary.baselined = std::exchange(report_.findings, {}).size();
+    }
+    print();
+    if (!is_complete()) {
+      std::cerr << "label-lint: "
+                << (options_.keep_going ? "nothing was checked" : "the run is incomplete; --keep-going checks what did parse")
+                << (options_.fix || !options_.write_baseline.empty() ? "; no file was written from it\n" : "\n");
+      return exit_trouble;
+    }
+    const bool has_gaps = !report_.undecided.empty() || !report_.unseen_headers.empty();
+    return !report_.findings.empty() || (options_.strict && has_gaps) ? exit_findings : exit_clean;
+  }
+
+ private:
+  void analyse() {
+    report_ = Report();
+    report_.root = find_root(config_);
+    facts_ = parse_all(commands_, options_, config_, report_);
+    check(facts_, config_, checks_, report_);
+    apply_baseline(baseline_, report_);
+  }
+
+  bool is_complete() const {
+    const bool checked_something = report_.summary.files_parsed + report_.summary.launches + report_.findings.size() > 0;
+    return checked_something && (report_.failures.empty() || options_.keep_going);
+  }
+
+  /// What is reported afterwards comes from parsing the fixed files.
+  void fix() {
+    const EditPlan plan = plan_edits(report_.findings, facts_);
+    if (plan.empty()) return;
+    const size_t fixed = llvm::count_if(report_.findings, [](const Finding& finding) { return !finding.edits.empty(); });
+    apply_edits(plan, facts_);
+    analyse();
+    report_.summary.fixed = fixed;
+  }
+
+  void print() const {
+    write_failures(std::cerr, report_);
+    if (options_.diff) {
+      std::cout << unified_diff(plan_edits(report_.findings, facts_), facts_, report_.root);
+      write_text(std::cerr, report_, facts_);
+    } else if (options_.format == "json") {
+      write_json(std::cout, report_);
+    } else if (options_.format == "sarif") {
+      write_sarif(std::cout, report_, facts_);
+    } else if (options_.format == "github") {
+      write_github(std::cout, report_);
+    } else {
+      write_text(std::cout, report_, facts_);
+    }
+    write_summary(options_.format == "text" && !options_.diff ? std::cout : std::cerr, report_);
+    if (!std::cout.flush()) throw Error("cannot write the report to standard output");
+  }
+
+  const Options& options_;
+  const Config& config_;
+  const Checks& checks_;
+  const Names baseline_;
+  const std::vector<Command> commands_;
+  Facts facts_;
+  Report report_;
+};
+
+}  // namespace
+
+int run(const Options& options) {
+  if (!options.explain.empty()) {
+    const Rule& known = find_rule(options.explain);
+    std::cout << known.name << " (" << (known.on_by_default ? "on" : "off") << " by default)\n\n"
+              << known.summary << '\n' << known.explanation << '\n';
+    return exit_clean;
+  }
+  const Config config = load_config(options);
+  const Checks checks = select_checks(options.checks, select_checks(config.checks, default_checks()));
+  if (options.list_checks) {
+    list_checks(checks);
+    return exit_clean;
+  }
+  if (checks.empty()) throw Error("every rule is off, so there is nothing to check");
+  return Run(options, config, checks).execute();
+}
+
+}  // namespace label_lint

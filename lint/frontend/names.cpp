@@ -1,0 +1,86 @@
+#include "frontend/names.hpp"
+
+#include <clang/AST/ASTLambda.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace label_lint {
+using namespace clang;
+namespace {
+
+/// The named scopes of `decl` from the outermost, then `decl` itself.
+std::vector<const NamedDecl*> scopes_of(const NamedDecl* decl) {
+  std::vector<const NamedDecl*> scopes;
+  for (const Decl* at = decl; !isa<TranslationUnitDecl>(at); at = cast<Decl>(at->getDeclContext())) {
+    const auto* named = dyn_cast<NamedDecl>(at);
+    const auto* space = dyn_cast<NamespaceDecl>(at);
+    const auto* method = dyn_cast<CXXMethodDecl>(at);
+    if (!named || named->getDeclName().isEmpty() || (space && space->isInline())) continue;
+    if (!method || !isLambdaCallOperator(method)) scopes.push_back(named);
+  }
+  std::reverse(scopes.begin(), scopes.end());
+  return scopes;
+}
+
+std::string plain_name(const NamedDecl* decl) {
+  if (const auto* made = dyn_cast<CXXConstructorDecl>(decl)) return made->getParent()->getNameAsString();
+  if (const auto* ended = dyn_cast<CXXDestructorDecl>(decl)) return "~" + ended->getParent()->getNameAsString();
+  return decl->getNameAsString();
+}
+
+std::string as_identifier(llvm::StringRef text) {
+  std::string result = text.empty() || llvm::isDigit(text.front()) ? "_" : "";
+  for (const char letter : text) result += llvm::isAlnum(letter) ? letter : '_';
+  return result;
+}
+
+std::string label_part(const NamedDecl* decl) {
+  if (isa<CXXConstructorDecl>(decl)) return "construct";
+  if (isa<CXXDestructorDecl>(decl)) return "destroy";
+  return decl->getIdentifier() ? as_identifier(decl->getName()) : "operator";
+}
+
+}  // namespace
+
+llvm::StringRef identifier_of(const NamedDecl* decl) {
+  return decl && decl->getIdentifier() ? decl->getName() : llvm::StringRef();
+}
+
+std::string qualified_name(const NamedDecl* decl) {
+  return llvm::join(llvm::map_range(scopes_of(decl), plain_name), "::");
+}
+
+bool is_named(const NamedDecl* decl, llvm::StringRef name) {
+  name.consume_front("::");
+  return decl->getIdentifier() && name.ends_with(decl->getName()) && qualified_name(decl) == name;
+}
+
+bool is_named(const NamedDecl* decl, const Names& names) {
+  return llvm::any_of(names, [&](llvm::StringRef name) { return is_named(decl, name); });
+}
+
+llvm::StringRef top_namespace(const Decl* decl) {
+  const auto* outermost = dyn_cast<NamespaceDecl>(decl);
+  for (const DeclContext* at = decl->getDeclContext(); at; at = at->getParent()) {
+    if (const auto* space = dyn_cast<NamespaceDecl>(at)) outermost = space;
+  }
+  return identifier_of(outermost);
+}
+
+std::string label_stem(const NamedDecl* decl, const Config& config, llvm::StringRef file) {
+  std::string space;
+  std::string rest;
+  for (const NamedDecl* scope : scopes_of(decl)) {
+    if (!isa<NamespaceDecl>(scope)) {
+      rest += "::" + label_part(scope);
+    } else if (space.empty() && !llvm::is_contained(config.private_namespaces, scope->getName())) {
+      space = label_part(scope);
+    }
+  }
+  const Names& allowed = config.format.namespaces;
+  if (!allowed.empty() && !llvm::is_contained(allowed, space)) space = allowed.front();
+  if (space.empty()) space = as_identifier(llvm::sys::path::stem(file));
+  return space + (rest.empty() ? "::lambda" : rest);
+}
+
+}  // namespace label_lint

@@ -1,0 +1,122 @@
+#include "frontend/parse.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Basic/DiagnosticDriver.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/HeaderSearch.h>
+#include <clang/Tooling/Tooling.h>
+#include <llvm/Support/CrashRecoveryContext.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include "frontend/functions.hpp"
+#include "model/files.hpp"
+
+namespace label_lint {
+using namespace clang;
+namespace {
+
+/// Searched last. It holds the headers that Clang's CUDA wrapper includes and CUDA 13 no longer has.
+constexpr const char* stub_folder = "/label-lint/stubs";
+
+class ErrorCollector : public DiagnosticConsumer {
+ public:
+  explicit ErrorCollector(std::vector<Note>& errors) : errors_(errors) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {
+    // Flags that only the project's own compiler knows.
+    const bool foreign_flag = llvm::is_contained<unsigned>(
+        {diag::err_drv_unknown_argument, diag::err_drv_unknown_argument_with_suggestion, diag::err_drv_unsupported_opt,
+         diag::err_drv_unsupported_opt_with_suggestion, diag::err_drv_unsupported_opt_for_target,
+         diag::err_drv_unsupported_option_argument},
+        diagnostic.getID());
+    if (level < DiagnosticsEngine::Error || foreign_flag) return;
+    SmallString<128> message;
+    diagnostic.FormatDiagnostic(message);
+    Location where;
+    if (diagnostic.getLocation().isValid() && diagnostic.hasSourceManager()) {
+      const SourceManager& sources = diagnostic.getSourceManager();
+      const SourceLocation at = sources.getFileLoc(diagnostic.getLocation());
+      if (SmallString<256> path = sources.getFilename(at); !path.empty()) {
+        sources.getFileManager().makeAbsolutePath(path);
+        where = {intern(real_path(path.str().str())), sources.getFileOffset(at), sources.getSpellingLineNumber(at),
+                 sources.getSpellingColumnNumber(at)};
+      }
+    }
+    errors_.push_back({where, message.str().str()});
+  }
+
+ private:
+  std::vector<Note>& errors_;
+};
+
+class FactConsumer : public ASTConsumer {
+ public:
+  FactConsumer(Preprocessor& preprocessor, const Config& config, Facts& facts)
+      : preprocessor_(preprocessor), config_(config), facts_(facts) {
+    log_.attach(preprocessor);
+  }
+
+  void HandleTranslationUnit(ASTContext& context) override {
+    Unit unit(context, preprocessor_, log_, config_, facts_);
+    read_functions(unit);
+    unit.record_files();
+    for (const DirectoryLookup& folder : preprocessor_.getHeaderSearchInfo().search_dir_range()) {
+      SmallString<256> path(folder.getName());
+      preprocessor_.getFileManager().makeAbsolutePath(path);
+      if (!folder.isSystemHeaderDirectory()) facts_.include_folders.insert(real_path(path.str().str()));
+    }
+  }
+
+ private:
+  Preprocessor& preprocessor_;
+  const Config& config_;
+  Facts& facts_;
+  PreprocessorLog log_;
+};
+
+class FactAction : public ASTFrontendAction {
+ public:
+  FactAction(const Config& config, Facts& facts) : config_(config), facts_(facts) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*file*/) override {
+    return std::make_unique<FactConsumer>(compiler.getPreprocessor(), config_, facts_);
+  }
+
+ private:
+  const Config& config_;
+  Facts& facts_;
+};
+
+}  // namespace
+
+Parse parse(const Command& command, const Config& config) {
+  const auto stubs = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (const char* header : {"texture_fetch_functions.h", "curand_mtgp32_kernel.h"}) {
+    stubs->addFile(Twine(stub_folder) + "/" + header, 0, llvm::MemoryBuffer::getMemBuffer(""));
+  }
+  // A physical file system has its own working directory, so threads do not share the process's.
+  const auto disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::createPhysicalFileSystem());
+  disk->pushOverlay(stubs);
+  Parse result;
+  if (const std::error_code error = disk->setCurrentWorkingDirectory(command.directory)) {
+    result.errors.push_back({{}, "cannot enter " + command.directory + ": " + error.message()});
+    return result;
+  }
+  const auto files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), disk);
+  std::vector<std::string> arguments = command.arguments;
+  arguments.insert(arguments.begin() + 1, {"-idirafter", stub_folder});
+
+  ErrorCollector collector(result.errors);
+  tooling::ToolInvocation invocation(arguments, std::make_unique<FactAction>(config, result.facts), files.get());
+  invocation.setDiagnosticConsumer(&collector);
+  llvm::CrashRecoveryContext::Enable();
+  if (!llvm::CrashRecoveryContext().RunSafely([&] { invocation.run(); })) {
+    return {{}, {{{}, "the parser crashed"}}};
+  }
+  if (result.errors.empty() && result.facts.files.empty()) result.errors.push_back({{}, "Clang did not read the file"});
+  for (auto& [path, file] : result.facts.files) file.has_errors = !result.errors.empty();
+  return result;
+}
+
+}  // namespace label_lint

@@ -1,0 +1,26 @@
+#pragma once
+
+// What launches and Views share: describing the place, judging the label, and finding room for one.
+
+#include "frontend/lookup.hpp"
+#include "frontend/unit.hpp"
+
+namespace label_lint {
+
+/// An undecided site at the token `name`.
+Site start_site(Unit& unit, const Scope& scope, Site::Kind kind, clang::SourceLocation name, std::string callee,
+                const Arguments& arguments);
+
+/// Sets the verdict from the values of `label`. A written "" becomes the slot.
+void judge_label(Unit& unit, const Scope& scope, Site& site, const clang::Expr* label);
+
+/// Room for a new argument before `argument`, unless a macro's body holds part of the call.
+std::optional<LabelSlot> slot_before(Unit& unit, const clang::CallExpr* call, const clang::Expr* argument);
+
+/// The configured wrapper of that kind which `call` calls, or null.
+const Wrapper* wrapper_of(const Config& config, const clang::CallExpr* call, Wrapper::Kind kind);
+
+/// Judges the argument that carries the wrapper's label.
+void judge_wrapper(Unit& unit, const Scope& scope, Site& site, const clang::CallExpr* call, const Wrapper& wrapper);
+
+}  // namespace label_lint

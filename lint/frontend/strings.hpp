@@ -1,0 +1,23 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "frontend/unit.hpp"
+
+namespace label_lint {
+
+/// The values that a string expression may have.
+struct Strings {
+  std::set<std::string> known;
+  bool complete = false;  ///< it has no other value
+};
+
+/// Follows literals, `?:`, `+`, conversions, variables that never change and functions that only return.
+Strings strings_of(const clang::Expr* expression);
+
+/// Records each known value of `label` but "" for the format rule, and returns them all.
+Strings record_label(Unit& unit, const Scope& scope, Label::Kind kind, const clang::Expr* label,
+                     const Location& owner);
+
+}  // namespace label_lint

@@ -1,0 +1,86 @@
+#include "model/facts.hpp"
+
+#include <algorithm>
+
+namespace label_lint {
+
+std::optional<Location> SourceFile::hidden_by(unsigned offset) const {
+  std::optional<Location> innermost;
+  for (const auto& branches : skipped) {
+    const auto branch = std::find_if(branches.begin(), branches.end(),
+                                     [&](const auto& entry) { return entry.first.holds(offset); });
+    if (branch == branches.end()) return std::nullopt;
+    if (!innermost || *innermost < branch->second) innermost = branch->second;
+  }
+  return innermost;
+}
+
+bool SourceFile::hides_part_of(Span span) const {
+  for (const auto& branches : skipped) {
+    for (const auto& [branch, start] : branches) {
+      if (span.holds(branch.begin) && hidden_by(branch.begin + (branch.end - branch.begin) / 2)) return true;
+    }
+  }
+  return false;
+}
+
+// An instantiation overrules what was inferred from the template, but the template says what to write: the
+// one text has to suit every instantiation.
+void Facts::add(Site site) {
+  const auto [entry, is_new] = sightings.try_emplace({site.where, site.expansion}, site);
+  if (is_new) return;
+  Site& known = entry->second;
+  const Site& written = known.instantiated && !site.instantiated ? site : known;
+  const bool overrules = std::tie(known.resolved, known.verdict) < std::tie(site.resolved, site.verdict);
+  Site merged = overrules ? site : known;
+  merged.suggestion = written.suggestion.empty() ? merged.suggestion : written.suggestion;
+  merged.spelling = written.spelling.empty() ? merged.spelling : written.spelling;
+  merged.instantiated = written.instantiated;
+  merged.computed = known.computed || site.computed;
+  merged.reported = known.reported || site.reported;
+  if (!known.slot || !site.slot) merged.slot.reset();
+  known = std::move(merged);
+}
+
+void Facts::add(Key key, Function function) {
+  const std::pair place(key, function.where);
+  const auto known = functions.find(place);
+  if (known == functions.end()) {
+    functions.emplace(place, std::move(function));
+    return;
+  }
+  known->second.calls.merge(function.calls);
+  known->second.regions.merge(function.regions);
+  known->second.reported |= function.reported;
+  if (!known->second.entry) known->second.entry = std::move(function.entry);
+}
+
+void Facts::merge(Facts other) {
+  files.merge(other.files);
+  for (auto& [path, file] : other.files) {
+    SourceFile& known = files.at(path);
+    known.skipped.merge(file.skipped);
+    known.reported |= file.reported;
+    known.has_errors |= file.has_errors;
+  }
+  for (auto& [place, site] : other.sightings) add(std::move(site));
+  for (auto& [place, function] : other.functions) add(place.first, std::move(function));
+  for (auto& [key, targets] : other.overriders) overriders[key].merge(targets);
+  labels.merge(other.labels);
+  kernels.merge(other.kernels);
+  public_declarations.merge(other.public_declarations);
+  faults.merge(other.faults);
+  include_folders.merge(other.include_folders);
+  read_files.merge(other.read_files);
+}
+
+std::map<Location, Site> Facts::sites() const {
+  std::map<Location, Site> result;
+  for (const auto& [place, site] : sightings) {
+    const auto [entry, is_new] = result.try_emplace(site.where, site);
+    if (!is_new && entry->second.verdict < site.verdict) entry->second = site;
+  }
+  return result;
+}
+
+}  // namespace label_lint

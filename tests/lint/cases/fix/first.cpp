@@ -1,0 +1,3 @@
+#include "solver.hpp"
+
+template void app::smooth<Kokkos::DefaultExecutionSpace>(int);

@@ -1,0 +1,3 @@
+#include "solver.hpp"
+
+double second() { return app::norm(4); }

@@ -1,0 +1,10 @@
+#pragma once
+
+namespace Kokkos::Profiling {
+
+struct ScopedRegion {
+  explicit ScopedRegion(const char* name);
+  ~ScopedRegion();
+};
+
+}  // namespace Kokkos::Profiling

@@ -1,0 +1,77 @@
+"""Each rule on an input that is marked with the findings it should get."""
+
+import unittest
+
+from harness import INCLUDES, KOKKOS, KOKKOS_3, LANGUAGE, STAND_IN, LintTest, places
+
+
+class Rules(LintTest):
+    def check_rule(self, rule, flags=KOKKOS):
+        self.copy(f"{rule}.cpp")
+        return self.assert_as_marked(f"--checks={rule}", f"{rule}.cpp", flags=flags)
+
+    def test_missing_label(self):
+        self.check_rule("kokkos-missing-label")
+
+    @unittest.skipUnless(KOKKOS_3, "Kokkos 4 takes the label first only")
+    def test_kokkos_3_takes_the_label_last(self):
+        self.copy("label-last.cpp")
+        self.assert_as_marked("label-last.cpp")
+
+    def test_forms_of_kokkos_4_and_caliper(self):
+        self.copy("kokkos-4.hpp")
+        self.assert_as_marked("kokkos-4.hpp", flags=STAND_IN)
+
+    def test_missing_region(self):
+        self.copy("library")
+        report = self.assert_as_marked("src/user.cpp", "src/bodies.cpp")
+        (twice,) = [finding for finding in report["findings"] if finding["function"] == "lib::delegates_twice"]
+        self.assertEqual(
+            [note["message"] for note in twice["notes"]],
+            [
+                "'lib::delegates_twice' calls 'lib::Impl::first'",
+                "'lib::Impl::first' calls 'lib::Impl::second'",
+                "'lib::Impl::second' launches Kokkos::parallel_for outside any region",
+            ],
+        )
+
+    def test_a_run_on_some_files_leaves_other_bodies_undecided(self):
+        self.copy("library")
+        report = self.report("src/user.cpp", flags=KOKKOS)
+        open_ends = {"lib::crosses_files", "lib::region_on_the_way"}
+        self.assertFalse(open_ends & {finding["function"] for finding in report["findings"]})
+        self.assertLessEqual(open_ends, {finding["function"] for finding in report["undecided"]})
+
+    def test_unbalanced_region(self):
+        self.check_rule("kokkos-unbalanced-region")
+
+    def test_label_format(self):
+        self.write(".label-lint.yml", "format: {namespaces: [App], tags: [forward, ETI]}\n")
+        self.check_rule("kokkos-label-format")
+
+    def test_a_pattern_replaces_the_grammar(self):
+        self.write(".label-lint.yml", "checks: [kokkos-label-format]\nformat: {pattern: 'k_[a-z]+'}\n")
+        launches = "".join(f'Kokkos::parallel_for("{label}", 1, 0);\n' for label in ("k_ok", "A::b", "k_ok!"))
+        self.write("a.cpp", f"#include <Kokkos_Core.hpp>\nvoid f() {{\n{launches}}}\n")
+        self.assertEqual([finding["line"] for finding in self.report("a.cpp")["findings"]], [4, 5])
+
+    def test_unlabelled_view(self):
+        self.write(".label-lint.yml", "wrappers: [{name: make, label-argument: 2, kind: view}]\n")
+        self.check_rule("kokkos-unlabelled-view")
+
+    def test_raja_missing_name(self):
+        self.check_rule("raja-missing-name", STAND_IN)
+
+    def test_suppressions(self):
+        self.copy("unused-suppression.hpp")
+        report = self.assert_as_marked("unused-suppression.hpp", flags=STAND_IN)
+        self.assertEqual(report["summary"]["suppressed"], 4)
+
+    def test_kokkos_is_exempt_beside_kokkos_kernels(self):
+        self.write("a.cpp", "#include <Kokkos_Core.hpp>\n#include <KokkosKernels_Sorting.hpp>\n")
+        self.lint("a.cpp", "--checks=all", status=0, flags=KOKKOS)
+        for flags in (KOKKOS, LANGUAGE + [f"-I{folder}" for folder in INCLUDES]):
+            report = self.report("a.cpp", "--header-filter=/Kokkos[^/]*$", flags=flags)
+            names = {name for name, _, _ in places(report["findings"])}
+            self.assertIn("KokkosKernels_Sorting.hpp", names)
+            self.assertEqual([name for name in names if name.startswith("Kokkos_")], [])
