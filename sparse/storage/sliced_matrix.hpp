@@ -1,0 +1,99 @@
+#pragma once
+
+// A sliced pattern with its values, and their refresh from CSR order.
+
+#include <ksparse/storage/sliced_pattern.hpp>
+#include <ksparse/support/sequence.hpp>
+
+namespace ksparse::detail {
+
+/// What kernels need of a SlicedMatrix.
+template <class Stored>
+struct SlicedValues : SliceTables {
+  const Stored* values;
+};
+
+/// Copies the values of slices, and then of segments. The value of CSR entry k is values[order[k]].
+template <class Stored, class Value>
+struct CopyValues {
+  SliceTables tables;
+  const std::uint8_t* sources;
+  const std::uint16_t* segment_sources;
+  std::int64_t slices;
+  std::int64_t slice_slots;
+  const int* rows;
+  const int* row_order;
+  Indices row_offsets;
+  const Value* values;
+  const std::int64_t* order;  // null for k itself
+  Stored* stored;
+
+  KOKKOS_FORCEINLINE_FUNCTION Stored value(std::int64_t k) const {
+    return convert<Stored>(values[order != nullptr ? order[k] : k]);
+  }
+
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
+    if (item >= slices) {
+      const Segment segment = tables.segments[item - slices];
+      for (int start = 0; start < segment.slots; start += lane_count) {
+        lanes.each(lesser(segment.slots - start, +lane_count), [&](int lane) {
+          const std::int64_t slot = segment.slot + start + lane;
+          stored[slot] = value(segment.source + segment_sources[slot - slice_slots]);
+        });
+      }
+      return;
+    }
+    const Slice slice = tables.slices[mapped(row_order, item)];
+    PerLane<Lanes, std::int64_t> begins;
+    lanes.each(slice.lanes, [&](int lane) { begins[lane] = row_offsets[mapped(rows, slice.first + lane)]; });
+    const std::uint8_t* own_sources = sources + slice.slot;
+    Stored* own = stored + slice.slot;
+    each_slot(lanes, tables, slice, [&](int lane, int slot) {
+      const int source = own_sources[slot];
+      own[slot] = source == no_source ? Stored() : value(begins[lane] + source);
+    });
+  }
+};
+
+template <class Stored, class Device>
+struct SlicedMatrix {
+  SlicedPattern<Device> pattern;
+  Array<Stored, Device> values;
+
+  SlicedMatrix() = default;
+  explicit SlicedMatrix(const SlicedPattern<Device>& built)
+      : pattern(built),
+        values(uninitialised<Array<Stored, Device>>("KokkosSparse::sliced::values", built.slots())) {}
+
+  template <class Value>
+  void copy_values(const SpaceOf<Device>& space, const Slicing<Device>& slicing, Indices row_offsets,
+                   const Value* given, const std::int64_t* order = nullptr) const {
+    if (empty()) return;
+    const CopyValues<Stored, Value> copy{pattern.tables(),
+                                         pattern.sources.data(),
+                                         pattern.segment_sources.data(),
+                                         slicing.slices,
+                                         static_cast<std::int64_t>(pattern.sources.size()),
+                                         data_or_null(slicing.rows),
+                                         data_or_null(slicing.row_order),
+                                         row_offsets,
+                                         given,
+                                         order,
+                                         values.data()};
+    launch_on_lanes("KokkosSparse::sliced::copy_values", space, slicing.slices + pattern.segments.size(), copy,
+                    {static_cast<double>(values.size() * (sizeof(Stored) + sizeof(Value) + 1)), 0});
+  }
+
+  bool empty() const { return values.size() == 0; }
+  SlicedValues<Stored> for_kernels() const { return {pattern.tables(), values.data()}; }
+  std::size_t bytes() const { return pattern.bytes() + bytes_of(values); }
+
+  /// One pass over the matrix for `count` vectors, without the vectors' own traffic.
+  Work work(std::int64_t count) const {
+    return {static_cast<double>(pattern.streamed_bytes() + bytes_of(values)),
+            (is_complex<Stored> ? 8.0 : 2.0) * static_cast<double>(pattern.summary.entries() * count)};
+  }
+};
+
+}  // namespace ksparse::detail

@@ -1,0 +1,79 @@
+#pragma once
+
+// How a matrix's rows are dealt into slices, and the slices into stages.
+//
+// Each row has a position. A slice is up to 32 consecutive positions, one for each lane. A task is a run of
+// slices that one set of lanes takes in order, and a stage is a run of tasks that may go at once.
+
+#include <ksparse/storage/pattern.hpp>
+#include <ksparse/support/lanes.hpp>
+#include <ksparse/support/sort.hpp>
+
+namespace ksparse::detail {
+
+/// A row with more entries than this is long. It leaves its slice, and is cut into segments.
+inline constexpr int longest_short_row = 255;
+inline constexpr int segment_length = 1024;
+
+struct Span {
+  int first;  // position
+  int lanes;
+};
+
+struct Stage {
+  int first_slice = 0;
+  int tasks = 0;
+  int depth = 1;       // slices in each task, or 0 if `task_starts` has them
+  int first_task = 0;  // in `task_starts`
+  int first_position = 0;
+  int positions = 0;
+  int first_segment = 0;
+  int segments = 0;
+};
+
+template <class Device>
+struct Slicing {
+  int positions = 0;
+  int slices = 0;
+  Array<int, Device> rows;            // of each position; empty if the two are the same
+  Array<Span, Device> spans;          // of each slice; dropped after set-up
+  Array<int, Device> row_order;       // the slices in the order of their rows; empty if they are in it
+  Array<int, Device> task_starts;     // each task's first slice; empty if every stage has a depth
+  Array<int, Device> segment_starts;  // each position's first segment; empty if no row is long
+  std::vector<Stage> stages;
+  Stage whole;  // all slices at once, for work that has no order
+
+  std::size_t bytes() const { return bytes_of(rows, spans, row_order, task_starts, segment_starts); }
+};
+
+/// `map[index]`, where a null map is the identity.
+KOKKOS_FORCEINLINE_FUNCTION int mapped(const int* map, std::int64_t index) {
+  return map != nullptr ? map[index] : static_cast<int>(index);
+}
+
+/// Completes a slicing whose rows, spans and stages are set: cuts the long rows, and makes the whole stage.
+template <class Device>
+void cut_long_rows(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row,
+                   Slicing<Device>& slicing) {
+  slicing.whole.tasks = slicing.slices;
+  slicing.whole.positions = slicing.positions;
+  if (longest_row <= longest_short_row) return;
+  const auto starts =
+      uninitialised<Array<int, Device>>("KokkosSparse::sliced::segment_starts", slicing.positions + 1LL);
+  const int* rows = data_or_null(slicing.rows);
+  Kokkos::parallel_for(
+      "KokkosSparse::sliced::count_segments", range(space, slicing.positions), KOKKOS_LAMBDA(std::int64_t p) {
+        const std::int64_t length = a.length(mapped(rows, p));
+        starts(p) = length > longest_short_row ? static_cast<int>(divide_up(length, segment_length)) : 0;
+      });
+  slicing.whole.segments = counts_to_starts(space, starts);
+  slicing.segment_starts = starts;
+  if (slicing.stages.empty()) return;
+  const auto host_starts = to_host(space, starts);
+  for (Stage& stage : slicing.stages) {
+    stage.first_segment = host_starts[stage.first_position];
+    stage.segments = host_starts[stage.first_position + stage.positions] - stage.first_segment;
+  }
+}
+
+}  // namespace ksparse::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+// Kokkos and Kokkos Kernels, and every test of their versions and back ends.
+
+#include <KokkosSparse_CrsMatrix.hpp>
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+#if KOKKOS_VERSION < 30400
+#error "ksparse needs Kokkos 3.4 or later"
+#endif
+
+/// Defined where Kokkos Kernels has <KokkosSparse_BsrMatrix.hpp>.
+#if KOKKOS_VERSION >= 30600
+#define KSPARSE_HAVE_BSR_MATRIX
+#endif
+
+/// Defined where Kokkos::Experimental::partition_space splits an OpenMP instance.
+#if KOKKOS_VERSION >= 40000
+#define KSPARSE_HAVE_PARTITIONS
+#endif
+
+#ifdef __CUDA_ARCH__
+#define KSPARSE_UNROLL _Pragma("unroll")
+#define KSPARSE_UNROLL_BY_8 _Pragma("unroll 8")
+#else
+#define KSPARSE_UNROLL
+#define KSPARSE_UNROLL_BY_8
+#endif
+
+namespace ksparse {
+
+/// The device of the precompiled types.
+using DefaultDevice = Kokkos::DefaultExecutionSpace::device_type;
+
+namespace detail {
+
+template <class Device>
+using SpaceOf = typename Device::execution_space;
+
+/// Takes an execution space or a Kokkos::Device.
+template <class Device>
+#ifdef KOKKOS_ENABLE_CUDA
+inline constexpr bool is_gpu = std::is_same_v<SpaceOf<Device>, Kokkos::Cuda>;
+#else
+inline constexpr bool is_gpu = false;
+#endif
+
+}  // namespace detail
+}  // namespace ksparse

@@ -1,0 +1,135 @@
+#pragma once
+
+// Sequences on CUDA. They bypass Kokkos' launch for two things that it lacks: a kernel may start, and fetch
+// its part of the matrix, while the one before it drains (compute capability 9.0 on); and a sequence that
+// recurs is replayed as a graph. A tool sees each sequence as one kernel.
+
+#include <ksparse/support/error.hpp>
+#include <ksparse/support/lanes.hpp>
+#include <ksparse/support/launch.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace ksparse::detail {
+
+inline void check_cuda(cudaError_t status) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();
+  throw Error(std::string("ksparse: CUDA: ") + cudaGetErrorString(status));
+}
+
+inline constexpr int warps_per_block = 4;
+
+/// A kernel may bound its registers by naming how many blocks should fit on a multiprocessor.
+template <class Kernel, class = void>
+inline constexpr int resident_blocks = 1;
+template <class Kernel>
+inline constexpr int resident_blocks<Kernel, std::void_t<decltype(Kernel::resident_blocks)>> =
+    Kernel::resident_blocks;
+
+template <class Kernel>
+__global__ __launch_bounds__(warps_per_block* lane_count, resident_blocks<Kernel>) void run_on_warps(
+    const Kernel kernel, const std::int64_t items) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+  const std::int64_t item = std::int64_t{blockIdx.x} * warps_per_block + threadIdx.x / lane_count;
+  if (item < items) kernel(WarpLanes{static_cast<int>(threadIdx.x % lane_count)}, item);
+}
+
+class CudaSequence {
+ public:
+  explicit CudaSequence(cudaStream_t stream) : stream_(stream) {}
+
+  template <class Fill>
+  static void run(const std::string& label, const Kokkos::Cuda& space, const Work& work, Fill fill) {
+    const AnnouncedKernel announced(label, space, work);
+    CudaSequence sequence(space.cuda_stream());
+    fill(sequence);
+  }
+
+  template <class Kernel>
+  void launch(std::int64_t items, const Kernel& kernel, double = 0) {
+    if (items == 0) return;
+    cudaLaunchConfig_t configuration{};
+    configuration.gridDim = static_cast<unsigned>(divide_up(items, warps_per_block));
+    configuration.blockDim = warps_per_block * lane_count;
+    configuration.stream = stream_;
+    // Only code compiled with the matching wait may start early, and never ahead of the caller's kernels.
+    static const bool waits = compiled_capability(run_on_warps<Kernel>) >= 90;
+    cudaLaunchAttribute start_early{};
+    start_early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    start_early.val.programmaticStreamSerializationAllowed = 1;
+    configuration.attrs = &start_early;
+    configuration.numAttrs = waits && begun_ ? 1 : 0;
+    check_cuda(cudaLaunchKernelEx(&configuration, run_on_warps<Kernel>, kernel, items));
+    begun_ = true;
+  }
+
+ private:
+  template <class Function>
+  static int compiled_capability(Function function) {
+    cudaFuncAttributes attributes{};
+    check_cuda(cudaFuncGetAttributes(&attributes, function));
+    return attributes.ptxVersion;
+  }
+
+  cudaStream_t stream_;
+  bool begun_ = false;
+};
+
+template <class Handle>
+using CudaOwner = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
+
+class CudaReplays {
+ public:
+  /// The first run under a key is launched directly, so that arguments that never recur cost no graph.
+  template <class Key, class Fill>
+  void run(const std::string& label, const Kokkos::Cuda& space, const Work& work, const Key& key, Fill fill) {
+    const std::string_view bytes(reinterpret_cast<const char*>(&key), sizeof key);
+    const auto known = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+      return entry.label == &label && entry.key == bytes;
+    });
+    if (known == entries_.end()) {
+      if (entries_.size() == most_entries) entries_.erase(entries_.begin());
+      entries_.push_back({&label, std::string(bytes), {nullptr, cudaGraphExecDestroy}});
+      return CudaSequence::run(label, space, work, fill);
+    }
+    if (!known->graph) known->graph = record(fill);
+    const AnnouncedKernel announced(label, space, work);
+    check_cuda(cudaGraphLaunch(known->graph.get(), space.cuda_stream()));
+  }
+
+ private:
+  static constexpr std::size_t most_entries = 32;
+
+  struct Entry {
+    const std::string* label;
+    std::string key;
+    CudaOwner<cudaGraphExec_t> graph;
+  };
+
+  /// Captures on a stream of its own, since the default stream cannot be captured.
+  template <class Fill>
+  static CudaOwner<cudaGraphExec_t> record(Fill fill) {
+    cudaStream_t stream = nullptr;
+    check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    const CudaOwner<cudaStream_t> stream_owner(stream, cudaStreamDestroy);
+    check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+    CudaSequence sequence(stream);
+    fill(sequence);
+    cudaGraph_t graph = nullptr;
+    check_cuda(cudaStreamEndCapture(stream, &graph));
+    const CudaOwner<cudaGraph_t> graph_owner(graph, cudaGraphDestroy);
+    cudaGraphExec_t executable = nullptr;
+    check_cuda(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+    return {executable, cudaGraphExecDestroy};
+  }
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace ksparse::detail

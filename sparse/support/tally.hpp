@@ -1,0 +1,48 @@
+#pragma once
+
+// Integer results of a set-up kernel, gathered by atomics. Their order does not matter, so they are exact.
+
+#include <ksparse/support/memory.hpp>
+
+namespace ksparse::detail {
+
+using Count = unsigned long long;  // the 64-bit type of CUDA's atomics
+inline constexpr Count none_found = ~Count{0};
+
+template <class Device>
+Array<Count, Device> make_tally(const SpaceOf<Device>& space, const std::vector<Count>& initial) {
+  return to_device<Device>("KokkosSparse::support::tally", space, initial);
+}
+
+/// Reads a value that other threads may be writing.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T peek(const T& value) {
+  return *static_cast<const volatile T*>(&value);
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void keep_least(T& least, T value) {
+  if (value < peek(least)) Kokkos::atomic_fetch_min(&least, value);
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void keep_greatest(T& greatest, T value) {
+  if (value > peek(greatest)) Kokkos::atomic_fetch_max(&greatest, value);
+}
+
+/// Mixes two words into one: the halves of their 128-bit product.
+KOKKOS_FORCEINLINE_FUNCTION Count mix(Count a, Count b) {
+  a ^= 0x9e3779b97f4a7c15ULL;
+  b = (b + 1) * 0xd6e8feb86659fd93ULL;
+#ifdef __CUDA_ARCH__
+  return (a * b) ^ __umul64hi(a, b);
+#else
+  const auto product = static_cast<__uint128_t>(a) * b;
+  return static_cast<Count>(product) ^ static_cast<Count>(product >> 64);
+#endif
+}
+
+/// Like mix, but with no pattern left between neighbouring arguments.
+KOKKOS_FORCEINLINE_FUNCTION Count scramble(Count a, Count b) { return mix(mix(a, b), 0x2545f4914f6cdd1dULL); }
+
+}  // namespace ksparse::detail
