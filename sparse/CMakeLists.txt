@@ -1,0 +1,27 @@
+# The headers are included as <ksparse/...>, in the build as after installation.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/ksparse SYMBOLIC)
+
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-march=native compiler_has_march_native)
+if(compiler_has_march_native AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "-m(arch|cpu)=")
+  set(native -march=native)
+endif()
+set(KSPARSE_CPU_FLAGS "${native}" CACHE STRING "The instruction set of the precompiled kernels")
+separate_arguments(cpu_flags NATIVE_COMMAND "${KSPARSE_CPU_FLAGS}")
+
+add_library(ksparse STATIC
+  support/error.cpp
+  support/memory.cpp
+  support/region.cpp)
+add_library(ksparse::ksparse ALIAS ksparse)
+target_compile_features(ksparse PUBLIC cxx_std_17)
+target_compile_options(ksparse PRIVATE ${cpu_flags})
+target_include_directories(ksparse PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(ksparse PUBLIC Kokkos::kokkoskernels PRIVATE fmt::fmt ZLIB::ZLIB ${CMAKE_DL_LIBS})
+set_target_properties(ksparse PROPERTIES POSITION_INDEPENDENT_CODE ON)
+ksparse_warnings(ksparse)
+
+add_subdirectory(config)
+add_subdirectory(io)
