@@ -1,4 +1,5 @@
 #include <ksparse/config/configuration.hpp>
+#include <ksparse/config/signals.hpp>
 #include <ksparse/config/stack_trace.hpp>
 #include <ksparse/support/error.hpp>
 #include <ksparse/support/region.hpp>
@@ -12,7 +13,6 @@
 #include <cstdlib>
 #include <mutex>
 #include <sstream>
-#include <string_view>
 #include <typeinfo>
 
 namespace ksparse {
@@ -35,13 +35,7 @@ std::atomic<bool> is_reported{false};
 std::atomic<bool> is_writing{false};
 volatile std::sig_atomic_t dying_of = 0;
 
-void say(std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
-    if (written <= 0) return;
-    text.remove_prefix(written);
-  }
-}
+using detail::say;
 
 void give_up(int /*alarm*/) {
   say("  (not available: the heap is locked or damaged)\n");
@@ -112,14 +106,7 @@ void install() {
   void* address = nullptr;
   backtrace(&address, 1);  // its first call loads a library, which a handler must not do
 
-  // A stack of its own lets the handler run when this thread has overflowed.
-  static std::array<char, 1 << 20> spare_stack;
-  if (stack_t stack{}; sigaltstack(nullptr, &stack) == 0 && (stack.ss_flags & SS_DISABLE) != 0) {
-    stack.ss_sp = spare_stack.data();
-    stack.ss_size = spare_stack.size();
-    stack.ss_flags = 0;
-    sigaltstack(&stack, nullptr);
-  }
+  detail::provide_spare_stack();
   struct sigaction action{};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
