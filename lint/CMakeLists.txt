@@ -13,19 +13,17 @@ find_package(Threads REQUIRED)
 
 # Only frontend/ includes Clang's AST headers.
 set(frontend_sources
-  frontend/arguments.cpp frontend/calls.cpp frontend/flow.cpp frontend/functions.cpp frontend/launches.cpp
-  frontend/lookup.cpp frontend/names.cpp frontend/parse.cpp frontend/preprocessor.cpp frontend/region_fix.cpp
-  frontend/regions.cpp frontend/sites.cpp frontend/strings.cpp frontend/tokens.cpp frontend/unit.cpp
-  frontend/views.cpp)
+  frontend/arguments.cpp frontend/calls.cpp frontend/conditions.cpp frontend/flow.cpp frontend/functions.cpp
+  frontend/launches.cpp frontend/lookup.cpp frontend/names.cpp frontend/parse.cpp frontend/preprocessor.cpp
+  frontend/region_fix.cpp frontend/regions.cpp frontend/sites.cpp frontend/strings.cpp frontend/tokens.cpp
+  frontend/unit.cpp frontend/views.cpp)
 set(plain_sources
-  driver/commands.cpp driver/flags.cpp driver/parse_all.cpp driver/run.cpp driver/toolchain.cpp
-  fix/diff.cpp fix/edits.cpp
-  model/config.cpp model/facts.cpp model/files.cpp
-  output/github.cpp output/json.cpp output/sarif.cpp output/text.cpp
-  rules/analysis.cpp rules/baseline.cpp rules/call_graph.cpp rules/catalogue.cpp rules/check.cpp rules/coverage.cpp
-  rules/kokkos_label_format.cpp rules/kokkos_missing_label.cpp rules/kokkos_missing_region.cpp
-  rules/kokkos_unbalanced_region.cpp rules/kokkos_unlabelled_view.cpp rules/raja_missing_name.cpp
-  rules/unused_suppression.cpp)
+  driver/commands.cpp driver/flags.cpp driver/parse_all.cpp driver/run.cpp driver/toolchain.cpp fix/diff.cpp
+  fix/edits.cpp model/config.cpp model/facts.cpp model/files.cpp output/github.cpp output/json.cpp
+  output/sarif.cpp output/text.cpp rules/analysis.cpp rules/baseline.cpp rules/call_graph.cpp
+  rules/catalogue.cpp rules/check.cpp rules/coverage.cpp rules/kokkos_label_format.cpp
+  rules/kokkos_missing_label.cpp rules/kokkos_missing_region.cpp rules/kokkos_unbalanced_region.cpp
+  rules/kokkos_unlabelled_view.cpp rules/raja_missing_name.cpp rules/unused_suppression.cpp)
 set(sources ${frontend_sources} ${plain_sources} main.cpp)
 
 add_library(label-lint-settings INTERFACE)

@@ -19,7 +19,8 @@ std::unique_ptr<tooling::CompilationDatabase> load_database(const std::string& f
     throw Error(path + " does not exist; configure the build with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
   }
   std::string cause;
-  auto database = tooling::JSONCompilationDatabase::loadFromFile(path, cause, tooling::JSONCommandLineSyntax::Gnu);
+  auto database =
+      tooling::JSONCompilationDatabase::loadFromFile(path, cause, tooling::JSONCommandLineSyntax::Gnu);
   if (!database) throw Error("cannot read " + path + ": " + cause);
   return database;
 }
@@ -42,7 +43,8 @@ std::vector<Command> commands_of(const tooling::CompilationDatabase& database) {
   for (tooling::CompileCommand& entry : database.getAllCompileCommands()) {
     const bool absolute = llvm::sys::path::is_absolute(entry.Filename);
     const std::string directory = real_path(entry.Directory);
-    commands.push_back({directory, absolute ? entry.Filename : directory + "/" + entry.Filename, std::move(entry.CommandLine)});
+    commands.push_back({directory, absolute ? entry.Filename : directory + "/" + entry.Filename,
+                        std::move(entry.CommandLine)});
   }
   return commands;
 }
@@ -51,16 +53,21 @@ std::vector<Command> commands_of(const tooling::CompilationDatabase& database) {
 std::optional<Command> borrow_command(const std::vector<Command>& commands, const std::string& header) {
   const auto likeness = [&](const Command& command) {
     const std::string path = real_path(command.file);
-    return is_cxx_source(path) ? std::mismatch(header.begin(), header.end(), path.begin(), path.end()).first - header.begin() : 0;
+    return is_cxx_source(path)
+               ? std::mismatch(header.begin(), header.end(), path.begin(), path.end()).first - header.begin()
+               : 0;
   };
-  const auto best = llvm::max_element(commands, [&](const Command& a, const Command& b) { return likeness(a) < likeness(b); });
-  return best == commands.end() ? std::nullopt : std::optional(Command{best->directory, header, best->arguments});
+  const auto best = llvm::max_element(
+      commands, [&](const Command& a, const Command& b) { return likeness(a) < likeness(b); });
+  return best == commands.end() ? std::nullopt
+                                : std::optional(Command{best->directory, header, best->arguments});
 }
 
 std::vector<Command> from_databases(const Options& options, const Names& files, const Config& config) {
   std::vector<Command> selected;
   std::set<std::string> served;
-  for (const std::string& folder : options.build_folders.empty() ? Names{nearest_database(options)} : options.build_folders) {
+  for (const std::string& folder :
+       options.build_folders.empty() ? Names{nearest_database(options)} : options.build_folders) {
     const std::vector<Command> commands = commands_of(*load_database(folder));
     for (const Command& command : commands) {
       const std::string path = real_path(command.file);
@@ -97,14 +104,16 @@ std::vector<Command> select_commands(const Options& options, const Config& confi
   std::vector<Command> commands;
   if (options.build_folders.empty() && options.compiler_flags) {
     for (const std::string& file : files) {
-      if (llvm::sys::fs::is_directory(file)) throw Error(file + " is a folder; that needs a compile database (-p)");
+      if (llvm::sys::fs::is_directory(file))
+        throw Error(file + " is a folder; that needs a compile database (-p)");
       commands.push_back({real_path("."), file, {}});
     }
   } else {
     commands = from_databases(options, files, config);
   }
   if (commands.empty()) throw Error("there is no C++ file to check");
-  for (Command& command : commands) llvm::append_range(command.arguments, options.compiler_flags.value_or(Names()));
+  for (Command& command : commands)
+    llvm::append_range(command.arguments, options.compiler_flags.value_or(Names()));
   return commands;
 }
 

@@ -35,7 +35,8 @@ Names expand_response_files(const Command& command) {
   Names words = split_values(command.arguments);
   llvm::SmallVector<const char*> expanded;
   for (size_t i = 0; i < words.size(); ++i) {
-    if ((words[i] == "--options-file" || words[i] == "-optf") && i + 1 < words.size()) words[++i].insert(0, "@");
+    if ((words[i] == "--options-file" || words[i] == "-optf") && i + 1 < words.size())
+      words[++i].insert(0, "@");
     expanded.push_back(words[i].c_str());
   }
   llvm::BumpPtrAllocator storage;
@@ -45,7 +46,8 @@ Names expand_response_files(const Command& command) {
   }
   for (const StringRef word : expanded) {
     // CMake writes module maps only when it builds, and the flags in them are dropped anyway.
-    if (word.starts_with("@") && !word.ends_with(".modmap")) throw Error("cannot read the response file " + word.substr(1).str());
+    if (word.starts_with("@") && !word.ends_with(".modmap"))
+      throw Error("cannot read the response file " + word.substr(1).str());
   }
   return split_values({expanded.begin(), expanded.end()});
 }
@@ -63,7 +65,9 @@ Names unwrap(const Names& words) {
     } else if (words[i] == "-Xclang" && next == "-include" && i + 3 < words.size()) {
       plain.insert(plain.end(), {"-include", words[i + 3]});
       i += 3;
-    } else if (llvm::is_contained({"-Xclang", "-Xptxas", "-Xcudafe", "-Xlinker", "-Xnvlink", "-mllvm", "-o", "-MF", "-MT", "-include-pch"}, words[i])) {
+    } else if (llvm::is_contained({"-Xclang", "-Xptxas", "-Xcudafe", "-Xlinker", "-Xnvlink", "-mllvm", "-o",
+                                   "-MF", "-MT", "-include-pch"},
+                                  words[i])) {
       ++i;
     } else {
       plain.push_back(words[i]);
@@ -73,32 +77,37 @@ Names unwrap(const Names& words) {
 }
 
 bool takes_value(StringRef flag) {
-  return llvm::is_contained({"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include", "-imacros", "-isysroot",
-                             "--sysroot", "-target", "-resource-dir"},
+  return llvm::is_contained({"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include", "-imacros",
+                             "-isysroot", "--sysroot", "-target", "-resource-dir"},
                             flag);
 }
 
 bool bears_on_parsing(StringRef flag) {
-  if (starts_with_any(flag, {"-fmodule", "-fdeps", "-fplugin", "-fprofile", "-fauto-profile", "-fsanitize", "-flto", "-fmad",
-                             "-ftime", "-fopenmp-targets", "-foffload", "-fcuda", "-fgpu", "-fdiagnostics", "-fmax-errors",
-                             "-ferror-limit", "-fpch", "-fdump", "-fsave", "-maxrregcount", "-mtune"})) {
+  if (starts_with_any(flag, {"-fmodule",      "-fdeps", "-fplugin", "-fprofile",     "-fauto-profile",
+                             "-fsanitize",    "-flto",  "-fmad",    "-ftime",        "-fopenmp-targets",
+                             "-foffload",     "-fcuda", "-fgpu",    "-fdiagnostics", "-fmax-errors",
+                             "-ferror-limit", "-fpch",  "-fdump",   "-fsave",        "-maxrregcount",
+                             "-mtune"})) {
     return false;
   }
-  return starts_with_any(flag, {"-I", "-D", "-U", "-i", "-std=", "--std=", "-stdlib", "-nostd", "-O", "-f", "-m", "-pthread",
-                                "--sysroot=", "--target=", "--gcc-", "--cuda-path=", "-resource-dir=", "-Wp,-D", "-Wp,-U"});
+  return starts_with_any(
+      flag, {"-I", "-D", "-U", "-i", "-std=", "--std=", "-stdlib", "-nostd", "-O", "-f", "-m", "-pthread",
+             "--sysroot=", "--target=", "--gcc-", "--cuda-path=", "-resource-dir=", "-Wp,-D", "-Wp,-U"});
 }
 
 bool is_for_cuda(StringRef word) {
   const StringRef program = word.starts_with("-") ? "" : llvm::sys::path::filename(word);
   return program == "nvcc" || program == "nvcc_wrapper" ||
-         starts_with_any(word.ltrim('-'), {"arch=sm_", "expt-extended-lambda", "extended-lambda", "cuda-gpu-arch", "offload-arch=sm_"});
+         starts_with_any(word.ltrim('-'), {"arch=sm_", "expt-extended-lambda", "extended-lambda",
+                                           "cuda-gpu-arch", "offload-arch=sm_"});
 }
 
 Names cuda_flags(const Names& words) {
   Names flags = {"--cuda-host-only", "-nocudalib", "--no-cuda-version-check"};
   const auto given = llvm::find_if(words, [](StringRef word) { return word.starts_with("--cuda-path="); });
   const auto nvcc = llvm::find_if(words, [](StringRef word) { return word.ends_with("/nvcc"); });
-  const std::string root = given != words.end() ? StringRef(*given).split('=').second.str() : find_cuda(nvcc != words.end() ? *nvcc : "");
+  const std::string root = given != words.end() ? StringRef(*given).split('=').second.str()
+                                                : find_cuda(nvcc != words.end() ? *nvcc : "");
   if (!root.empty()) flags.insert(flags.end(), {"--cuda-path=" + root, "-isystem", root + "/include/cccl"});
   return flags;
 }
@@ -108,10 +117,12 @@ Names cuda_flags(const Names& words) {
 Command for_clang(const Command& original, const std::string& resource_folder) {
   const Names words = unwrap(expand_response_files(original));
   // Clang finds the standard library from where it believes itself to be.
-  Names arguments = {real_path(resource_folder + "/../../../bin") + "/clang++", "-resource-dir", resource_folder};
+  Names arguments = {real_path(resource_folder + "/../../../bin") + "/clang++", "-resource-dir",
+                     resource_folder};
   // This launcher names nvcc_wrapper for every file, but sends it only those that depend on Kokkos.
-  const bool bypasses_cuda = llvm::any_of(words, [](StringRef word) { return word.ends_with("kokkos_launch_compiler"); }) &&
-                             !llvm::is_contained(words, "-DKOKKOS_DEPENDENCE");
+  const bool bypasses_cuda =
+      llvm::any_of(words, [](StringRef word) { return word.ends_with("kokkos_launch_compiler"); }) &&
+      !llvm::is_contained(words, "-DKOKKOS_DEPENDENCE");
   bool cuda = StringRef(original.file).ends_with(".cu");
   for (size_t i = 0; i < words.size(); ++i) {
     const bool has_next = i + 1 < words.size();
@@ -130,8 +141,8 @@ Command for_clang(const Command& original, const std::string& resource_folder) {
   }
   if (cuda) llvm::append_range(arguments, cuda_flags(words));
   // Clang makes errors of some things that g++ and nvcc only warn of.
-  arguments.insert(arguments.end(), {"-fsyntax-only", "-w", "-Wno-everything", "-ferror-limit=0", "-fno-caret-diagnostics", "-x",
-                                     cuda ? "cuda" : "c++", original.file});
+  arguments.insert(arguments.end(), {"-fsyntax-only", "-w", "-Wno-everything", "-ferror-limit=0",
+                                     "-fno-caret-diagnostics", "-x", cuda ? "cuda" : "c++", original.file});
   return {original.directory, original.file, std::move(arguments)};
 }
 

@@ -27,7 +27,8 @@ Parse parse_original(const Command& command, const std::string& resource_folder,
 
 }  // namespace
 
-Facts parse_all(const std::vector<Command>& commands, const Options& options, const Config& config, Report& report) {
+Facts parse_all(const std::vector<Command>& commands, const Options& options, const Config& config,
+                Report& report) {
   const std::string resource_folder = find_resource_folder(options.program);
   Facts facts;
   std::set<std::string> parsed;
@@ -54,7 +55,8 @@ Facts parse_all(const std::vector<Command>& commands, const Options& options, co
   std::vector<llvm::thread> threads(std::min(jobs, commands.size()));
   for (llvm::thread& thread : threads) {
     thread = llvm::thread(std::optional(stack_bytes), [&] {
-      for (size_t i = taken++; i < commands.size(); i = taken++) merge(i, parse_original(commands[i], resource_folder, config));
+      for (size_t i = taken++; i < commands.size(); i = taken++)
+        merge(i, parse_original(commands[i], resource_folder, config));
     });
   }
   for (llvm::thread& thread : threads) thread.join();

@@ -44,8 +44,8 @@ std::string find_root(const Config& config) {
 
 void list_checks(const Checks& checks) {
   for (const Rule& known : catalogue) {
-    std::cout << std::left << std::setw(26) << known.name << (checks.count(known.name) != 0 ? "on   " : "off  ")
-              << known.summary << '\n';
+    std::cout << std::left << std::setw(26) << known.name
+              << (checks.count(known.name) != 0 ? "on   " : "off  ") << known.summary << '\n';
   }
 }
 
@@ -68,8 +68,10 @@ class Run {
     print();
     if (!is_complete()) {
       std::cerr << "label-lint: "
-                << (options_.keep_going ? "nothing was checked" : "the run is incomplete; --keep-going checks what did parse")
-                << (options_.fix || !options_.write_baseline.empty() ? "; no file was written from it\n" : "\n");
+                << (options_.keep_going ? "nothing was checked"
+                                        : "the run is incomplete; --keep-going checks what did parse")
+                << (options_.fix || !options_.write_baseline.empty() ? "; no file was written from it\n"
+                                                                     : "\n");
       return exit_trouble;
     }
     const bool has_gaps = !report_.undecided.empty() || !report_.unseen_headers.empty();
@@ -86,7 +88,8 @@ class Run {
   }
 
   bool is_complete() const {
-    const bool checked_something = report_.summary.files_parsed + report_.summary.launches + report_.findings.size() > 0;
+    const bool checked_something =
+        report_.summary.files_parsed + report_.summary.launches + report_.findings.size() > 0;
     return checked_something && (report_.failures.empty() || options_.keep_going);
   }
 
@@ -94,7 +97,8 @@ class Run {
   void fix() {
     const EditPlan plan = plan_edits(report_.findings, facts_);
     if (plan.empty()) return;
-    const size_t fixed = llvm::count_if(report_.findings, [](const Finding& finding) { return !finding.edits.empty(); });
+    const size_t fixed =
+        llvm::count_if(report_.findings, [](const Finding& finding) { return !finding.edits.empty(); });
     apply_edits(plan, facts_);
     analyse();
     report_.summary.fixed = fixed;
@@ -133,7 +137,8 @@ int run(const Options& options) {
   if (!options.explain.empty()) {
     const Rule& known = find_rule(options.explain);
     std::cout << known.name << " (" << (known.on_by_default ? "on" : "off") << " by default)\n\n"
-              << known.summary << '\n' << known.explanation << '\n';
+              << known.summary << '\n'
+              << known.explanation << '\n';
     return exit_clean;
   }
   const Config config = load_config(options);

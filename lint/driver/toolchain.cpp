@@ -27,8 +27,9 @@ std::string find_resource_folder(const char* program) {
   static int anchor = 0;
   const std::string major = std::to_string(LLVM_VERSION_MAJOR);
   for (const std::string& libraries :
-       {prefix_of(llvm::sys::fs::getMainExecutable(program, &anchor)) + "/lib", std::string(LABEL_LINT_CLANG_LIBRARY_DIR),
-        prefix_on_path("clang-" + major) + "/lib", prefix_on_path("clang") + "/lib"}) {
+       {prefix_of(llvm::sys::fs::getMainExecutable(program, &anchor)) + "/lib",
+        std::string(LABEL_LINT_CLANG_LIBRARY_DIR), prefix_on_path("clang-" + major) + "/lib",
+        prefix_on_path("clang") + "/lib"}) {
     std::string folder = (llvm::Twine(libraries) + "/clang/" + major).str();
     if (llvm::sys::fs::exists(folder + "/include/stddef.h")) return folder;
   }

@@ -67,7 +67,8 @@ std::string hunks_of(llvm::StringRef text, const std::vector<Edit>& edits) {
         continue;
       }
       const auto begin = static_cast<unsigned>(lines[line].data() - text.data());
-      hunk.replace(lines[line], edited(text, {begin, begin + static_cast<unsigned>(lines[line].size())}, change->edits));
+      hunk.replace(lines[line],
+                   edited(text, {begin, begin + static_cast<unsigned>(lines[line].size())}, change->edits));
       end = change->last + context_lines;
       if (++change != changes.end() && change->first <= end + context_lines) end = change->last;
     }
@@ -86,7 +87,8 @@ std::string unified_diff(const EditPlan& plan, const Facts& facts, const std::st
     // A tab ends a name that holds a space.
     std::string name = llvm::StringRef(relative_to(file, root)).ltrim('/').str();
     name += name.find(' ') == std::string::npos ? "\n" : "\t\n";
-    diff.append("--- a/").append(name).append("+++ b/").append(name).append(hunks_of(facts.files.at(file).text, edits));
+    diff.append("--- a/").append(name).append("+++ b/").append(name).append(
+        hunks_of(facts.files.at(file).text, edits));
   }
   return diff;
 }

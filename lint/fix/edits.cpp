@@ -35,7 +35,8 @@ std::string edited(std::string_view text, Span span, const std::vector<Edit>& ed
 void apply_edits(const EditPlan& plan, const Facts& facts) {
   for (const auto& [file, edits] : plan) {
     const std::string path(file);
-    if (read_file(path) != facts.files.at(file).text) throw Error(path + " changed while it was checked; nothing was fixed");
+    if (read_file(path) != facts.files.at(file).text)
+      throw Error(path + " changed while it was checked; nothing was fixed");
     if (!llvm::sys::fs::can_write(path)) throw Error(path + " is read-only; nothing was fixed");
   }
   for (const auto& [file, edits] : plan) {

@@ -35,7 +35,8 @@ Role role_of_type(QualType type) {
   if (type->isArithmeticType() || type->isEnumeralType()) return Role::number;
   if (const Records records = records_of(type); !records.empty()) return role_of_class(records);
   const auto* member = dyn_cast<DependentNameType>(type);
-  if (member && llvm::is_contained({"size_type", "ordinal_type", "index_type"}, member->getIdentifier()->getName())) {
+  if (member &&
+      llvm::is_contained({"size_type", "ordinal_type", "index_type"}, member->getIdentifier()->getName())) {
     return Role::number;
   }
   return type->isDependentType() ? Role::unknown : Role::object;
@@ -44,7 +45,8 @@ Role role_of_type(QualType type) {
 /// Kokkos' and the standard library's vocabulary, for calls whose callee is not known yet.
 Role role_of_result(StringRef callee) {
   if (is_nested_range_name(callee)) return Role::nested_range;
-  if (llvm::is_contained({"require", "prefer", "set_scratch_size", "set_chunk_size"}, callee)) return Role::policy;
+  if (llvm::is_contained({"require", "prefer", "set_scratch_size", "set_chunk_size"}, callee))
+    return Role::policy;
   if (llvm::is_contained({"c_str", "str", "label", "to_string"}, callee)) return Role::text;
   if (llvm::is_contained({"extent", "extent_int", "size", "span", "numRows", "numCols", "nnz"}, callee)) {
     return Role::number;
@@ -87,7 +89,9 @@ Role role_at_depth(const Expr* argument, int depth) {
   }
   if (const Role role = role_of_type(type_of(argument)); role != Role::unknown) return role;
 
-  if (start) return role_of_made(isa<ParenListExpr, InitListExpr>(start) ? arguments_of(start) : Arguments{start}, depth);
+  if (start)
+    return role_of_made(isa<ParenListExpr, InitListExpr>(start) ? arguments_of(start) : Arguments{start},
+                        depth);
   if (isa<CXXUnresolvedConstructExpr>(argument)) return role_of_made(arguments_of(argument), depth);
   if (const auto* choice = dyn_cast<ConditionalOperator>(argument)) {
     return role_of_either(choice->getTrueExpr(), choice->getFalseExpr(), depth);

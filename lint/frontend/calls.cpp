@@ -9,19 +9,27 @@ namespace {
 /// What a template asks of a View, an execution space, a matrix or a container. None of it is a launch of
 /// the project's.
 bool is_common_member(StringRef name) {
-  return llvm::is_contained(
-      {"extent", "extent_int", "size",     "span",   "stride",      "data",    "label",   "rank",  "layout",
-       "empty",  "begin",      "end",      "front",  "back",        "at",      "get",     "c_str", "str",
-       "fence",  "name",       "concurrency", "numRows", "numCols", "nnz",     "zero",    "one",   "abs",
-       "min",    "max",        "epsilon",  "real",   "imag",        "conj",    "push_back", "reserve", "clear",
-       "use_count", "is_allocated", "span_is_contiguous"},
-      name);
+  return llvm::is_contained({"extent",    "extent_int",   "size",
+                             "span",      "stride",       "data",
+                             "label",     "rank",         "layout",
+                             "empty",     "begin",        "end",
+                             "front",     "back",         "at",
+                             "get",       "c_str",        "str",
+                             "fence",     "name",         "concurrency",
+                             "numRows",   "numCols",      "nnz",
+                             "zero",      "one",          "abs",
+                             "min",       "max",          "epsilon",
+                             "real",      "imag",         "conj",
+                             "push_back", "reserve",      "clear",
+                             "use_count", "is_allocated", "span_is_contiguous"},
+                            name);
 }
 
 const FunctionDecl* resolved_callee(const Stmt* statement) {
   if (const auto* call = dyn_cast<CallExpr>(statement)) return call->getDirectCallee();
   if (const auto* made = dyn_cast<CXXConstructExpr>(statement)) return made->getConstructor();
-  if (const auto* inherited = dyn_cast<CXXInheritedCtorInitExpr>(statement)) return inherited->getConstructor();
+  if (const auto* inherited = dyn_cast<CXXInheritedCtorInitExpr>(statement))
+    return inherited->getConstructor();
   return nullptr;
 }
 
@@ -37,7 +45,8 @@ Functions constructors_of(QualType type, const Arguments& arguments) {
   std::vector<const NamedDecl*> constructors;
   for (const CXXRecordDecl* record : records_of(type)) {
     for (const Decl* member : record->decls()) {
-      if (isa_and_nonnull<CXXConstructorDecl>(member->getAsFunction())) constructors.push_back(cast<NamedDecl>(member));
+      if (isa_and_nonnull<CXXConstructorDecl>(member->getAsFunction()))
+        constructors.push_back(cast<NamedDecl>(member));
     }
   }
   // Making an object from another of its class is a copy, whichever constructors take one argument.
@@ -110,7 +119,8 @@ void Calls::follow_dependent(Call& edge, const CallExpr* call) {
   }
   edge.kind = candidates.size() == 1 ? Call::Kind::direct : Call::Kind::candidates;
   edge.targets = targets(candidates);
-  if (!candidates.empty() || edge.name.empty() || !call->isTypeDependent() || is_common_member(edge.name)) return;
+  if (!candidates.empty() || edge.name.empty() || !call->isTypeDependent() || is_common_member(edge.name))
+    return;
 
   // A callable object that the caller supplies is the caller's code, and a library's class is the library's.
   if (llvm::any_of(declarations_of(callee), llvm::IsaPred<VarDecl, FieldDecl>)) return;
@@ -121,7 +131,9 @@ void Calls::follow_dependent(Call& edge, const CallExpr* call) {
     return guess->isCXXClassMember() == isa<UnresolvedLookupExpr>(callee);
   });
   edge.targets = targets(guesses);
-  if (guesses.empty() || !edge.targets.empty()) edge.kind = Call::Kind::by_name;
+  const bool is_librarys = isa<UnresolvedLookupExpr>(callee) &&
+                           (unit_.find("Kokkos::" + edge.name) || unit_.find("std::" + edge.name));
+  if ((guesses.empty() && !is_librarys) || !edge.targets.empty()) edge.kind = Call::Kind::by_name;
 }
 
 void Calls::add(Function& caller, const Scope& scope, const Expr* expression, const Flow::Step& step) {
@@ -150,14 +162,17 @@ void Calls::add(Function& caller, const Scope& scope, const Expr* expression, co
     if (!constructors.empty()) edge.name = qualified_name(constructors.front());
   }
   const auto locate = [&] {
-    return scope.place(unit_, call ? callee_location(call) : step.made.initialiser ? step.made.location : expression->getBeginLoc());
+    return scope.place(unit_, call                    ? callee_location(call)
+                              : step.made.initialiser ? step.made.location
+                                                      : expression->getBeginLoc());
   };
   if (!edge.targets.empty() || (edge.kind == Call::Kind::by_name && !scope.in_kernel)) {
     edge.where = locate();
     caller.calls.insert(edge);
   }
 
-  // A callback is taken to run during the call. An instantiation for the lambda's own type shows exactly when.
+  // A callback is taken to run during the call. An instantiation for the lambda's own type shows exactly
+  // when.
   if (!call || isa<CXXOperatorCallExpr>(call)) return;
   for (const Expr* argument : arguments) {
     const CXXRecordDecl* type = argument->getType()->getAsCXXRecordDecl();

@@ -2,6 +2,7 @@
 
 #include <clang/AST/StmtCXX.h>
 
+#include "frontend/conditions.hpp"
 #include "frontend/names.hpp"
 #include "frontend/strings.hpp"
 
@@ -28,7 +29,8 @@ class Tracer {
 
   Flow run() {
     const auto* function = dyn_cast<FunctionDecl>(scope_.decl);
-    if (contains(scope_.body, [&](const Stmt* s) { return regions_.mark_of(s) != Mark::none; })) count_conditions();
+    if (contains(scope_.body, [&](const Stmt* s) { return regions_.mark_of(s) != Mark::none; }))
+      note_conditions();
     if (const auto* constructor = dyn_cast_or_null<CXXConstructorDecl>(function)) initialise(constructor);
     if (function) {
       statement(scope_.body);
@@ -36,38 +38,22 @@ class Tracer {
       construct({value->getType(), cast<Expr>(scope_.body), value->getLocation(), value});
     }
     leave(scope_.body->getEndLoc(), "the function ends");
-    if (function && !imbalances_.empty() && judged_ && !regions_.is_half(function)) flow_.faults.merge(imbalances_);
+    if (function && !imbalances_.empty() && judged_ && !regions_.is_half(function))
+      flow_.faults.merge(imbalances_);
     return std::move(flow_);
   }
 
  private:
   // Conditions
 
-  /// A condition without its negations, and the value that makes the whole true.
-  std::pair<const Expr*, bool> strip(const Expr* condition) const {
-    condition = bare(condition);
-    const auto* negation = dyn_cast<UnaryOperator>(condition);
-    if (!negation || negation->getOpcode() != UO_LNot) return {condition, true};
-    const auto [inner, value] = strip(negation->getSubExpr());
-    return {inner, !value};
-  }
-
-  llvm::FoldingSetNodeID identify(const Expr* condition) const {
-    llvm::FoldingSetNodeID id;
-    if (const VarDecl* variable = variable_of(condition)) {
-      id.AddPointer(variable);
-    } else {
-      condition->Profile(id, unit_.ast, /*Canonical=*/true);
-    }
-    return id;
-  }
-
   /// Only the conditions that decide about a push or a pop are worth remembering.
-  void count_conditions() {
+  void note_conditions() {
     contains(scope_.body, [&](const Stmt* candidate) {
       const auto* branch = dyn_cast<IfStmt>(candidate);
       if (branch && contains(branch, [&](const Stmt* s) { return regions_.mark_of(s) != Mark::none; })) {
-        if (branch->getCond()) remembered_.insert(identify(strip(branch->getCond()).first));
+        if (branch->getCond()) remembered_.insert(read_condition(branch->getCond(), unit_.ast).test);
+        if (const IfStmt* last = end_of_exhaustive_chain(branch, unit_.ast))
+          infallible_.insert(last->getCond());
       }
       return false;
     });
@@ -76,29 +62,25 @@ class Tracer {
   /// The current paths on which `condition` can be `outcome`.
   Paths assuming(const Expr* condition, bool outcome) {
     if (!condition) return paths_;
-    const auto [core, sense] = strip(condition);
-    const bool value = sense == outcome;
-    if (const auto* literal = dyn_cast<CXXBoolLiteralExpr>(core)) return literal->getValue() == value ? paths_ : Paths();
-    if (const auto* literal = dyn_cast<IntegerLiteral>(core)) {
-      return literal->getValue().getBoolValue() == value ? paths_ : Paths();
-    }
-    if (remembered_.empty()) return paths_;
-    const llvm::FoldingSetNodeID id = identify(core);
-    if (remembered_.count(id) == 0) return paths_;
+    if (!outcome && infallible_.contains(condition)) return {};
+    const Condition read = read_condition(condition, unit_.ast);
+    const bool value = outcome != read.negated;
+    if (read.constant) return *read.constant == value ? paths_ : Paths();
+    if (remembered_.count(read.test) == 0) return paths_;
     if (paths_.size() > max_paths) {
       judged_ = false;
       return paths_;
     }
     Paths result;
     for (Path path : paths_) {
-      if (path.conditions.try_emplace(id, value).first->second == value) result.insert(std::move(path));
+      if (path.conditions.try_emplace(read.test, value).first->second == value)
+        result.insert(std::move(path));
     }
     return result;
   }
 
   void assign(const VarDecl* variable, const Expr* value) {
-    llvm::FoldingSetNodeID id;
-    id.AddPointer(variable);
+    const llvm::FoldingSetNodeID id = test_of(variable);
     if (remembered_.count(id) == 0) return;
     const auto* literal = value ? dyn_cast<CXXBoolLiteralExpr>(bare(value)) : nullptr;
     update([&](Path& path) {
@@ -128,9 +110,9 @@ class Tracer {
     const Arguments arguments = made.initialiser ? arguments_of(bare(made.initialiser)) : Arguments();
     const Records records = records_of(made.type);
     // Another class may add to the name that it is given.
-    const bool takes_name = arguments.size() == 1 && !isa<CallExpr>(bare(made.initialiser)) && !records.empty() &&
-                            (!unit_.is_project(records.front()) ||
-                             is_named(records.front(), unit_.config.regions.guards));
+    const bool takes_name =
+        arguments.size() == 1 && !isa<CallExpr>(bare(made.initialiser)) && !records.empty() &&
+        (!unit_.is_project(records.front()) || is_named(records.front(), unit_.config.regions.guards));
     open(made.location, takes_name ? arguments.front() : nullptr);
     ++guards_;
   }
@@ -140,7 +122,8 @@ class Tracer {
       if (!path.pushes.empty()) {
         path.pushes.pop_back();
       } else {
-        imbalances_[place(callee_location(call))] = {scope_.name, "a path pops a region that it did not push", {}};
+        imbalances_[place(callee_location(call))] = {
+            scope_.name, "a path pops a region that it did not push", {}};
       }
     });
   }
@@ -180,7 +163,8 @@ class Tracer {
 
   Flow::Step& step(const Expr* expression) {
     Flow::Step& recorded = flow_.steps[expression];
-    recorded.in_region &= guards_ > 0 || llvm::all_of(paths_, [](const Path& p) { return !p.pushes.empty(); });
+    recorded.in_region &=
+        guards_ > 0 || llvm::all_of(paths_, [](const Path& p) { return !p.pushes.empty(); });
     recorded.in_initialiser = in_initialiser_;
     return recorded;
   }
@@ -190,9 +174,11 @@ class Tracer {
     expression(made.initialiser);
     const Expr* core = bare(made.initialiser);
     if (const auto* cast = dyn_cast<CXXFunctionalCastExpr>(core)) core = bare(cast->getSubExpr());
-    const bool lacks_type = isa<ParenListExpr>(core) || (isa<InitListExpr>(core) && made.type->isDependentType());
+    const bool lacks_type =
+        isa<ParenListExpr>(core) || (isa<InitListExpr>(core) && made.type->isDependentType());
     if (lacks_type) step(core).made = {made.type, core, made.location, made.variable};
-    if (const auto known = flow_.steps.find(core); known != flow_.steps.end() && known->second.made.initialiser) {
+    if (const auto known = flow_.steps.find(core);
+        known != flow_.steps.end() && known->second.made.initialiser) {
       known->second.made.variable = made.variable;
       if (!isa<CXXTemporaryObjectExpr, CXXUnresolvedConstructExpr>(core) && core == bare(made.initialiser)) {
         known->second.made.location = made.location;
@@ -310,8 +296,10 @@ class Tracer {
       const auto* variable = dyn_cast<VarDecl>(decl);
       if (!variable) continue;
       const Expr* start = variable->getInit();
-      const bool deduced = start && variable->getType()->isDependentType() && variable->getType()->getContainedAutoType();
-      const Construction made{deduced ? type_of(start) : variable->getType(), start, variable->getLocation(), variable};
+      const bool deduced =
+          start && variable->getType()->isDependentType() && variable->getType()->getContainedAutoType();
+      const Construction made{deduced ? type_of(start) : variable->getType(), start, variable->getLocation(),
+                              variable};
       construct({variable->getType(), start, made.location, variable});
       assign(variable, start);
       const bool refers = variable->getType()->isReferenceType() && start && variable_of(start);
@@ -387,8 +375,8 @@ class Tracer {
     if (choice->getInit()) statement_in_scope(choice->getInit());
     if (choice->getConditionVariableDeclStmt()) declare(choice->getConditionVariableDeclStmt());
     const Expr* condition = choice->getCond();
-    if (choice->isConstexpr() && condition && !condition->isValueDependent() && !condition->containsErrors() &&
-        scope_.instantiated) {
+    if (choice->isConstexpr() && condition && !condition->isValueDependent() &&
+        !condition->containsErrors() && scope_.instantiated) {
       statement(choice->getNondiscardedCase(unit_.ast).value_or(nullptr));
       return;
     }
@@ -468,6 +456,7 @@ class Tracer {
   Flow flow_;
   std::map<Location, RegionFault> imbalances_;
   std::set<llvm::FoldingSetNodeID> remembered_;
+  llvm::DenseSet<const Expr*> infallible_;
   Paths paths_ = {Path()};
   Paths* breaks_ = nullptr;
   Paths* continues_ = nullptr;
@@ -481,6 +470,8 @@ class Tracer {
 
 }  // namespace
 
-Flow trace_flow(Unit& unit, Regions& regions, const Scope& scope) { return Tracer(unit, regions, scope).run(); }
+Flow trace_flow(Unit& unit, Regions& regions, const Scope& scope) {
+  return Tracer(unit, regions, scope).run();
+}
 
 }  // namespace label_lint

@@ -22,8 +22,9 @@ struct Flow {
 
 /// Walks every path through the scope's initialisers and body with the stack of pushed regions.
 ///
-/// It works on the statements, not on Clang's control-flow graph, which is not made for templates that nothing
-/// instantiates. A path remembers the conditions that it took, so `if (on) push(); ... if (on) pop();` balances.
+/// It works on the statements, not on Clang's control-flow graph, which is not made for templates that
+/// nothing instantiates. A path remembers the conditions that it took, so `if (on) push(); ... if (on)
+/// pop();` balances.
 Flow trace_flow(Unit& unit, Regions& regions, const Scope& scope);
 
 }  // namespace label_lint

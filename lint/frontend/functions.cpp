@@ -17,7 +17,8 @@ namespace {
 bool is_lambda(const DeclContext* function) { return isLambdaCallOperator(function); }
 
 bool is_instantiated(const Decl* decl) {
-  if (const auto* function = dyn_cast<FunctionDecl>(decl); function && function->isTemplateInstantiation()) return true;
+  if (const auto* function = dyn_cast<FunctionDecl>(decl); function && function->isTemplateInstantiation())
+    return true;
   const auto* record = dyn_cast<CXXRecordDecl>(decl);
   if (record && isTemplateInstantiation(record->getTemplateSpecializationKind())) return true;
   return !decl->getDeclContext()->isFileContext() && is_instantiated(cast<Decl>(decl->getDeclContext()));
@@ -78,7 +79,8 @@ class Reader {
       for (const CXXMethodDecl* base : method->overridden_methods()) {
         unit_.facts.overriders[unit_.target(base).exact].insert(unit_.target(method));
       }
-      if (method->isPureVirtual() && !method->hasBody()) unit_.facts.add(unit_.target(method).exact, describe(method));
+      if (method->isPureVirtual() && !method->hasBody())
+        unit_.facts.add(unit_.target(method).exact, describe(method));
     }
     const bool written = !is_instantiated(function);
     if (written) calls_.index(function);
@@ -103,10 +105,12 @@ class Reader {
     scope.body = body;
     scope.name = qualified_name(decl);
     scope.instantiated = is_instantiated(decl);
-    scope.in_kernel = (outer && outer->in_kernel) || kernels_.contains(decl) || (function && unit_.is_device_function(function));
-    scope.in_wrapper = (outer && outer->in_wrapper) || llvm::any_of(unit_.config.wrappers, [&](const Wrapper& wrapper) {
-                         return wrapper.kind == Wrapper::Kind::launch && is_named(decl, wrapper.name);
-                       });
+    scope.in_kernel = (outer && outer->in_kernel) || kernels_.contains(decl) ||
+                      (function && unit_.is_device_function(function));
+    scope.in_wrapper =
+        (outer && outer->in_wrapper) || llvm::any_of(unit_.config.wrappers, [&](const Wrapper& wrapper) {
+          return wrapper.kind == Wrapper::Kind::launch && is_named(decl, wrapper.name);
+        });
     scope.from_macro = function && unit_.in_macro_body(body->getBeginLoc());
     pending_.push_back(std::move(scope));
   }
@@ -126,10 +130,12 @@ class Reader {
     for (; !isa<TranslationUnitDecl>(decl); decl = cast<Decl>(decl->getDeclContext())) {
       const Decl* described = decl->getDescribedTemplate();
       const AccessSpecifier access = (described ? described : decl)->getAccessUnsafe();
-      if (access == AS_private || access == AS_protected || decl->getDeclContext()->isFunctionOrMethod()) return false;
+      if (access == AS_private || access == AS_protected || decl->getDeclContext()->isFunctionOrMethod())
+        return false;
       const auto* space = dyn_cast<NamespaceDecl>(decl);
       const Names& hidden = unit_.config.private_namespaces;
-      if (space && (space->isAnonymousNamespace() || llvm::is_contained(hidden, space->getName()) || is_named(space, hidden))) {
+      if (space && (space->isAnonymousNamespace() || llvm::is_contained(hidden, space->getName()) ||
+                    is_named(space, hidden))) {
         return false;
       }
     }
@@ -151,7 +157,8 @@ class Reader {
       entry.heads.push_back(unit_.locate((described ? described : declaration)->getBeginLoc()));
       const auto [known, is_new] = public_files_.try_emplace(name.file);
       if (is_new) known->second = unit_.is_reported(name) && unit_.config.is_public(name.file);
-      if (known->second && (entry.declaration.file.empty() || declaration->isFirstDecl())) entry.declaration = name;
+      if (known->second && (entry.declaration.file.empty() || declaration->isFirstDecl()))
+        entry.declaration = name;
     }
     return entry.declaration.file.empty() ? std::nullopt : std::optional(entry);
   }
@@ -177,17 +184,19 @@ class Reader {
     const bool is_launch = site->verdict != Verdict::foreign;
     const Functions callees = callees_of(call);
     // A wrapper of the project's may open the region itself.
-    const bool is_followed = !is_launch || (!callees.empty() && llvm::all_of(callees, [&](const FunctionDecl* callee) {
-                                              return unit_.is_project(callee) && callee->isDefined();
-                                            }));
-    if (is_launch) {
+    const bool is_followed =
+        !is_launch || (!callees.empty() && llvm::all_of(callees, [&](const FunctionDecl* callee) {
+          return unit_.is_project(callee) && callee->isDefined();
+        }));
+    if (!is_followed) {
       for (const FunctionDecl* kernel : kernels_of(unit_, call)) {
         kernels_.insert(kernel);
         if (site->kind == Site::Kind::kokkos_launch) unit_.facts.kernels.insert(unit_.target(kernel).exact);
       }
     }
     if (!is_followed && site->kind == Site::Kind::kokkos_launch && site->verdict != Verdict::nested) {
-      caller.calls.insert({Call::Kind::launch, site->where, site->callee, {}, {}, step.in_region, step.in_initialiser});
+      caller.calls.insert(
+          {Call::Kind::launch, site->where, site->callee, {}, {}, step.in_region, step.in_initialiser});
     }
     unit_.facts.add(std::move(*site));
     return !is_followed;
@@ -213,8 +222,9 @@ class Reader {
     }
     for (const LambdaExpr* lambda : lambdas) enqueue_lambda(lambda, scope);
     for (const Decl* local : flow.local_classes) collect(local);
+    result.damaged = unit_.is_damaged(result);
     for (auto& [where, fault] : flow.faults) {
-      if (unit_.is_reported(where)) unit_.facts.faults.emplace(where, std::move(fault));
+      if (unit_.is_reported(where) && !result.damaged) unit_.facts.faults.emplace(where, std::move(fault));
     }
     if (!function) return;
 
@@ -223,7 +233,8 @@ class Reader {
     if (!scope.in_kernel && !scope.in_wrapper) result.entry = entry_point(function);
     if (result.entry && !scope.instantiated) {
       result.entry->suggestion = label_stem(function, unit_.config, result.entry->declaration.file);
-      if (result.reported && !result.calls.empty()) result.entry->fix = fixer_.plan(function, result.entry->suggestion);
+      if (result.reported && !result.calls.empty())
+        result.entry->fix = fixer_.plan(function, result.entry->suggestion);
     }
     unit_.facts.add(unit_.target(function).exact, std::move(result));
   }

@@ -13,8 +13,9 @@ enum class Owner { library, someone_else, unsure };
 bool mentions(const Arguments& arguments, StringRef library) {
   return llvm::any_of(arguments, [&](const Expr* argument) {
     const Records records = records_of(type_of(argument));
-    return records.empty() ? library == "Kokkos" && role_of(argument) <= Role::policy && role_of(argument) != Role::text
-                           : top_namespace(records.front()) == library;
+    return records.empty()
+               ? library == "Kokkos" && role_of(argument) <= Role::policy && role_of(argument) != Role::text
+               : top_namespace(records.front()) == library;
   });
 }
 
@@ -29,7 +30,8 @@ Owner owner_of(const CallExpr* call, StringRef library) {
            is_member == callee_name(call).starts_with("then_");
   });
   if (ours > 0) return ours == candidates.size() ? Owner::library : Owner::unsure;
-  if (callee_name(call).starts_with("then_")) return candidates.empty() ? Owner::library : Owner::someone_else;
+  if (callee_name(call).starts_with("then_"))
+    return candidates.empty() ? Owner::library : Owner::someone_else;
   const auto* lookup = dyn_cast<UnresolvedLookupExpr>(callee);
   if (!lookup || !lookup->requiresADL()) return Owner::someone_else;
   const bool has_rival = !callees_of(call).empty();
@@ -88,7 +90,8 @@ Reading read_arguments(const Scope& scope, const CallExpr* call, const Arguments
   if (first != Role::unknown || second == Role::functor) return read_tail(call, arguments);
   if (is_range(second) || third == Role::functor) return {Verdict::labelled, arguments.front()};
   if (has_pack(arguments)) return {};
-  if (arguments.size() == 2 || third == Role::number || third == Role::result || role_of(arguments.back()) == Role::text) {
+  if (arguments.size() == 2 || third == Role::number || third == Role::result ||
+      role_of(arguments.back()) == Role::text) {
     return read_tail(call, arguments);
   }
   const StringRef name = callee_name(call);
@@ -191,8 +194,9 @@ std::optional<Site> find_launch(Unit& unit, const Scope& scope, const CallExpr* 
   if (owner == Owner::someone_else && !(scope.instantiated && call->getDirectCallee())) return std::nullopt;
 
   const std::string prefix = raja ? "RAJA::" : name.starts_with("then_") ? "" : "Kokkos::";
-  Site site = start_site(unit, scope, raja ? Site::Kind::raja_launch : Site::Kind::kokkos_launch,
-                         callee_location(call), wrapper ? wrapper->name : prefix + name.str(), arguments_of(call));
+  Site site =
+      start_site(unit, scope, raja ? Site::Kind::raja_launch : Site::Kind::kokkos_launch,
+                 callee_location(call), wrapper ? wrapper->name : prefix + name.str(), arguments_of(call));
   site.resolved = call->getDirectCallee() != nullptr;
   if (owner == Owner::someone_else) {
     site.verdict = Verdict::foreign;
@@ -205,8 +209,10 @@ std::optional<Site> find_launch(Unit& unit, const Scope& scope, const CallExpr* 
   }
   if (owner == Owner::unsure && site.verdict == Verdict::missing) site.verdict = Verdict::undecided;
   // A configured wrapper passes on what its callers give it, and they are checked.
-  if (scope.in_wrapper && (site.verdict == Verdict::undecided || site.verdict == Verdict::missing)) {
+  if (scope.in_wrapper &&
+      (site.verdict == Verdict::undecided || (site.verdict == Verdict::missing && scope.instantiated))) {
     site.verdict = Verdict::labelled;
+    site.resolved = false;
   }
   if (site.verdict != Verdict::missing) return site;
 
@@ -224,7 +230,8 @@ Functions kernels_of(Unit& unit, const CallExpr* launch) {
     if (role_of(argument) != Role::functor) continue;
     const Records records = records_of(type_of(argument));
     Functions kernels;
-    for (const NamedDecl* member : members_of(records, unit.ast.DeclarationNames.getCXXOperatorName(OO_Call))) {
+    for (const NamedDecl* member :
+         members_of(records, unit.ast.DeclarationNames.getCXXOperatorName(OO_Call))) {
       // A class may launch itself from another call operator. Kokkos calls only const ones.
       const auto* method = dyn_cast_or_null<CXXMethodDecl>(member->getAsFunction());
       if (!method || !method->isConst() || method->getNumParams() == 0 || !unit.is_project(method)) continue;

@@ -80,7 +80,8 @@ const LambdaExpr* lambda_of(const Expr* expression) {
   expression = bare(expression);
   // A conversion to std::function.
   const auto* converted = dyn_cast<CXXConstructExpr>(expression);
-  if (converted && converted->getNumArgs() == 1 && converted->getConstructor()->getParent()->isInStdNamespace()) {
+  if (converted && converted->getNumArgs() == 1 &&
+      converted->getConstructor()->getParent()->isInStdNamespace()) {
     expression = bare(converted->getArg(0));
     if (variable_of(expression) != variable) return lambda_of(expression);
   }
@@ -138,8 +139,10 @@ Records records_of(QualType type) {
   }
   TemplateName name;
   if (const auto* written = dyn_cast<TemplateSpecializationType>(type)) name = written->getTemplateName();
-  if (const auto* deduced = dyn_cast<DeducedTemplateSpecializationType>(type)) name = deduced->getTemplateName();
-  const auto* primary = name.isNull() ? nullptr : dyn_cast_or_null<ClassTemplateDecl>(name.getAsTemplateDecl());
+  if (const auto* deduced = dyn_cast<DeducedTemplateSpecializationType>(type))
+    name = deduced->getTemplateName();
+  const auto* primary =
+      name.isNull() ? nullptr : dyn_cast_or_null<ClassTemplateDecl>(name.getAsTemplateDecl());
   if (!primary) return {};
   Records records = {primary->getTemplatedDecl()};
   SmallVector<ClassTemplatePartialSpecializationDecl*> partial;
@@ -160,12 +163,14 @@ std::vector<QualType> type_arguments(QualType type) {
   ArrayRef<TemplateArgument> arguments;
   if (const auto* written = dyn_cast<TemplateSpecializationType>(type)) {
     arguments = written->template_arguments();
-  } else if (const auto* known = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())) {
+  } else if (const auto* known =
+                 dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())) {
     arguments = known->getTemplateArgs().asArray();
   }
   std::vector<QualType> types;
   for (const TemplateArgument& argument : arguments) {
-    for (const TemplateArgument& part : argument.getKind() == TemplateArgument::Pack ? argument.pack_elements() : ArrayRef(argument)) {
+    for (const TemplateArgument& part :
+         argument.getKind() == TemplateArgument::Pack ? argument.pack_elements() : ArrayRef(argument)) {
       if (part.getKind() == TemplateArgument::Type) types.push_back(part.getAsType());
     }
   }
@@ -213,7 +218,8 @@ Records owners_of(const Expr* name) {
   if (const QualType qualifier = qualifier_type(member->getQualifier()); !qualifier.isNull()) {
     return records_of(qualifier);
   }
-  const QualType base = member->isImplicitAccess() ? settle(member->getBaseType()) : type_of(member->getBase());
+  const QualType base =
+      member->isImplicitAccess() ? settle(member->getBaseType()) : type_of(member->getBase());
   return records_of(member->isArrow() ? pointee_of(base) : base);
 }
 
@@ -236,8 +242,9 @@ Functions viable(const std::vector<const NamedDecl*>& declarations, const Argume
     const bool open_ended = function->isVariadic() || llvm::any_of(function->parameters(), [](const auto* p) {
                               return p->isParameterPack();
                             });
-    if (has_pack(arguments) || (arguments.size() >= function->getMostRecentDecl()->getMinRequiredArguments() &&
-                                (open_ended || arguments.size() <= function->getNumParams()))) {
+    if (has_pack(arguments) ||
+        (arguments.size() >= function->getMostRecentDecl()->getMinRequiredArguments() &&
+         (open_ended || arguments.size() <= function->getNumParams()))) {
       functions.push_back(function);
     }
   }

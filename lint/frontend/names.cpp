@@ -24,7 +24,8 @@ std::vector<const NamedDecl*> scopes_of(const NamedDecl* decl) {
 
 std::string plain_name(const NamedDecl* decl) {
   if (const auto* made = dyn_cast<CXXConstructorDecl>(decl)) return made->getParent()->getNameAsString();
-  if (const auto* ended = dyn_cast<CXXDestructorDecl>(decl)) return "~" + ended->getParent()->getNameAsString();
+  if (const auto* ended = dyn_cast<CXXDestructorDecl>(decl))
+    return "~" + ended->getParent()->getNameAsString();
   return decl->getNameAsString();
 }
 

@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/DiagnosticDriver.h>
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/HeaderSearch.h>
@@ -26,9 +27,9 @@ class ErrorCollector : public DiagnosticConsumer {
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {
     // Flags that only the project's own compiler knows.
     const bool foreign_flag = llvm::is_contained<unsigned>(
-        {diag::err_drv_unknown_argument, diag::err_drv_unknown_argument_with_suggestion, diag::err_drv_unsupported_opt,
-         diag::err_drv_unsupported_opt_with_suggestion, diag::err_drv_unsupported_opt_for_target,
-         diag::err_drv_unsupported_option_argument},
+        {diag::err_drv_unknown_argument, diag::err_drv_unknown_argument_with_suggestion,
+         diag::err_drv_unsupported_opt, diag::err_drv_unsupported_opt_with_suggestion,
+         diag::err_drv_unsupported_opt_for_target, diag::err_drv_unsupported_option_argument},
         diagnostic.getID());
     if (level < DiagnosticsEngine::Error || foreign_flag) return;
     SmallString<128> message;
@@ -39,8 +40,8 @@ class ErrorCollector : public DiagnosticConsumer {
       const SourceLocation at = sources.getFileLoc(diagnostic.getLocation());
       if (SmallString<256> path = sources.getFilename(at); !path.empty()) {
         sources.getFileManager().makeAbsolutePath(path);
-        where = {intern(real_path(path.str().str())), sources.getFileOffset(at), sources.getSpellingLineNumber(at),
-                 sources.getSpellingColumnNumber(at)};
+        where = {intern(real_path(path.str().str())), sources.getFileOffset(at),
+                 sources.getSpellingLineNumber(at), sources.getSpellingColumnNumber(at)};
       }
     }
     errors_.push_back({where, message.str().str()});
@@ -52,40 +53,43 @@ class ErrorCollector : public DiagnosticConsumer {
 
 class FactConsumer : public ASTConsumer {
  public:
-  FactConsumer(Preprocessor& preprocessor, const Config& config, Facts& facts)
-      : preprocessor_(preprocessor), config_(config), facts_(facts) {
+  FactConsumer(Preprocessor& preprocessor, const Config& config, Parse& result)
+      : preprocessor_(preprocessor), config_(config), result_(result) {
     log_.attach(preprocessor);
   }
 
   void HandleTranslationUnit(ASTContext& context) override {
-    Unit unit(context, preprocessor_, log_, config_, facts_);
+    Unit unit(context, preprocessor_, log_, result_.errors, config_, result_.facts);
     read_functions(unit);
     unit.record_files();
     for (const DirectoryLookup& folder : preprocessor_.getHeaderSearchInfo().search_dir_range()) {
       SmallString<256> path(folder.getName());
       preprocessor_.getFileManager().makeAbsolutePath(path);
-      if (!folder.isSystemHeaderDirectory()) facts_.include_folders.insert(real_path(path.str().str()));
+      if (!folder.isSystemHeaderDirectory())
+        result_.facts.include_folders.insert(real_path(path.str().str()));
     }
   }
 
  private:
   Preprocessor& preprocessor_;
   const Config& config_;
-  Facts& facts_;
+  Parse& result_;
   PreprocessorLog log_;
 };
 
 class FactAction : public ASTFrontendAction {
  public:
-  FactAction(const Config& config, Facts& facts) : config_(config), facts_(facts) {}
+  FactAction(const Config& config, Parse& result) : config_(config), result_(result) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*file*/) override {
-    return std::make_unique<FactConsumer>(compiler.getPreprocessor(), config_, facts_);
+    // After a fatal error Clang instantiates nothing, which would leave --keep-going little to check.
+    compiler.getDiagnostics().setSeverity(diag::err_pp_file_not_found, diag::Severity::Error, {});
+    return std::make_unique<FactConsumer>(compiler.getPreprocessor(), config_, result_);
   }
 
  private:
   const Config& config_;
-  Facts& facts_;
+  Parse& result_;
 };
 
 }  // namespace
@@ -96,7 +100,8 @@ Parse parse(const Command& command, const Config& config) {
     stubs->addFile(Twine(stub_folder) + "/" + header, 0, llvm::MemoryBuffer::getMemBuffer(""));
   }
   // A physical file system has its own working directory, so threads do not share the process's.
-  const auto disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::createPhysicalFileSystem());
+  const auto disk =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::createPhysicalFileSystem());
   disk->pushOverlay(stubs);
   Parse result;
   if (const std::error_code error = disk->setCurrentWorkingDirectory(command.directory)) {
@@ -108,13 +113,14 @@ Parse parse(const Command& command, const Config& config) {
   arguments.insert(arguments.begin() + 1, {"-idirafter", stub_folder});
 
   ErrorCollector collector(result.errors);
-  tooling::ToolInvocation invocation(arguments, std::make_unique<FactAction>(config, result.facts), files.get());
+  tooling::ToolInvocation invocation(arguments, std::make_unique<FactAction>(config, result), files.get());
   invocation.setDiagnosticConsumer(&collector);
   llvm::CrashRecoveryContext::Enable();
   if (!llvm::CrashRecoveryContext().RunSafely([&] { invocation.run(); })) {
     return {{}, {{{}, "the parser crashed"}}};
   }
-  if (result.errors.empty() && result.facts.files.empty()) result.errors.push_back({{}, "Clang did not read the file"});
+  if (result.errors.empty() && result.facts.files.empty())
+    result.errors.push_back({{}, "Clang did not read the file"});
   for (auto& [path, file] : result.facts.files) file.has_errors = !result.errors.empty();
   return result;
 }

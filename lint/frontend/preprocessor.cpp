@@ -19,11 +19,13 @@ class Recorder : public PPCallbacks {
     log_.inclusions[sources_.getFileID(range.getBegin())].push_back(range);
   }
 
-  void InclusionDirective(SourceLocation hash, const Token& /*directive*/, StringRef /*name*/, bool /*angled*/,
-                          CharSourceRange /*range*/, OptionalFileEntryRef file, StringRef /*search_path*/,
-                          StringRef /*relative_path*/, const Module* /*module*/, bool /*imported*/,
-                          SrcMgr::CharacteristicKind /*kind*/) override {
-    if (file) log_.includes[sources_.getFileEntryForID(sources_.getFileID(hash))].insert(&file->getFileEntry());
+  void InclusionDirective(SourceLocation hash, const Token& /*directive*/, StringRef /*name*/,
+                          bool /*angled*/, CharSourceRange /*range*/, OptionalFileEntryRef file,
+                          StringRef /*search_path*/, StringRef /*relative_path*/, const Module* /*module*/,
+                          bool /*imported*/, SrcMgr::CharacteristicKind /*kind*/) override {
+    log_.lacks_header |= !file;
+    if (file)
+      log_.includes[sources_.getFileEntryForID(sources_.getFileID(hash))].insert(&file->getFileEntry());
   }
 
   void MacroExpands(const Token& token, const MacroDefinition& /*definition*/, SourceRange /*range*/,

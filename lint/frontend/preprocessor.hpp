@@ -15,6 +15,7 @@ struct PreprocessorLog {
   std::map<const clang::FileEntry*, std::set<const clang::FileEntry*>> includes;
   /// Where KOKKOS_FUNCTION, KOKKOS_LAMBDA and their kin are spelled. Host builds define them away.
   std::map<clang::FileID, std::set<unsigned>> device_marks;
+  bool lacks_header = false;
 
   /// Records into this object, which must outlive the parse.
   void attach(clang::Preprocessor& preprocessor);

@@ -11,14 +11,18 @@ namespace {
 constexpr const char* scoped_region_header = "Kokkos_Profiling_ScopedRegion.hpp";
 
 bool can_include(Preprocessor& preprocessor, StringRef header) {
-  return llvm::any_of(preprocessor.getHeaderSearchInfo().search_dir_range(), [&](const DirectoryLookup& folder) {
-    return preprocessor.getFileManager().getOptionalFileRef((folder.getName() + "/" + header).str()).has_value();
-  });
+  return llvm::any_of(preprocessor.getHeaderSearchInfo().search_dir_range(),
+                      [&](const DirectoryLookup& folder) {
+                        return preprocessor.getFileManager()
+                            .getOptionalFileRef((folder.getName() + "/" + header).str())
+                            .has_value();
+                      });
 }
 
 bool leaves_early(const Stmt* statement) {
   if (!statement || isa<LambdaExpr>(statement)) return false;
-  return isa<ReturnStmt, CXXThrowExpr, GotoStmt>(statement) || llvm::any_of(statement->children(), leaves_early);
+  return isa<ReturnStmt, CXXThrowExpr, GotoStmt>(statement) ||
+         llvm::any_of(statement->children(), leaves_early);
 }
 
 }  // namespace
@@ -30,7 +34,9 @@ RegionFixer::RegionFixer(Unit& unit)
 bool RegionFixer::is_visible(const NamedDecl* decl, SourceLocation from) {
   const SourceManager& sources = unit_.sources;
   if (!decl || !sources.isBeforeInTranslationUnit(decl->getLocation(), from)) return false;
-  const auto file_of = [&](SourceLocation at) { return sources.getFileEntryForID(sources.getFileID(sources.getFileLoc(at))); };
+  const auto file_of = [&](SourceLocation at) {
+    return sources.getFileEntryForID(sources.getFileID(sources.getFileLoc(at)));
+  };
   const auto [known, is_new] = reaches_.try_emplace({file_of(from), file_of(decl->getLocation())});
   if (is_new) known->second = unit_.log.reaches(known->first.first, known->first.second);
   return known->second;
@@ -51,26 +57,30 @@ RegionFix RegionFixer::plan(const FunctionDecl* function, const std::string& lab
   const std::string separator = on_own_lines ? "\n" + indent_at(text, first.offset) : " ";
 
   // After a comment that ends the brace's line, so that the comment stays with the signature.
-  const StringRef rest = text.substr(open.offset + 1).take_until([](char c) { return c == '\r' || c == '\n'; });
+  const StringRef rest =
+      text.substr(open.offset + 1).take_until([](char c) { return c == '\r' || c == '\n'; });
   const bool skip_rest = on_own_lines && (rest.ltrim().starts_with("//") || rest.trim().empty());
   const auto start = static_cast<unsigned>(open.offset + 1 + (skip_rest ? rest.size() : 0));
 
   std::string variable = "profiling_region";
-  while (text.slice(unit_.locate(function->getLocation()).offset, close.offset).contains(variable)) variable += '_';
+  while (text.slice(unit_.locate(function->getLocation()).offset, close.offset).contains(variable))
+    variable += '_';
   const std::string argument = "(\"" + label + "\");";
   const auto starting_with = [&](const std::string& statement, const std::string& header) {
     return RegionFix{{{open.file, {start, start}, separator + statement}}, header};
   };
 
   for (const std::string& guard : unit_.config.regions.guards) {
-    if (is_visible(unit_.find(guard), brace)) return starting_with("const " + guard + " " + variable + argument, "");
+    if (is_visible(unit_.find(guard), brace))
+      return starting_with("const " + guard + " " + variable + argument, "");
   }
   const bool has_scoped_region = is_visible(unit_.find("Kokkos::Profiling::ScopedRegion"), brace);
   if (has_scoped_region || has_scoped_region_header_) {
     return starting_with("const Kokkos::Profiling::ScopedRegion " + variable + argument,
                          has_scoped_region ? "" : scoped_region_header);
   }
-  const std::string header = is_visible(unit_.find("Kokkos::Profiling::pushRegion"), brace) ? "" : "Kokkos_Core.hpp";
+  const std::string header =
+      is_visible(unit_.find("Kokkos::Profiling::pushRegion"), brace) ? "" : "Kokkos_Core.hpp";
   const std::string push = "Kokkos::Profiling::pushRegion" + argument;
   const std::string pop = "Kokkos::Profiling::popRegion();";
   // A branch that this build skips may return as well.
@@ -83,7 +93,8 @@ RegionFix RegionFixer::plan(const FunctionDecl* function, const std::string& lab
   RegionFix fix = starting_with(push, header);
   const auto end = static_cast<unsigned>(text.take_front(close.offset).rtrim().size());
   const bool ends_own_line = text.slice(end, close.offset).contains('\n');
-  fix.edits.push_back({open.file, {end, end}, (ends_own_line ? "\n" + indent_at(text, first.offset) : " ") + pop});
+  fix.edits.push_back(
+      {open.file, {end, end}, (ends_own_line ? "\n" + indent_at(text, first.offset) : " ") + pop});
   return fix;
 }
 

@@ -48,7 +48,8 @@ Mark Regions::only_mark(const Stmt* body) {
 // A function that pushes a name of its own has simply forgotten the pop.
 bool Regions::forwards_name(const FunctionDecl* function) {
   const Stmt* body = body_or_pattern(function);
-  return function->getNumParams() > 0 && only_mark(body) == Mark::push && contains(body, [&](const Stmt* statement) {
+  return function->getNumParams() > 0 && only_mark(body) == Mark::push &&
+         contains(body, [&](const Stmt* statement) {
            const auto* call = dyn_cast<CallExpr>(statement);
            const Functions callees = call ? callees_of(call) : Functions();
            return !callees.empty() && named_mark(callees.front()) == Mark::push &&
@@ -60,10 +61,11 @@ bool Regions::forwards_name(const FunctionDecl* function) {
 }
 
 bool Regions::has_opening_sibling(const FunctionDecl* function) {
-  return llvm::any_of(function->getCanonicalDecl()->getLexicalDeclContext()->decls(), [&](const Decl* sibling) {
-    const FunctionDecl* other = sibling->getAsFunction();
-    return other && unit_.is_project(other) && !isa<CXXConstructorDecl>(other) && forwards_name(other);
-  });
+  return llvm::any_of(
+      function->getCanonicalDecl()->getLexicalDeclContext()->decls(), [&](const Decl* sibling) {
+        const FunctionDecl* other = sibling->getAsFunction();
+        return other && unit_.is_project(other) && !isa<CXXConstructorDecl>(other) && forwards_name(other);
+      });
 }
 
 Mark Regions::mark_of(const FunctionDecl* function) {
@@ -73,7 +75,8 @@ Mark Regions::mark_of(const FunctionDecl* function) {
     const Mark only = only_mark(body_or_pattern(function));
     const auto closes = [&](const Decl* sibling) {
       const FunctionDecl* other = sibling->getAsFunction();
-      return other && other->getIdentifier() && unit_.is_project(other) && only_mark(body_or_pattern(other)) == Mark::pop;
+      return other && other->getIdentifier() && unit_.is_project(other) &&
+             only_mark(body_or_pattern(other)) == Mark::pop;
     };
     if (only == Mark::push && forwards_name(function) &&
         llvm::any_of(function->getCanonicalDecl()->getLexicalDeclContext()->decls(), closes)) {
@@ -114,9 +117,11 @@ bool Regions::is_guard(const CXXRecordDecl* record) {
               const auto* constructor = dyn_cast_or_null<CXXConstructorDecl>(member->getAsFunction());
               return constructor && only_mark(body_or_pattern(constructor)) == Mark::push;
             });
-    guard |= llvm::any_of(record->bases(), [&](const CXXBaseSpecifier& base) { return is_guard(base.getType()); });
+    guard |=
+        llvm::any_of(record->bases(), [&](const CXXBaseSpecifier& base) { return is_guard(base.getType()); });
     guard |= llvm::any_of(record->fields(), [&](const FieldDecl* field) {
-      return !field->getType()->isReferenceType() && held_type(field->getType()).isNull() && is_guard(field->getType());
+      return !field->getType()->isReferenceType() && held_type(field->getType()).isNull() &&
+             is_guard(field->getType());
     });
   }
   return guards_[record] = guard;
@@ -128,7 +133,8 @@ bool Regions::is_half(const FunctionDecl* function) {
   if (!method) return false;
   const Mark only = only_mark(function->getBody());
   if (only == Mark::none) return false;
-  if (isa<CXXConstructorDecl>(method)) return only == Mark::push && method->getParent()->hasUserDeclaredDestructor();
+  if (isa<CXXConstructorDecl>(method))
+    return only == Mark::push && method->getParent()->hasUserDeclaredDestructor();
   return isa<CXXDestructorDecl>(method) || method->getParent()->isLambda() || is_guard(method->getParent());
 }
 

@@ -19,8 +19,8 @@ std::string spelling_of(Unit& unit, const Arguments& arguments) {
     if (isa<LambdaExpr>(bare(argument))) continue;
     const CharSourceRange range = unit.sources.getExpansionRange(argument->getSourceRange());
     if (argument->getBeginLoc().isMacroID() || range.isInvalid()) continue;
-    llvm::copy_if(Lexer::getSourceText(range, unit.sources, unit.ast.getLangOpts()), std::back_inserter(spelling),
-                  [](char letter) { return !llvm::isSpace(letter); });
+    llvm::copy_if(Lexer::getSourceText(range, unit.sources, unit.ast.getLangOpts()),
+                  std::back_inserter(spelling), [](char letter) { return !llvm::isSpace(letter); });
     spelling += ',';
   }
   return spelling;
@@ -54,9 +54,11 @@ Site start_site(Unit& unit, const Scope& scope, Site::Kind kind, SourceLocation 
 
 void judge_label(Unit& unit, const Scope& scope, Site& site, const Expr* label) {
   const Label::Kind kind = site.kind == Site::Kind::view ? Label::Kind::view : Label::Kind::launch;
-  const Strings values = site.kind == Site::Kind::raja_launch ? strings_of(label)
-                                                              : record_label(unit, scope, kind, label, site.where);
-  site.empty = values.known.count("") != 0;
+  const Strings values = site.kind == Site::Kind::raja_launch
+                             ? strings_of(label)
+                             : record_label(unit, scope, kind, label, site.where);
+  // Beside an unknown value, "" stands for a label that someone else left out.
+  site.empty = values.complete && values.known.count("") != 0;
   site.verdict = site.empty ? Verdict::missing : Verdict::labelled;
   site.computed = !values.complete && label->isInstantiationDependent();
   const StringLiteral* blank = site.empty ? written_blank(label) : nullptr;
@@ -71,7 +73,8 @@ void judge_label(Unit& unit, const Scope& scope, Site& site, const Expr* label) 
 }
 
 std::optional<LabelSlot> slot_before(Unit& unit, const CallExpr* call, const Expr* argument) {
-  if (unit.in_macro_body(callee_location(call)) || unit.in_macro_body(call->getRParenLoc())) return std::nullopt;
+  if (unit.in_macro_body(callee_location(call)) || unit.in_macro_body(call->getRParenLoc()))
+    return std::nullopt;
   const Location name = unit.locate(callee_location(call));
   const Location start = unit.locate(argument->getBeginLoc());
   if (start.file != name.file || start.offset <= name.offset) return std::nullopt;
@@ -84,14 +87,16 @@ std::optional<LabelSlot> slot_before(Unit& unit, const CallExpr* call, const Exp
     return LabelSlot{{inside, inside}, "", ","};
   }
   const std::string indent = indent_at(text, start.offset);
-  return LabelSlot{{start.offset, start.offset}, "", indent.size() + 1 == start.column ? ",\n" + indent : ", "};
+  return LabelSlot{
+      {start.offset, start.offset}, "", indent.size() + 1 == start.column ? ",\n" + indent : ", "};
 }
 
 const Wrapper* wrapper_of(const Config& config, const CallExpr* call, Wrapper::Kind kind) {
   const StringRef name = callee_name(call);
   for (const Wrapper& wrapper : config.wrappers) {
     if (name.empty() || wrapper.kind != kind || !StringRef(wrapper.name).ends_with(name)) continue;
-    if (llvm::any_of(callees_of(call), [&](const FunctionDecl* callee) { return is_named(callee, wrapper.name); })) {
+    if (llvm::any_of(callees_of(call),
+                     [&](const FunctionDecl* callee) { return is_named(callee, wrapper.name); })) {
       return &wrapper;
     }
   }

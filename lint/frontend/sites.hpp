@@ -8,8 +8,8 @@
 namespace label_lint {
 
 /// An undecided site at the token `name`.
-Site start_site(Unit& unit, const Scope& scope, Site::Kind kind, clang::SourceLocation name, std::string callee,
-                const Arguments& arguments);
+Site start_site(Unit& unit, const Scope& scope, Site::Kind kind, clang::SourceLocation name,
+                std::string callee, const Arguments& arguments);
 
 /// Sets the verdict from the values of `label`. A written "" becomes the slot.
 void judge_label(Unit& unit, const Scope& scope, Site& site, const clang::Expr* label);
@@ -21,6 +21,7 @@ std::optional<LabelSlot> slot_before(Unit& unit, const clang::CallExpr* call, co
 const Wrapper* wrapper_of(const Config& config, const clang::CallExpr* call, Wrapper::Kind kind);
 
 /// Judges the argument that carries the wrapper's label.
-void judge_wrapper(Unit& unit, const Scope& scope, Site& site, const clang::CallExpr* call, const Wrapper& wrapper);
+void judge_wrapper(Unit& unit, const Scope& scope, Site& site, const clang::CallExpr* call,
+                   const Wrapper& wrapper);
 
 }  // namespace label_lint

@@ -65,14 +65,16 @@ class Evaluator {
       return {{std::string(1, static_cast<char>(letter->getValue()))}, true};
     }
     if (const auto* omitted = dyn_cast<CXXDefaultArgExpr>(expression)) return evaluate(omitted->getExpr());
-    if (const auto* converted = dyn_cast<ExplicitCastExpr>(expression)) return evaluate(converted->getSubExpr());
+    if (const auto* converted = dyn_cast<ExplicitCastExpr>(expression))
+      return evaluate(converted->getSubExpr());
     if (const auto* choice = dyn_cast<ConditionalOperator>(expression)) {
       return either(evaluate(choice->getTrueExpr()), evaluate(choice->getFalseExpr()));
     }
     if (const auto* sum = dyn_cast<BinaryOperator>(expression); sum && sum->getOpcode() == BO_Add) {
       return joined(evaluate(sum->getLHS()), evaluate(sum->getRHS()));
     }
-    if (const auto* element = dyn_cast<ArraySubscriptExpr>(expression)) return any_element(element->getBase());
+    if (const auto* element = dyn_cast<ArraySubscriptExpr>(expression))
+      return any_element(element->getBase());
     if (const auto* call = dyn_cast<CallExpr>(expression)) return result(call);
     if (isa<CXXConstructExpr, CXXUnresolvedConstructExpr, ParenListExpr, InitListExpr>(expression)) {
       return constructed(expression);
@@ -109,14 +111,16 @@ class Evaluator {
     }
     if (callee_name(call) == "c_str" || callee_name(call) == "data") {
       const Expr* callee = call->getCallee()->IgnoreParenImpCasts();
-      if (callee->child_begin() != callee->child_end()) return evaluate(dyn_cast<Expr>(*callee->child_begin()));
+      if (callee->child_begin() != callee->child_end())
+        return evaluate(dyn_cast<Expr>(*callee->child_begin()));
     }
     if (const auto* literal = dyn_cast<UserDefinedLiteral>(call)) {
       const bool standard = literal->getDirectCallee() && top_namespace(literal->getDirectCallee()) == "std";
       return standard && call->getNumArgs() > 0 ? evaluate(call->getArg(0)) : Strings{};
     }
     const Functions callees = callees_of(call);
-    if (callees.size() != 1 || top_namespace(callees.front()) == "std" || callees.front()->isVirtualAsWritten()) {
+    if (callees.size() != 1 || top_namespace(callees.front()) == "std" ||
+        callees.front()->isVirtualAsWritten()) {
       return {};
     }
     const auto* body = dyn_cast_or_null<CompoundStmt>(callees.front()->getBody());
@@ -132,13 +136,15 @@ class Evaluator {
 
 Strings strings_of(const Expr* expression) { return Evaluator().evaluate(expression); }
 
-Strings record_label(Unit& unit, const Scope& scope, Label::Kind kind, const Expr* label, const Location& owner) {
+Strings record_label(Unit& unit, const Scope& scope, Label::Kind kind, const Expr* label,
+                     const Location& owner) {
   Strings values = strings_of(label);
   const SourceLocation start = label->getBeginLoc();
   const Location where = start.isValid() ? scope.place(unit, start) : owner;
   if (!unit.is_reported(where)) return values;
   for (const std::string& value : values.known) {
-    if (!value.empty() || kind == Label::Kind::region) unit.facts.labels.insert({kind, where, value, owner, scope.name});
+    if (!value.empty() || kind == Label::Kind::region)
+      unit.facts.labels.insert({kind, where, value, owner, scope.name});
   }
   return values;
 }

@@ -23,9 +23,11 @@ Location location_in(std::string_view path, StringRef text, size_t offset) {
           static_cast<unsigned>(offset - before.rfind('\n'))};
 }
 
-void read_comment(std::vector<Suppression>& found, std::string_view path, StringRef text, const Word& comment) {
+void read_comment(std::vector<Suppression>& found, std::string_view path, StringRef text,
+                  const Word& comment) {
   constexpr unsigned unended = ~0U;
-  for (size_t at = comment.text.find("NOLINT"); at != StringRef::npos; at = comment.text.find("NOLINT", at + 1)) {
+  for (size_t at = comment.text.find("NOLINT"); at != StringRef::npos;
+       at = comment.text.find("NOLINT", at + 1)) {
     StringRef rest = comment.text.substr(at + StringRef("NOLINT").size());
     const bool next_line = rest.consume_front("NEXTLINE");
     const bool begins = rest.consume_front("BEGIN");
@@ -49,12 +51,15 @@ void read_comment(std::vector<Suppression>& found, std::string_view path, String
 }
 
 bool ends_a_name(const Names& names, StringRef word) {
-  return llvm::any_of(names, [&](StringRef name) { return name.consume_back(word) && (name.empty() || name.ends_with("::")); });
+  return llvm::any_of(names, [&](StringRef name) {
+    return name.consume_back(word) && (name.empty() || name.ends_with("::"));
+  });
 }
 
 bool spells_region(StringRef word, const Config& config) {
-  return word == "pushRegion" || word == "ScopedRegion" || word.starts_with("CALI_") || word.starts_with("cali_begin") ||
-         ends_a_name(config.regions.guards, word) || ends_a_name(config.regions.push, word);
+  return word == "pushRegion" || word == "ScopedRegion" || word.starts_with("CALI_") ||
+         word.starts_with("cali_begin") || ends_a_name(config.regions.guards, word) ||
+         ends_a_name(config.regions.push, word);
 }
 
 bool spells_launch(ArrayRef<Word> words, size_t at, const Config& config) {
@@ -99,7 +104,8 @@ void read_directives(Tokens& tokens, ArrayRef<Word> words, StringRef text) {
 Tokens scan_tokens(std::string_view path, const std::string& text, const Config& config) {
   LangOptions language;
   std::vector<std::string> unused_includes;
-  LangOptions::setLangDefaults(language, Language::CXX, llvm::Triple(), unused_includes, LangStandard::lang_gnucxx20);
+  LangOptions::setLangDefaults(language, Language::CXX, llvm::Triple(), unused_includes,
+                               LangStandard::lang_gnucxx20);
   Lexer lexer(SourceLocation(), language, text.data(), text.data(), text.data() + text.size());
   lexer.SetCommentRetentionState(true);
 

@@ -11,12 +11,13 @@
 namespace label_lint {
 using namespace clang;
 
-Unit::Unit(ASTContext& context, Preprocessor& source, const PreprocessorLog& record, const Config& settings,
-           Facts& result)
+Unit::Unit(ASTContext& context, Preprocessor& source, const PreprocessorLog& record,
+           const std::vector<Note>& parse_errors, const Config& settings, Facts& result)
     : ast(context),
       sources(context.getSourceManager()),
       preprocessor(source),
       log(record),
+      errors(parse_errors),
       config(settings),
       facts(result) {}
 
@@ -27,7 +28,8 @@ Unit::File Unit::file(FileID id) {
     SmallString<256> path(entry->getName());
     sources.getFileManager().makeAbsolutePath(path);
     result.path = intern(real_path(path.str().str()));
-    const bool chosen = id == sources.getMainFileID() || config.selects(result.path) || config.selects(path.str());
+    const bool chosen =
+        id == sources.getMainFileID() || config.selects(result.path) || config.selects(path.str());
     result.project = chosen || !sources.isInSystemHeader(sources.getLocForStartOfFile(id));
     if ((chosen || (result.project && config.header_filter.empty())) && !config.excludes(result.path)) {
       reported_.insert(result.path);
@@ -61,12 +63,20 @@ bool Unit::is_exempt(const Decl* decl) {
   const bool kokkos = space == "Kokkos";
   if (!kokkos && space != "RAJA" && space != "camp" && space != "desul") return false;
   const StringRef path = file(sources.getFileID(sources.getFileLoc(decl->getLocation()))).path;
-  return kokkos ? has_kokkos_name(path) || path.contains("/View/") : path.contains(("/" + space + "/").str());
+  return kokkos ? looks_like_library(path) : path.contains(("/" + space + "/").str());
 }
 
 bool Unit::is_project(const Decl* decl) {
   const SourceLocation location = decl->getLocation();
-  return location.isValid() && file(sources.getFileID(sources.getFileLoc(location))).project && !is_exempt(decl);
+  return location.isValid() && file(sources.getFileID(sources.getFileLoc(location))).project &&
+         !is_exempt(decl);
+}
+
+bool Unit::is_damaged(const Function& function) const {
+  if (log.lacks_header || ast.getDiagnostics().hasFatalErrorOccurred()) return true;
+  return llvm::any_of(errors, [&](const Note& error) {
+           return error.where.file == function.where.file && function.body.holds(error.where.offset);
+         });
 }
 
 bool Unit::is_device_function(const FunctionDecl* function) const {
@@ -93,7 +103,8 @@ Key Unit::key(const FunctionDecl* function) {
   const PrintingPolicy policy = ast.getPrintingPolicy();
   std::string text;
   llvm::raw_string_ostream out(text);
-  if (const auto* outer = dyn_cast_or_null<FunctionDecl>(function->getParentFunctionOrMethod())) out << key(outer);
+  if (const auto* outer = dyn_cast_or_null<FunctionDecl>(function->getParentFunctionOrMethod()))
+    out << key(outer);
   function->getNameForDiagnostic(out, policy, /*Qualified=*/true);
   for (const ParmVarDecl* parameter : function->parameters()) {
     out << ',';
@@ -137,10 +148,9 @@ void Unit::record_files() {
   for (const auto& [id, ranges] : log.inclusions) {
     const File read = file(id);
     facts.read_files.insert(read.path);
-    const StringRef path = read.path;
-    const bool library = has_kokkos_name(path) || path.contains("/include/RAJA/") ||
-                         path.contains("/include/camp/") || path.contains("/desul/");
-    if (!read.project || (library && id != sources.getMainFileID() && with_functions.count(read.path) == 0)) continue;
+    const bool is_own = !looks_like_library(read.path) || id == sources.getMainFileID() ||
+                        with_functions.count(read.path) != 0;
+    if (!read.project || !is_own) continue;
     SourceFile& recorded = facts.files[read.path];
     if (recorded.text.empty()) recorded.text = sources.getBufferData(id).str();
     recorded.reported = reported_.count(read.path) != 0;

@@ -14,12 +14,13 @@ namespace label_lint {
 class Unit {
  public:
   Unit(clang::ASTContext& context, clang::Preprocessor& source, const PreprocessorLog& record,
-       const Config& settings, Facts& result);
+       const std::vector<Note>& parse_errors, const Config& settings, Facts& result);
 
   clang::ASTContext& ast;
   const clang::SourceManager& sources;
   clang::Preprocessor& preprocessor;
   const PreprocessorLog& log;
+  const std::vector<Note>& errors;
   const Config& config;
   Facts& facts;
 
@@ -36,6 +37,9 @@ class Unit {
   bool is_exempt(const clang::Decl* decl);
   bool is_reported(const Location& location) const { return reported_.count(location.file) != 0; }
 
+  /// Whether a parse error may have cost `function` a statement. After a missing header or a fatal error,
+  /// Clang drops them in silence.
+  bool is_damaged(const Function& function) const;
   bool is_device_function(const clang::FunctionDecl* function) const;
   Target target(const clang::FunctionDecl* function);
   /// The declaration with the qualified name `name`, or null.

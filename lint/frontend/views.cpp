@@ -32,7 +32,8 @@ std::optional<Site> find_view(Unit& unit, const Scope& scope, const Construction
   if (arguments.empty()) return std::nullopt;
   const std::optional<Arguments> properties = allocation_properties(arguments.front());
   if (!properties && role_of(arguments.front()) != Role::text) return std::nullopt;
-  if (!is_kokkos_class(made.type, {"View", "DualView", "DynRankView", "DynamicView", "OffsetView", "ScatterView"})) {
+  if (!is_kokkos_class(made.type,
+                       {"View", "DualView", "DynRankView", "DynamicView", "OffsetView", "ScatterView"})) {
     // An unknown type counts when it is given allocation properties, or a label and then extents.
     const bool unknown = made.type->isDependentType() && records_of(made.type).empty();
     const bool has_extents = arguments.size() > 1 && role_of(arguments[1]) != Role::text;
@@ -64,7 +65,8 @@ std::optional<Site> find_view(Unit& unit, const Scope& scope, const Construction
 std::optional<Site> find_view(Unit& unit, const Scope& scope, const CallExpr* call) {
   const Wrapper* wrapper = wrapper_of(unit.config, call, Wrapper::Kind::view);
   if (!wrapper) return std::nullopt;
-  Site site = start_site(unit, scope, Site::Kind::view, callee_location(call), wrapper->name, arguments_of(call));
+  Site site =
+      start_site(unit, scope, Site::Kind::view, callee_location(call), wrapper->name, arguments_of(call));
   site.resolved = call->getDirectCallee() != nullptr;
   site.suggestion += "::view";
   judge_wrapper(unit, scope, site, call, *wrapper);

@@ -79,19 +79,23 @@ bool matches_glob(const Names& globs, const std::string& path) {
     written.consume_front("./");
     std::string glob = written.rtrim('/').str();
     // `*` crosses folders already, and `**/` must also match no folder at all.
-    for (size_t at = glob.find("**/"); at != std::string::npos; at = glob.find("**/")) glob.replace(at, 3, "*");
+    for (size_t at = glob.find("**/"); at != std::string::npos; at = glob.find("**/"))
+      glob.replace(at, 3, "*");
     return fnmatch(glob.c_str(), path.c_str(), FNM_LEADING_DIR) == 0;
   });
 }
 
 void keep_first_message(const llvm::SMDiagnostic& diagnostic, void* context) {
   auto& message = *static_cast<std::string*>(context);
-  if (message.empty()) message = std::to_string(diagnostic.getLineNo()) + ": " + diagnostic.getMessage().str();
+  if (message.empty())
+    message = std::to_string(diagnostic.getLineNo()) + ": " + diagnostic.getMessage().str();
 }
 
 }  // namespace
 
-bool Config::excludes(std::string_view path) const { return matches_glob(exclude, relative_to(path, folder)); }
+bool Config::excludes(std::string_view path) const {
+  return matches_glob(exclude, relative_to(path, folder));
+}
 
 bool Config::is_public(std::string_view path) const {
   return public_headers ? matches_glob(*public_headers, relative_to(path, folder)) && is_header(path)

@@ -45,10 +45,11 @@ void Facts::add(Site site) {
 void Facts::add(Key key, Function function) {
   const std::pair place(key, function.where);
   const auto known = functions.find(place);
-  if (known == functions.end()) {
-    functions.emplace(place, std::move(function));
+  if (known == functions.end() || (known->second.damaged && !function.damaged)) {
+    functions.insert_or_assign(place, std::move(function));
     return;
   }
+  if (function.damaged && !known->second.damaged) return;
   known->second.calls.merge(function.calls);
   known->second.regions.merge(function.regions);
   known->second.reported |= function.reported;

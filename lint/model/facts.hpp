@@ -69,10 +69,10 @@ struct Target {
 
 struct Call {
   enum class Kind {
-    launch,     ///< a launch; `where` is its site
-    direct,     ///< the compiler chose the target, or lookup found a single one
-    candidates, ///< a dependent or virtual call that goes to one of the targets
-    by_name     ///< a dependent call that lookup cannot follow; the targets only share its name
+    launch,      ///< a launch; `where` is its site
+    direct,      ///< the compiler chose the target, or lookup found a single one
+    candidates,  ///< a dependent or virtual call that goes to one of the targets
+    by_name      ///< a dependent call that lookup cannot follow; the targets only share its name
   };
   Kind kind = Kind::direct;
   Location where;
@@ -111,6 +111,7 @@ struct Function {
   std::optional<EntryPoint> entry;
   bool reported = false;
   bool instantiated = false;
+  bool damaged = false;  ///< a parse error may have cost it a statement
 };
 
 struct RegionFault {

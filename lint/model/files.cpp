@@ -48,6 +48,12 @@ bool has_kokkos_name(std::string_view path) {
   return name.starts_with("Kokkos_") || name.starts_with("KokkosExp_") || name.starts_with("KokkosCore_");
 }
 
+bool looks_like_library(std::string_view path) {
+  const auto folders = {"/include/RAJA/", "/include/camp/", "/desul/", "/mdspan/", "/experimental/__p"};
+  return has_kokkos_name(path) ||
+         llvm::any_of(folders, [&](const char* folder) { return llvm::StringRef(path).contains(folder); });
+}
+
 std::string read_file(const std::string& path) {
   const auto buffer = llvm::MemoryBuffer::getFile(path);
   if (!buffer) throw Error("cannot read " + path + ": " + buffer.getError().message());

@@ -27,6 +27,9 @@ bool is_header(std::string_view path);
 /// Whether the file is named like one of Kokkos' own. Kokkos Kernels' names start `KokkosKernels_` and so on.
 bool has_kokkos_name(std::string_view path);
 
+/// Whether the path is like that of a header of Kokkos, RAJA or the libraries that they bundle.
+bool looks_like_library(std::string_view path);
+
 std::string read_file(const std::string& path);
 
 /// Replaces the file whole or not at all, and keeps its permissions.

@@ -14,7 +14,8 @@ std::string escaped(llvm::StringRef text, llvm::StringRef special) {
   return result;
 }
 
-void annotate(std::ostream& out, const char* level, const std::string& title, const Note& note, const std::string& root) {
+void annotate(std::ostream& out, const char* level, const std::string& title, const Note& note,
+              const std::string& root) {
   out << "::" << level << " file=" << escaped(relative_to(note.where.file, root), "%\r\n:,");
   if (note.where.line != 0) out << ",line=" << note.where.line << ",col=" << note.where.column;
   out << ",title=" << title << "::" << escaped(note.message, "%\r\n") << '\n';
@@ -24,7 +25,8 @@ Note with_notes(const Finding& finding, const std::string& root) {
   std::string message = finding.message;
   if (!finding.suggestion.empty()) message += "\nsuggested label: \"" + finding.suggestion + '"';
   for (const Note& note : finding.notes) {
-    message += "\n" + relative_to(note.where.file, root) + ":" + std::to_string(note.where.line) + ": " + note.message;
+    message += "\n" + relative_to(note.where.file, root) + ":" + std::to_string(note.where.line) + ": " +
+               note.message;
   }
   return {finding.where, message};
 }

@@ -46,22 +46,22 @@ void write_json(std::ostream& out, const Report& report) {
   llvm::json::Array headers;
   for (const std::string& header : report.unseen_headers) headers.push_back(as_utf8(header));
   const Summary& summary = report.summary;
-  const llvm::json::Value document =
-      Object{{"version", 1},
-             {"findings", json_of(report.findings)},
-             {"undecided", json_of(report.undecided)},
-             {"parse_failures", std::move(failures)},
-             {"not_seen", Object{{"branches", json_of(report.skipped_branches)}, {"headers", std::move(headers)}}},
-             {"summary", Object{{"files_parsed", summary.files_parsed},
-                                {"files_failed", report.failures.size()},
-                                {"launches", summary.launches},
-                                {"labelled", summary.labelled},
-                                {"entry_points", summary.entry_points},
-                                {"undecided", report.undecided.size()},
-                                {"findings", report.findings.size()},
-                                {"suppressed", summary.suppressed},
-                                {"baselined", summary.baselined},
-                                {"fixed", summary.fixed}}}};
+  const llvm::json::Value document = Object{
+      {"version", 1},
+      {"findings", json_of(report.findings)},
+      {"undecided", json_of(report.undecided)},
+      {"parse_failures", std::move(failures)},
+      {"not_seen", Object{{"branches", json_of(report.skipped_branches)}, {"headers", std::move(headers)}}},
+      {"summary", Object{{"files_parsed", summary.files_parsed},
+                         {"files_failed", report.failures.size()},
+                         {"launches", summary.launches},
+                         {"labelled", summary.labelled},
+                         {"entry_points", summary.entry_points},
+                         {"undecided", report.undecided.size()},
+                         {"findings", report.findings.size()},
+                         {"suppressed", summary.suppressed},
+                         {"baselined", summary.baselined},
+                         {"fixed", summary.fixed}}}};
   out << llvm::formatv("{0:2}\n", document).str();
 }
 

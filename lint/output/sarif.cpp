@@ -30,30 +30,36 @@ class SarifWriter {
   Object run() const {
     Array rules;
     for (const Rule& known : catalogue) {
-      rules.push_back(Object{{"id", known.name},
-                             {"shortDescription", sarif_text(known.summary)},
-                             {"help", sarif_text(known.explanation)},
-                             {"defaultConfiguration", Object{{"enabled", known.on_by_default}, {"level", "warning"}}}});
+      rules.push_back(
+          Object{{"id", known.name},
+                 {"shortDescription", sarif_text(known.summary)},
+                 {"help", sarif_text(known.explanation)},
+                 {"defaultConfiguration", Object{{"enabled", known.on_by_default}, {"level", "warning"}}}});
     }
     Array results;
     for (const Finding& finding : report_.findings) results.push_back(result(finding));
     Array notifications;
     for (const ParseFailure& failure : report_.failures) {
-      notifications.push_back(notification("error", {{intern(failure.file)}, "did not parse: " + failure.errors.front().message}));
+      notifications.push_back(notification(
+          "error", {{intern(failure.file)}, "did not parse: " + failure.errors.front().message}));
     }
-    for (const Finding& open : report_.undecided) notifications.push_back(notification("note", {open.where, open.message}));
+    for (const Finding& open : report_.undecided)
+      notifications.push_back(notification("note", {open.where, open.message}));
     for (const Note& branch : report_.skipped_branches) notifications.push_back(notification("note", branch));
     for (const std::string& header : report_.unseen_headers) {
-      notifications.push_back(notification("note", {{intern(header)}, "no parsed file includes this public header"}));
+      notifications.push_back(
+          notification("note", {{intern(header)}, "no parsed file includes this public header"}));
     }
     const std::string root_uri = "file://" + percent_encoded(llvm::StringRef(report_.root).rtrim('/')) + "/";
-    Object invocation{{"executionSuccessful", report_.failures.empty()}, {"toolExecutionNotifications", std::move(notifications)}};
-    return Object{
-        {"tool", Object{{"driver", Object{{"name", "label-lint"}, {"version", LABEL_LINT_VERSION}, {"rules", std::move(rules)}}}}},
-        {"originalUriBaseIds", Object{{"SRCROOT", Object{{"uri", root_uri}}}}},
-        {"columnKind", "unicodeCodePoints"},
-        {"invocations", Array{std::move(invocation)}},
-        {"results", std::move(results)}};
+    Object invocation{{"executionSuccessful", report_.failures.empty()},
+                      {"toolExecutionNotifications", std::move(notifications)}};
+    return Object{{"tool", Object{{"driver", Object{{"name", "label-lint"},
+                                                    {"version", LABEL_LINT_VERSION},
+                                                    {"rules", std::move(rules)}}}}},
+                  {"originalUriBaseIds", Object{{"SRCROOT", Object{{"uri", root_uri}}}}},
+                  {"columnKind", "unicodeCodePoints"},
+                  {"invocations", Array{std::move(invocation)}},
+                  {"results", std::move(results)}};
   }
 
  private:
@@ -65,16 +71,20 @@ class SarifWriter {
   }
 
   Object location(const Location& where) const {
-    Object artifact = is_within(where.file, report_.root)
-                          ? Object{{"uri", percent_encoded(relative_to(where.file, report_.root))}, {"uriBaseId", "SRCROOT"}}
-                          : Object{{"uri", "file://" + percent_encoded(where.file)}};
+    const bool relative = is_within(where.file, report_.root);
+    const std::string path = percent_encoded(relative_to(where.file, report_.root));
+    Object artifact;
+    artifact["uri"] = (relative ? "" : "file://") + path;
+    if (relative) artifact["uriBaseId"] = "SRCROOT";
     Object physical{{"artifactLocation", std::move(artifact)}};
-    if (where.line != 0) physical["region"] = Object{{"startLine", where.line}, {"startColumn", code_point_column(where)}};
+    if (where.line != 0)
+      physical["region"] = Object{{"startLine", where.line}, {"startColumn", code_point_column(where)}};
     return Object{{"physicalLocation", std::move(physical)}};
   }
 
   Object notification(const char* level, const Note& note) const {
-    return Object{{"level", level}, {"message", sarif_text(note.message)}, {"locations", Array{location(note.where)}}};
+    return Object{
+        {"level", level}, {"message", sarif_text(note.message)}, {"locations", Array{location(note.where)}}};
   }
 
   Object result(const Finding& finding) const {
@@ -85,7 +95,8 @@ class SarifWriter {
       place["message"] = sarif_text(note.message);
       related.push_back(std::move(place));
     }
-    const std::string advice = finding.suggestion.empty() ? "" : "; suggested label: \"" + finding.suggestion + '"';
+    const std::string advice =
+        finding.suggestion.empty() ? "" : "; suggested label: \"" + finding.suggestion + '"';
     return Object{{"ruleId", finding.rule},
                   {"ruleIndex", &find_rule(finding.rule) - catalogue.data()},
                   {"level", "warning"},
@@ -102,10 +113,11 @@ class SarifWriter {
 }  // namespace
 
 void write_sarif(std::ostream& out, const Report& report, const Facts& facts) {
-  const llvm::json::Value document = Object{
-      {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
-      {"version", "2.1.0"},
-      {"runs", Array{SarifWriter(report, facts).run()}}};
+  const llvm::json::Value document =
+      Object{{"$schema",
+              "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
+             {"version", "2.1.0"},
+             {"runs", Array{SarifWriter(report, facts).run()}}};
   out << llvm::formatv("{0:2}\n", document).str();
 }
 

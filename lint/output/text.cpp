@@ -49,28 +49,34 @@ void write_failures(std::ostream& out, const Report& report) {
   for (const ParseFailure& failure : report.failures) {
     for (size_t i = 0; i < std::min(failure.errors.size(), max_shown); ++i) {
       const Note& error = failure.errors[i];
-      (error.where.file.empty() ? out << failure.file : out << error.where) << ": error: " << error.message << '\n';
+      (error.where.file.empty() ? out << failure.file : out << error.where)
+          << ": error: " << error.message << '\n';
     }
-    out << "label-lint: " << failure.file << " did not parse (" << counted(failure.errors.size(), "error") << ")\n";
+    out << "label-lint: " << failure.file << " did not parse (" << counted(failure.errors.size(), "error")
+        << ")\n";
   }
 }
 
 void write_summary(std::ostream& out, const Report& report) {
-  for (const Note& branch : report.skipped_branches) out << branch.where << ": not seen: " << branch.message << '\n';
+  for (const Note& branch : report.skipped_branches)
+    out << branch.where << ": not seen: " << branch.message << '\n';
   const std::vector<std::string>& headers = report.unseen_headers;
   for (size_t i = 0; i < std::min(headers.size(), max_shown); ++i) {
     out << headers[i] << ": not seen: no parsed file includes this public header\n";
   }
-  if (headers.size() > max_shown) out << "label-lint: and " << headers.size() - max_shown << " more; --format json lists all\n";
+  if (headers.size() > max_shown)
+    out << "label-lint: and " << headers.size() - max_shown << " more; --format json lists all\n";
   const Summary& summary = report.summary;
   out << "label-lint: " << counted(summary.files_parsed, "file") << " parsed";
   if (!report.failures.empty()) out << ", " << report.failures.size() << " with errors";
-  out << "; " << counted(summary.launches, "launch", "launches") << " seen, " << summary.labelled << " labelled; "
-      << report.undecided.size() << " undecided; " << counted(report.findings.size(), "finding");
+  out << "; " << counted(summary.launches, "launch", "launches") << " seen, " << summary.labelled
+      << " labelled; " << report.undecided.size() << " undecided; "
+      << counted(report.findings.size(), "finding");
   if (summary.suppressed != 0) out << ", " << summary.suppressed << " suppressed";
   if (summary.baselined != 0) out << ", " << summary.baselined << " in the baseline";
   if (summary.fixed != 0) out << ", " << summary.fixed << " fixed";
-  out << "\nlabel-lint: not seen: " << counted(report.skipped_branches.size(), "skipped #if branch", "skipped #if branches")
+  out << "\nlabel-lint: not seen: "
+      << counted(report.skipped_branches.size(), "skipped #if branch", "skipped #if branches")
       << " with launches, " << counted(report.unseen_headers.size(), "public header") << '\n';
 }
 

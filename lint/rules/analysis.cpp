@@ -29,7 +29,8 @@ void Analysis::report_sites(Site::Kind kind, const char* rule_name, const std::s
         finding.suggestion = site.suggestion + "_" + std::to_string(number);
       }
       if (const auto& slot = site.slot) {
-        finding.edits = {{where.file, slot->span, slot->before + '"' + finding.suggestion + '"' + slot->after}};
+        finding.edits = {
+            {where.file, slot->span, slot->before + '"' + finding.suggestion + '"' + slot->after}};
       }
       findings.push_back(std::move(finding));
     }

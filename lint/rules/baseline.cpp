@@ -17,8 +17,8 @@ constexpr int baseline_version = 1;
 void assign_fingerprints(std::vector<Finding>& findings, const std::string& root) {
   std::map<std::string, int> occurrences;
   for (Finding& finding : findings) {
-    const std::string identity =
-        finding.rule + '\n' + relative_to(finding.where.file, root) + '\n' + finding.function + '\n' + finding.subject;
+    const std::string identity = finding.rule + '\n' + relative_to(finding.where.file, root) + '\n' +
+                                 finding.function + '\n' + finding.subject;
     const auto digest = llvm::SHA256::hash(llvm::arrayRefFromStringRef(identity));
     finding.fingerprint = llvm::toHex(llvm::ArrayRef(digest).take_front(10), /*LowerCase=*/true) + ":" +
                           std::to_string(++occurrences[identity]);
@@ -29,14 +29,18 @@ void write_baseline(const std::string& path, const Report& report) {
   // Not in line order, so that moving code leaves the file as it is.
   std::set<std::tuple<std::string, std::string, std::string, std::string>> sorted;
   for (const Finding& finding : report.findings) {
-    sorted.emplace(relative_to(finding.where.file, report.root), finding.function, finding.rule, finding.fingerprint);
+    sorted.emplace(relative_to(finding.where.file, report.root), finding.function, finding.rule,
+                   finding.fingerprint);
   }
   llvm::json::Array entries;
   for (const auto& [file, function, rule_name, fingerprint] : sorted) {
-    entries.push_back(llvm::json::Object{
-        {"file", as_utf8(file)}, {"function", as_utf8(function)}, {"rule", rule_name}, {"fingerprint", fingerprint}});
+    entries.push_back(llvm::json::Object{{"file", as_utf8(file)},
+                                         {"function", as_utf8(function)},
+                                         {"rule", rule_name},
+                                         {"fingerprint", fingerprint}});
   }
-  const llvm::json::Value document = llvm::json::Object{{"version", baseline_version}, {"findings", std::move(entries)}};
+  const llvm::json::Value document =
+      llvm::json::Object{{"version", baseline_version}, {"findings", std::move(entries)}};
   replace_file(real_path(path), llvm::formatv("{0:2}\n", document).str());
 }
 
@@ -46,14 +50,15 @@ std::vector<std::string> read_baseline(const std::string& path) {
   const llvm::json::Object* top = document->getAsObject();
   const auto version = top ? top->getInteger("version") : std::nullopt;
   if (version && *version != baseline_version) {
-    throw Error(path + " is a baseline of version " + std::to_string(*version) + "; this release reads version " +
-                std::to_string(baseline_version));
+    throw Error(path + " is a baseline of version " + std::to_string(*version) +
+                "; this release reads version " + std::to_string(baseline_version));
   }
   const llvm::json::Array* entries = top ? top->getArray("findings") : nullptr;
   if (!version || !entries) throw Error(path + " is not a baseline: it needs 'version' and 'findings'");
   std::vector<std::string> fingerprints;
   for (const llvm::json::Value& entry : *entries) {
-    const auto fingerprint = entry.getAsObject() ? entry.getAsObject()->getString("fingerprint") : std::nullopt;
+    const auto fingerprint =
+        entry.getAsObject() ? entry.getAsObject()->getString("fingerprint") : std::nullopt;
     if (!fingerprint) throw Error(path + " is not a baseline: a finding has no 'fingerprint'");
     fingerprints.push_back(fingerprint->str());
   }
@@ -63,7 +68,8 @@ std::vector<std::string> read_baseline(const std::string& path) {
 void apply_baseline(const std::vector<std::string>& fingerprints, Report& report) {
   const std::set<std::string> known(fingerprints.begin(), fingerprints.end());
   const size_t before = report.findings.size();
-  llvm::erase_if(report.findings, [&](const Finding& finding) { return known.count(finding.fingerprint) != 0; });
+  llvm::erase_if(report.findings,
+                 [&](const Finding& finding) { return known.count(finding.fingerprint) != 0; });
   report.summary.baselined = before - report.findings.size();
 }
 

@@ -4,7 +4,8 @@
 
 namespace label_lint {
 
-CallGraph::CallGraph(const Facts& facts, const std::map<Location, Site>& sites) : facts_(facts), sites_(sites) {
+CallGraph::CallGraph(const Facts& facts, const std::map<Location, Site>& sites)
+    : facts_(facts), sites_(sites) {
   for (const auto& [place, function] : facts.functions) {
     const auto file = facts.files.find(function.where.file);
     const bool hides = file != facts.files.end() && file->second.hides_part_of(function.body);
@@ -64,12 +65,14 @@ CallGraph::Node CallGraph::follow(const Call& call) const {
   const Reach limit = call.kind == Call::Kind::by_name || receiver_unseen ? Reach::undecided
                       : call.kind == Call::Kind::direct                   ? Reach::certain
                                                                           : Reach::possible;
-  const std::string unknown_target = "'" + call.name + "' depends on a template argument that no file supplies";
+  const std::string unknown_target =
+      "'" + call.name + "' depends on a template argument that no file supplies";
   const std::string unseen_body = "no parsed file defines '" + call.name + "'";
   if (call.targets.empty()) return {0, nullptr, Reach::undecided, &call, nullptr, unknown_target};
   for (const Target& target : with_overriders(call)) {
     const auto bodies = definitions(target);
-    if (bodies.empty() && best.reach < Reach::undecided) best = {0, nullptr, Reach::undecided, &call, nullptr, unseen_body};
+    if (bodies.empty() && best.reach < Reach::undecided)
+      best = {0, nullptr, Reach::undecided, &call, nullptr, unseen_body};
     // Two programs may each define a function of one name. The caller's own file tells which is meant.
     const auto is_near = [&](const Node* body) { return body->function->where.file == call.where.file; };
     const bool has_near = llvm::any_of(bodies, is_near);
@@ -77,7 +80,8 @@ CallGraph::Node CallGraph::follow(const Call& call) const {
       const Reach reach = std::min(limit, body->reach);
       if (reach <= best.reach || (has_near && !is_near(body))) continue;
       best = {0, nullptr, reach, &call, body, ""};
-      if (reach == Reach::undecided && reach < body->reach) best.obstacle = receiver_unseen ? unseen_body : unknown_target;
+      if (reach == Reach::undecided && limit == Reach::undecided)
+        best.obstacle = receiver_unseen ? unseen_body : unknown_target;
     }
   }
   return best;
@@ -90,9 +94,11 @@ bool CallGraph::relax(Node& node) const {
     if (call.in_region) continue;
     Node step = follow(call);
     if (step.reach <= node.reach) continue;
-    if (step.reach > Reach::undecided && hides_region(*node.function)) {
+    const Function& function = *node.function;
+    if (step.reach > Reach::undecided && (function.damaged || hides_region(function))) {
       step.reach = Reach::undecided;
-      step.obstacle = "#if skips a region of '" + node.function->name + "' in this build";
+      step.obstacle = function.damaged ? "a parse error may hide a region of '" + function.name + "'"
+                                       : "#if skips a region of '" + function.name + "' in this build";
       if (step.reach <= node.reach) continue;
     }
     step.key = node.key;
@@ -111,8 +117,9 @@ std::vector<Note> CallGraph::path_from(const Node& node) {
       break;
     }
     const std::string caller = "'" + at->function->name + "'";
-    notes.push_back({at->call->where, at->callee ? caller + " calls '" + at->callee->function->name + "'"
-                                                 : caller + " launches " + at->call->name + " outside any region"});
+    notes.push_back({at->call->where, at->callee
+                                          ? caller + " calls '" + at->callee->function->name + "'"
+                                          : caller + " launches " + at->call->name + " outside any region"});
   }
   return notes;
 }

@@ -20,9 +20,9 @@ class CallGraph {
     Key key = 0;
     const Function* function = nullptr;
     Reach reach = Reach::none;
-    const Call* call = nullptr;   ///< the first step towards the launch
+    const Call* call = nullptr;    ///< the first step towards the launch
     const Node* callee = nullptr;  ///< where that step leads
-    std::string obstacle;         ///< why that step cannot be followed
+    std::string obstacle;          ///< why that step cannot be followed
   };
 
   CallGraph(const Facts& facts, const std::map<Location, Site>& sites);

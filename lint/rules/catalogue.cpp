@@ -38,7 +38,8 @@ The region may open anywhere on the way to the launch, also in another file. `pu
 
 Use a named guard, which closes on every path.)"},
     {rule::label_format, false,
-     "A label or region is off Namespace::TopLevelFunction::Subfunction[Options], or off the configured format.",
+     "A label or region is off Namespace::TopLevelFunction::Subfunction[Options], or off the configured "
+     "format.",
      R"(One grammar lets a profile be grouped by library and by function.
 
   "my kernel"                                          // finding

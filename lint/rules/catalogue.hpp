@@ -33,8 +33,8 @@ const Rule& find_rule(std::string_view name);
 
 using Checks = std::set<std::string, std::less<>>;
 
-/// Applies `name`, `+name`, `-name` and `all` in order. A list that starts with a sign changes `base`; any other
-/// replaces it.
+/// Applies `name`, `+name`, `-name` and `all` in order. A list that starts with a sign changes `base`; any
+/// other replaces it.
 Checks select_checks(const Names& list, Checks base);
 Checks default_checks();
 

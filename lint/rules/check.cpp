@@ -22,7 +22,8 @@ void check(const Facts& facts, const Config& config, const Checks& checks, Repor
   report.findings = std::move(analysis.findings);
   report.undecided = std::move(analysis.undecided);
   for (std::vector<Finding>* list : {&report.findings, &report.undecided}) {
-    std::stable_sort(list->begin(), list->end(), [](const Finding& a, const Finding& b) { return a.where < b.where; });
+    std::stable_sort(list->begin(), list->end(),
+                     [](const Finding& a, const Finding& b) { return a.where < b.where; });
     assign_fingerprints(*list, report.root);
   }
 }

@@ -19,7 +19,8 @@ std::vector<Note> skipped_branches(const Facts& facts) {
   std::vector<Note> branches;
   branches.reserve(launches.size());
   for (const auto& [where, count] : launches) {
-    branches.push_back({where, "this skipped branch holds " + std::to_string(count) + (count == 1 ? " launch" : " launches")});
+    branches.push_back({where, "this skipped branch holds " + std::to_string(count) +
+                                   (count == 1 ? " launch" : " launches")});
   }
   return branches;
 }
@@ -52,14 +53,17 @@ std::vector<std::string> unseen_headers(const Analysis& analysis, const std::str
   std::set<std::string> unseen;
   for (const auto& [folder, descends] : header_folders(analysis, root)) {
     std::error_code error;
-    for (fs::recursive_directory_iterator at(folder, error, /*follow_symlinks=*/false), end; at != end; at.increment(error)) {
-      if (!descends || llvm::sys::path::filename(at->path()).starts_with(".") || fs::exists(at->path() + "/CMakeCache.txt")) {
+    for (fs::recursive_directory_iterator at(folder, error, /*follow_symlinks=*/false), end; at != end;
+         at.increment(error)) {
+      if (!descends || llvm::sys::path::filename(at->path()).starts_with(".") ||
+          fs::exists(at->path() + "/CMakeCache.txt")) {
         at.no_push();
       }
-      if (!is_header(at->path()) || has_kokkos_name(at->path())) continue;
+      if (!is_header(at->path()) || looks_like_library(at->path())) continue;
       const std::string path = real_path(at->path());
       const bool selected = config.header_filter.empty() || config.selects(path);
-      if (selected && config.is_public(path) && !config.excludes(path) && analysis.facts.read_files.count(path) == 0) {
+      if (selected && config.is_public(path) && !config.excludes(path) &&
+          analysis.facts.read_files.count(path) == 0) {
         unseen.insert(path);
       }
     }

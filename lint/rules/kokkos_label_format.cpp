@@ -42,7 +42,8 @@ void check_label_format(Analysis& analysis) {
     finding.rule = rule::label_format;
     finding.where = label.where;
     llvm::raw_string_ostream message(finding.message);
-    (message << (label.kind == Label::Kind::region ? "region \"" : "label \"")).write_escaped(label.value) << "\" " << fault;
+    (message << (label.kind == Label::Kind::region ? "region \"" : "label \"")).write_escaped(label.value)
+        << "\" " << fault;
     finding.function = label.function;
     finding.subject = label.value;
     finding.aliases = {label.owner};

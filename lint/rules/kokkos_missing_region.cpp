@@ -16,7 +16,8 @@ struct Entry {
   }
 };
 
-std::vector<Edit> edits_for(const Facts& facts, const CallGraph::Node& written, const CallGraph::Node& witness) {
+std::vector<Edit> edits_for(const Facts& facts, const CallGraph::Node& written,
+                            const CallGraph::Node& witness) {
   // A region in a constructor's body opens after the initialisers have run.
   if (witness.call->in_initialiser) return {};
   const RegionFix& fix = written.function->entry->fix;
@@ -65,7 +66,8 @@ void check_missing_region(Analysis& analysis) {
       continue;
     }
     finding.message = "public entry point '" + function.name + "' reaches a launch outside any region";
-    if (!(finding.where == point.declaration)) finding.notes.push_back({point.declaration, "declared public here"});
+    if (!(finding.where == point.declaration))
+      finding.notes.push_back({point.declaration, "declared public here"});
     finding.suggestion = point.suggestion;
     if (entry.written) finding.edits = edits_for(analysis.facts, *entry.written, witness);
     analysis.findings.push_back(std::move(finding));

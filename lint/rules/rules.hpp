@@ -24,7 +24,8 @@ struct Analysis {
   size_t entry_points = 0;
 
   /// Reports each site of `kind` that lacks a label, with a suggestion that no other label has.
-  void report_sites(Site::Kind kind, const char* rule_name, const std::string& noun, const std::string& consequence);
+  void report_sites(Site::Kind kind, const char* rule_name, const std::string& noun,
+                    const std::string& consequence);
 
  private:
   std::set<std::string> taken_;

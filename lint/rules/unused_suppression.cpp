@@ -7,7 +7,8 @@ namespace label_lint {
 namespace {
 
 bool covers(const Suppression& comment, const Location& place) {
-  return place.file == comment.where.file && comment.first_line <= place.line && place.line <= comment.last_line;
+  return place.file == comment.where.file && comment.first_line <= place.line &&
+         place.line <= comment.last_line;
 }
 
 /// Removes the findings that a comment covers, notes the comments that did, and counts the findings.
@@ -43,18 +44,22 @@ Span extent_of(const Suppression& comment, const std::string& text) {
 /// Whether a build, a file or an instantiation that this run did not see might need the comment.
 bool may_be_needed(const Analysis& analysis, const SourceFile& file, const Suppression& comment) {
   const Span extent = extent_of(comment, file.text);
-  if (file.has_errors || file.hidden_by(extent.begin) || file.hidden_by(extent.end) || file.hides_part_of(extent)) {
+  if (file.has_errors || file.hidden_by(extent.begin) || file.hidden_by(extent.end) ||
+      file.hides_part_of(extent)) {
     return true;
   }
-  if (llvm::any_of(file.tokens.macros, [&](const Span& macro) { return macro.holds(extent.end); })) return true;
+  if (llvm::any_of(file.tokens.macros, [&](const Span& macro) { return macro.holds(extent.end); }))
+    return true;
   const auto doubtful = analysis.doubtful.find(comment.rule);
   if (doubtful != analysis.doubtful.end() &&
       llvm::any_of(doubtful->second, [&](const Location& place) { return covers(comment, place); })) {
     return true;
   }
-  // A skipped branch can change a path through its function, or the arguments of a call or a label's value in it.
+  // A skipped branch can change a path through its function, or the arguments of a call or a label's value in
+  // it.
   const bool needs_paths = comment.rule == rule::unbalanced_region || comment.rule == rule::label_format;
-  const size_t statement_end = std::min(file.text.find(';', extent.begin - comment.where.column + 1), file.text.size());
+  const size_t statement_end =
+      std::min(file.text.find(';', extent.begin - comment.where.column + 1), file.text.size());
   if (file.hides_part_of({extent.begin, static_cast<unsigned>(statement_end)})) return true;
   return needs_paths && llvm::any_of(analysis.graph.nodes(), [&](const CallGraph::Node& node) {
            const Function& function = *node.function;

@@ -2,7 +2,9 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 # The tests parse, compile and link against the Kokkos that the library uses.
 set(includes "$<TARGET_PROPERTY:Kokkos::kokkos,INTERFACE_INCLUDE_DIRECTORIES>")
+set(libraries "$<TARGET_FILE:Kokkos::kokkoscontainers>" "$<TARGET_FILE:Kokkos::kokkoscore>")
 if(TARGET Kokkos::kokkoskernels)
+  list(PREPEND libraries "$<TARGET_FILE:Kokkos::kokkoskernels>")
   list(APPEND includes "$<TARGET_PROPERTY:Kokkos::kokkoskernels,INTERFACE_INCLUDE_DIRECTORIES>")
 endif()
 set(settings ${CMAKE_CURRENT_BINARY_DIR}/settings-$<CONFIG>.txt)
@@ -13,7 +15,7 @@ build=${CMAKE_BINARY_DIR}
 includes=${includes}
 devices=${Kokkos_DEVICES}
 version=${Kokkos_VERSION}
-prefix_path=${CMAKE_PREFIX_PATH}
+libraries=${libraries}
 ")
 
 function(add_lint_test name labels)

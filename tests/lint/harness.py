@@ -13,7 +13,12 @@ HERE = Path(__file__).resolve().parent
 SETTINGS = dict(
     line.split("=", 1) for line in Path(os.environ["LABEL_LINT_TEST_SETTINGS"]).read_text().splitlines()
 )
-INCLUDES = [Path(folder) for folder in dict.fromkeys(SETTINGS["includes"].split(";")) if folder]
+# Kokkos' targets also list /usr/include, and -isystem on that breaks the standard library.
+INCLUDES = [
+    Path(folder)
+    for folder in dict.fromkeys(SETTINGS["includes"].split(";"))
+    if folder and folder != "/usr/include"
+]
 KOKKOS_3 = SETTINGS["version"].startswith("3.")
 LANGUAGE = ["-std=c++17", *(["-fopenmp"] if "OPENMP" in SETTINGS["devices"].upper() else [])]
 KOKKOS = LANGUAGE + [f"-isystem{folder}" for folder in INCLUDES]

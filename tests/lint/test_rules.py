@@ -42,8 +42,24 @@ class Rules(LintTest):
         self.assertFalse(open_ends & {finding["function"] for finding in report["findings"]})
         self.assertLessEqual(open_ends, {finding["function"] for finding in report["undecided"]})
 
+    def test_a_wrapper_is_checked_at_its_callers_unless_it_drops_the_label(self):
+        self.write(".label-lint.yml", "wrappers: [{name: forwards}, {name: drops}]\n")
+        self.copy("wrappers.cpp")
+        self.assert_as_marked("wrappers.cpp", flags=STAND_IN)
+
     def test_unbalanced_region(self):
         self.check_rule("kokkos-unbalanced-region")
+
+    def test_statements_lost_to_a_parse_error_yield_no_region_finding(self):
+        body = (
+            "#include <Kokkos_Core.hpp>\n"
+            "inline void f() {\n  Kokkos::Profiling::pushRegion(NAME);\n"
+            "  Kokkos::parallel_for(4, [](int) {});\n  Kokkos::Profiling::popRegion();\n}\n"
+        )
+        for start in ("", "#include <absent.hpp>"):
+            self.write("a.hpp", f"{start}\n{body}")
+            report = self.report("a.hpp", "--keep-going")
+            self.assertEqual(places(report["findings"]), [("a.hpp", 5, "kokkos-missing-label")])
 
     def test_label_format(self):
         self.write(".label-lint.yml", "format: {namespaces: [App], tags: [forward, ETI]}\n")

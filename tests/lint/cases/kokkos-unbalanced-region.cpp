@@ -68,6 +68,19 @@ void same_compound_condition(bool timed, int n) {
   work();
   if (timed && n > 3) popRegion();
 }
+enum class Method { sparse, dense };
+enum class Order { rows, columns, tiles };
+void every_value(Method method, Order order) {
+  if (method == Method::sparse) pushRegion("a"); else if (method == Method::dense) pushRegion("b");
+  popRegion();
+  if (order == Order::rows) pushRegion("a"); else if (order == Order::columns) pushRegion("b");
+  popRegion();  // finding: kokkos-unbalanced-region
+}
+void opposite_conditions(int rank) {
+  if (rank == 0) pushRegion("a");
+  if (rank != 0) return;
+  popRegion();
+}
 void every_exit(int n) {
   do { pushRegion("a"); } while (false);
   if (n < 0) std::abort();

@@ -23,6 +23,7 @@ void views(int n, double* data) {
   make<Vector>(n, "x");
   Vector named("x", n);
   Vector allocated(Kokkos::view_alloc("x"), n);
+  Vector inherited(Kokkos::view_alloc(Kokkos::WithoutInitializing, named.label()), n);
   Vector empty;
   Vector copy = named;
   Vector wrapped(data, n);

@@ -1,0 +1,12 @@
+#include <Kokkos_Core.hpp>
+#include <KokkosKernels_Handle.hpp>
+#include <KokkosSparse_gauss_seidel.hpp>
+#include <KokkosSparse_spgemm.hpp>
+#include <KokkosSparse_getDiagCopy.hpp>
+#include <KokkosKernels_Sorting.hpp>
+#include <KokkosGraph_MIS2.hpp>
+#include <KokkosGraph_ExplicitCoarsening.hpp>
+#include <KokkosGraph_Triangle.hpp>
+#include <KokkosBlas3_gemm.hpp>
+#include <KokkosBatched_Util.hpp>
+#include <KokkosBatched_Test_BlockCrs_Util.hpp>
