@@ -77,8 +77,8 @@ Names unwrap(const Names& words) {
 }
 
 bool takes_value(StringRef flag) {
-  return llvm::is_contained({"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include", "-imacros",
-                             "-isysroot", "--sysroot", "-target", "-resource-dir"},
+  return llvm::is_contained({"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-imacros", "-isysroot",
+                             "--sysroot", "-target", "-resource-dir"},
                             flag);
 }
 
@@ -93,6 +93,20 @@ bool bears_on_parsing(StringRef flag) {
   return starts_with_any(
       flag, {"-I", "-D", "-U", "-i", "-std=", "--std=", "-stdlib", "-nostd", "-O", "-f", "-m", "-pthread",
              "--sysroot=", "--target=", "--gcc-", "--cuda-path=", "-resource-dir=", "-Wp,-D", "-Wp,-U"});
+}
+
+/// The flags that force `header` in as text; given a plain `-include`, Clang prefers a precompiled form.
+/// CMake's list of headers to precompile turns them into system headers, so they are included one by one.
+Names forced_include(const std::string& header, const std::string& directory) {
+  if (llvm::sys::path::filename(header) != "cmake_pch.hxx") return {"-Xclang", "-include", "-Xclang", header};
+  const std::string text =
+      read_file(llvm::sys::path::is_absolute(header) ? header : directory + "/" + header);
+  Names flags;
+  for (StringRef line : llvm::split(text, '\n')) {
+    if (line.consume_front("#include "))
+      llvm::append_range(flags, forced_include(line.trim("<>\"\r").str(), directory));
+  }
+  return flags;
 }
 
 bool is_for_cuda(StringRef word) {
@@ -130,6 +144,8 @@ Command for_clang(const Command& original, const std::string& resource_folder) {
       cuda |= StringRef(words[++i]).starts_with("cu");
     } else if ((words[i] == "-std" || words[i] == "--std") && has_next) {
       arguments.push_back("-std=" + words[++i]);
+    } else if (words[i] == "-include" && has_next) {
+      llvm::append_range(arguments, forced_include(words[++i], original.directory));
     } else if (takes_value(words[i]) && has_next) {
       arguments.insert(arguments.end(), {words[i], words[i + 1]});
       ++i;

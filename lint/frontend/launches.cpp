@@ -167,7 +167,9 @@ void read_raja_launch(Unit& unit, const Scope& scope, Site& site, const CallExpr
     }
     may_be_named |= role == Role::unknown && argument != arguments.front() && argument->isTypeDependent();
   }
-  if (may_be_named) return;
+  // A loop inside a kernel is timed as part of that kernel.
+  if (scope.in_kernel) site.verdict = Verdict::nested;
+  if (may_be_named || scope.in_kernel) return;
   site.verdict = Verdict::missing;
   // RAJA's index sets and multi-policies, among others, have overloads with no room for a name.
   const bool has_room = llvm::any_of(callees_of(call), [](const FunctionDecl* callee) {

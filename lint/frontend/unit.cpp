@@ -75,8 +75,8 @@ bool Unit::is_project(const Decl* decl) {
 bool Unit::is_damaged(const Function& function) const {
   if (log.lacks_header || ast.getDiagnostics().hasFatalErrorOccurred()) return true;
   return llvm::any_of(errors, [&](const Note& error) {
-           return error.where.file == function.where.file && function.body.holds(error.where.offset);
-         });
+    return error.where.file == function.where.file && function.body.holds(error.where.offset);
+  });
 }
 
 bool Unit::is_device_function(const FunctionDecl* function) const {

@@ -7,6 +7,8 @@
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLTraits.h>
 
+#include <filesystem>
+
 #include "model/files.hpp"
 
 LLVM_YAML_IS_SEQUENCE_VECTOR(label_lint::Wrapper)
@@ -74,8 +76,12 @@ struct MappingTraits<label_lint::Config> {
 namespace label_lint {
 namespace {
 
-bool matches_glob(const Names& globs, const std::string& path) {
+bool matches_glob(const Names& globs, std::string_view file, const std::string& folder) {
   return llvm::any_of(globs, [&](llvm::StringRef written) {
+    const std::filesystem::path absolute = file;
+    const std::filesystem::path path =
+        written.starts_with("/") ? absolute : absolute.lexically_relative(folder);
+    if (written == "." || written == "./") return is_within(file, folder);
     written.consume_front("./");
     std::string glob = written.rtrim('/').str();
     // `*` crosses folders already, and `**/` must also match no folder at all.
@@ -87,19 +93,28 @@ bool matches_glob(const Names& globs, const std::string& path) {
 
 void keep_first_message(const llvm::SMDiagnostic& diagnostic, void* context) {
   auto& message = *static_cast<std::string*>(context);
-  if (message.empty())
-    message = std::to_string(diagnostic.getLineNo()) + ": " + diagnostic.getMessage().str();
+  if (!message.empty()) return;
+  message = std::to_string(diagnostic.getLineNo()) + ": " + diagnostic.getMessage().str() + "\n    " +
+            diagnostic.getLineContents().str();
 }
 
 }  // namespace
 
-bool Config::excludes(std::string_view path) const {
-  return matches_glob(exclude, relative_to(path, folder));
-}
+bool Config::excludes(std::string_view path) const { return matches_glob(exclude, path, folder); }
 
 bool Config::is_public(std::string_view path) const {
-  return public_headers ? matches_glob(*public_headers, relative_to(path, folder)) && is_header(path)
-                        : is_header(path);
+  return public_headers ? matches_glob(*public_headers, path, folder) && is_header(path) : is_header(path);
+}
+
+Names Config::public_roots() const {
+  Names roots;
+  for (const llvm::StringRef glob : public_headers.value_or(Names())) {
+    const size_t wildcard = glob.find_first_of("*?[");
+    const llvm::StringRef fixed =
+        wildcard == llvm::StringRef::npos ? glob : glob.take_front(glob.rfind('/', wildcard) + 1);
+    roots.push_back(real_path(std::filesystem::path(folder) / fixed.str()));
+  }
+  return roots;
 }
 
 bool Config::selects(std::string_view path) const {
@@ -116,6 +131,11 @@ Config read_config(const std::string& path) {
   config.folder = llvm::sys::path::parent_path(real_path(path)).str();
   require_regex(config.header_filter, path + ": header-filter");
   require_regex(config.format.pattern, path + ": format.pattern");
+  // A misspelt folder would turn the region rule off in silence.
+  for (const std::string& root : config.public_roots()) {
+    if (!llvm::sys::fs::exists(root))
+      throw Error((llvm::Twine(path) + ": public-headers: " + root + " does not exist").str());
+  }
   return config;
 }
 

@@ -45,6 +45,8 @@ struct Config {
 
   bool excludes(std::string_view path) const;
   bool is_public(std::string_view path) const;
+  /// For each glob of `public_headers`, the file or folder that holds all that it matches.
+  Names public_roots() const;
   /// Whether there is a header filter and `path` matches it.
   bool selects(std::string_view path) const;
 };

@@ -45,7 +45,10 @@ void write_baseline(const std::string& path, const Report& report) {
 }
 
 std::vector<std::string> read_baseline(const std::string& path) {
-  auto document = llvm::json::parse(read_file(path));
+  const std::string contents = read_file(path);
+  llvm::StringRef text = contents;
+  text.consume_front("\xEF\xBB\xBF");
+  auto document = llvm::json::parse(text);
   if (!document) throw Error(path + " is not a baseline: " + llvm::toString(document.takeError()));
   const llvm::json::Object* top = document->getAsObject();
   const auto version = top ? top->getInteger("version") : std::nullopt;

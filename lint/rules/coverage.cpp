@@ -29,11 +29,9 @@ std::vector<Note> skipped_branches(const Facts& facts) {
 std::map<std::string, bool> header_folders(const Analysis& analysis, const std::string& root) {
   std::map<std::string, bool> folders;
   if (analysis.config.public_headers) {
-    for (const llvm::StringRef glob : *analysis.config.public_headers) {
-      const llvm::StringRef fixed = glob.take_front(glob.find_first_of("*?["));
-      std::string start = fixed.starts_with("/") ? fixed.str() : analysis.config.folder + "/" + fixed.str();
-      if (!llvm::sys::fs::is_directory(start)) start = llvm::sys::path::parent_path(start).str();
-      folders[start] = true;
+    for (const std::string& start : analysis.config.public_roots()) {
+      const bool is_folder = llvm::sys::fs::is_directory(start);
+      folders[is_folder ? start : llvm::sys::path::parent_path(start).str()] |= is_folder;
     }
     return folders;
   }

@@ -35,6 +35,15 @@ class Builds(LintTest):
                 self.assertEqual(self.lines("-p", "build"), [4])
         self.assertEqual({path.name for path in self.folder.iterdir()}, {"a.cpp", "flags.rsp", "build"})
 
+    def test_precompiled_headers_are_read_as_text_and_stay_the_projects(self):
+        header = self.write("lib.hpp", "#pragma once\n" + UNLABELLED)
+        self.write("a.cpp", '#include "lib.hpp"\n')
+        self.write("cmake_pch.hxx", f'#pragma GCC system_header\n#include <string>\n#include "{header}"\n')
+        for forced in ("cmake_pch.hxx", "lib.hpp"):
+            self.write(f"{forced}.pch", "of another compiler")
+            self.database("build", [("a.cpp", ["g++", *STAND_IN, "-include", forced, "a.cpp"])])
+            self.assertEqual(self.lines("-p", "build"), [3, 4])
+
     def test_a_missing_response_file_is_an_error(self):
         self.write("a.cpp", LABELLED)
         self.database("build", [("a.cpp", ["g++", "@absent.rsp", "a.cpp"])])

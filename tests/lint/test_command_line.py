@@ -19,6 +19,7 @@ class CommandLine(LintTest):
         self.write("key.yml", "regions:\n  gaurds: [A]\n")
         self.write("later.yml", "version: 2\n")
         self.write("broken.yml", "checks: [a\n")
+        self.write("typo.yml", "public-headers: [inclde/*.hpp]\n")
         self.write("later.json", '{"version": 2}')
         self.write("empty/compile_commands.json", "[]")
         for arguments, cause in [
@@ -30,6 +31,7 @@ class CommandLine(LintTest):
             (["a.cpp", "--config=key.yml"], "key.yml:2: unknown key 'gaurds'"),
             (["a.cpp", "--config=later.yml"], "version 2"),
             (["a.cpp", "--config=broken.yml"], "broken.yml:"),
+            (["a.cpp", "--config=typo.yml"], "inclde"),
             (["a.cpp", "--config=absent.yml"], "absent.yml"),
             (["a.cpp", "--baseline=later.json"], "version 2"),
             (["a.cpp", "--baseline=a.cpp"], "not a baseline"),
@@ -60,6 +62,19 @@ class CommandLine(LintTest):
         self.lint("quiet/deep/a.cpp", status=0)
         self.lint("quiet/deep/a.cpp", "--config", ".label-lint.yml", status=1)
 
+    def test_globs_reach_above_the_configuration(self):
+        self.write("ci/lint.yml", "public-headers: [../include]\nchecks: [kokkos-missing-region]\n")
+        self.write("include/a.hpp", LABELLED)
+        self.lint("include/a.hpp", "--config=ci/lint.yml", status=1)
+
+    def test_files_saved_on_windows_are_read(self):
+        self.write("a.cpp", UNLABELLED)
+        self.lint("a.cpp", "--write-baseline=old.json", status=0)
+        self.write("quiet.yml", "version: 1\nchecks: [-kokkos-missing-label]\n")
+        for option, name in (("--baseline", "old.json"), ("--config", "quiet.yml")):
+            self.write(name, "\ufeff" + (self.folder / name).read_text().replace("\n", "\r\n"))
+            self.lint("a.cpp", option, name, status=0)
+
     def test_a_parse_error_never_passes_in_silence(self):
         self.write("bad.cpp", "int x = undeclared;\n" + UNLABELLED)
         self.write("good.cpp", "int x = undeclared;\n" + LABELLED)
@@ -88,6 +103,8 @@ class CommandLine(LintTest):
         for config, status in [
             ("", 1),
             ("public-headers: ['include/**/*.hpp']", 1),
+            ("public-headers: [.]", 1),
+            (f"public-headers: ['{self.folder}/include/']", 1),
             ("public-headers: [include/lib/seen.hpp]", 0),
             ("exclude: [include/lib/deep]", 0),
         ]:

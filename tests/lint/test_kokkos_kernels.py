@@ -25,7 +25,7 @@ class KokkosKernels(LintTest):
         self.assertEqual(len(report["findings"]), 66)
         self.assertEqual(report["undecided"], [])
         by_file = collections.Counter(name for name, _, _ in places(report["findings"]))
-        self.assertEqual(by_file["KokkosGraph_Distance2MIS_impl.hpp"], 23)
+        self.assertEqual(by_file["KokkosGraph_Distance2MIS_impl.hpp"], 22)
         self.assertEqual(by_file["KokkosBlas3_gemm_impl.hpp"], 0)
 
     def test_finds_the_leak_inside_a_macro(self):

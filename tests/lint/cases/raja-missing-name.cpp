@@ -13,6 +13,7 @@ void resolved(const RAJA::RangeSegment& range) {
   RAJA::forall<Sequential>(range, name, body);
   RAJA::forall<Sequential>(range, RAJA::expt::KernelName("a"), body);
   RAJA::launch<Sequential>(RAJA::LaunchParams(), "a", body);
+  RAJA::forall<Sequential>(range, name, [&](int) { RAJA::forall<Sequential>(range, body); });
 }
 
 template <class Policy, class Range, class... Rest>
