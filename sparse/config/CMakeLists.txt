@@ -1,5 +1,6 @@
 include(build_facts.cmake)
 configure_file(build_facts.hpp.in build_facts.hpp @ONLY)
+configure_file(kernels_options.hpp.in kernels_options.hpp @ONLY)
 
 set(write_commit ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/commit.cpp
   -P ${CMAKE_CURRENT_SOURCE_DIR}/commit.cmake)
@@ -23,4 +24,6 @@ target_link_libraries(ksparse_config PRIVATE fmt::fmt nlohmann_json::nlohmann_js
 set_target_properties(ksparse_config PROPERTIES POSITION_INDEPENDENT_CODE ON)
 ksparse_warnings(ksparse_config)
 
+set_source_files_properties(kokkos_facts.cpp TARGET_DIRECTORY ksparse
+  PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 target_sources(ksparse PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/kokkos_facts.cpp $<TARGET_OBJECTS:ksparse_config>)

@@ -30,7 +30,6 @@ std::vector<ConfigurationEntry> configuration() {
                              {"kokkos", "options", build::kokkos_options},
                              {"kokkos", "libraries", build::kokkos_libraries, true},
                              {"kokkos", "kernels_version", build::kernels_version},
-                             {"kokkos", "kernels_options", build::kernels_options, true},
                              {"libraries", "nlohmann_json", build::json_version}});
   detail::add_library_facts(facts);
   detail::add_machine_facts(facts);

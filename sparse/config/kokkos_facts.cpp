@@ -4,6 +4,8 @@
 
 #include <Kokkos_Core.hpp>
 
+#include "kernels_options.hpp"
+
 #include <iostream>
 #include <mutex>
 
@@ -54,6 +56,8 @@ void detail::add_kokkos_facts(Facts& facts) {
   facts.push_back({"kokkos", "threads",
                    Kokkos::is_initialized() ? to_string(Kokkos::DefaultHostExecutionSpace().concurrency())
                                             : "not initialised"});
+  const std::string options = build::kernels_options;
+  facts.push_back({"kokkos", "kernels_options", options.substr(options.empty() ? 0 : 1), true});
 }
 
 void detail::declare_configuration() {

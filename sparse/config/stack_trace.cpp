@@ -10,6 +10,7 @@
 #include <fstream>
 #include <map>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 namespace ksparse::detail {
@@ -57,7 +58,12 @@ class SymbolTable {
 std::string demangle(const char* name) {
   const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name, nullptr, nullptr, nullptr),
                                                     std::free);
-  return text ? text.get() : name;
+  std::string readable = text ? text.get() : name;
+  constexpr std::string_view spelled_out =
+      "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >";
+  for (std::size_t at = 0; (at = readable.find(spelled_out, at)) != std::string::npos;)
+    readable.replace(at, spelled_out.size(), "std::string");
+  return readable;
 }
 
 std::string describe_stack(void* const* addresses, std::size_t count) {

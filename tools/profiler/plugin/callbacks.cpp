@@ -1,5 +1,6 @@
 // The functions that Kokkos looks up, and all that the plug-in exports.
 #include "host_facts.hpp"
+#include "model/names.hpp"
 #include "model/output.hpp"
 #include "plugin/delivery.hpp"
 #include "plugin/early_end.hpp"
@@ -155,8 +156,10 @@ void kokkosp_provide_tool_programming_interface(std::uint32_t /*count*/, ToolInt
 void kokkosp_declare_metadata(const char* key, const char* value) {
   const std::string name = text(key);
   const std::string ours = "ksparse.";
-  Plugin::get().declare(name.rfind(ours, 0) == 0 ? name.substr(ours.size()) : "metadata." + name,
-                        text(value));
+  std::string setting = text(value);
+  // Kokkos gives this one as a mangled type.
+  if (name == "Default Device") setting = name_if_unlabelled(setting, Spelling::mangled).value_or(setting);
+  Plugin::get().declare(name.rfind(ours, 0) == 0 ? name.substr(ours.size()) : "metadata." + name, setting);
 }
 
 void kokkosp_begin_parallel_for(const char* name, std::uint32_t /*device*/, std::uint64_t* token) {
