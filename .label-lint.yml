@@ -6,10 +6,14 @@ private-namespaces: [detail]
 wrappers:
   - {name: ksparse::detail::launch_on_lanes}
   - {name: ksparse::detail::Sequence::run}
-  - {name: ksparse::detail::Replays::run}
+  - {name: ksparse::detail::Steps::run}
   - {name: ksparse::detail::CudaSequence::run}
-  - {name: ksparse::detail::CudaReplays::run}
+  - {name: ksparse::detail::CudaReplays::Steps::run}
   - {name: ksparse::detail::combine}
+  - {name: ksparse::detail::transfer}
+  - {name: ksparse::detail::label, kind: label}
+  - {name: ksparse::detail::Sweeps::launch, label-argument: 2, kind: label}
+  - {name: ksparse::detail::Sweeps::pass, label-argument: 2, kind: label}
   - {name: ksparse::detail::uninitialised, kind: view}
   - {name: ksparse::detail::filled, kind: view}
   - {name: ksparse::detail::to_device, kind: view}

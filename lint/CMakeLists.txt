@@ -14,9 +14,9 @@ find_package(Threads REQUIRED)
 # Only frontend/ includes Clang's AST headers.
 set(frontend_sources
   frontend/arguments.cpp frontend/calls.cpp frontend/conditions.cpp frontend/flow.cpp frontend/functions.cpp
-  frontend/launches.cpp frontend/lookup.cpp frontend/names.cpp frontend/parse.cpp frontend/preprocessor.cpp
-  frontend/region_fix.cpp frontend/regions.cpp frontend/sites.cpp frontend/strings.cpp frontend/tokens.cpp
-  frontend/unit.cpp frontend/views.cpp)
+  frontend/launches.cpp frontend/lookup.cpp frontend/names.cpp frontend/parse.cpp frontend/paths.cpp
+  frontend/preprocessor.cpp frontend/region_fix.cpp frontend/regions.cpp frontend/sites.cpp frontend/strings.cpp
+  frontend/tokens.cpp frontend/unit.cpp frontend/views.cpp)
 set(plain_sources
   driver/commands.cpp driver/flags.cpp driver/parse_all.cpp driver/run.cpp driver/toolchain.cpp fix/diff.cpp
   fix/edits.cpp model/config.cpp model/facts.cpp model/files.cpp output/github.cpp output/json.cpp

@@ -70,7 +70,8 @@ std::string hunks_of(llvm::StringRef text, const std::vector<Edit>& edits) {
       hunk.replace(lines[line],
                    edited(text, {begin, begin + static_cast<unsigned>(lines[line].size())}, change->edits));
       end = change->last + context_lines;
-      if (++change != changes.end() && change->first <= end + context_lines) end = change->last;
+      ++change;
+      if (change != changes.end() && change->first <= end + context_lines) end = change->last;
     }
     result += "@@ -" + std::to_string(first + 1) + "," + std::to_string(hunk.old_count) + " +" +
               std::to_string(first + growth + 1) + "," + std::to_string(hunk.new_count) + " @@\n" + hunk.body;

@@ -2,35 +2,23 @@
 
 #include <clang/AST/StmtCXX.h>
 
-#include "frontend/conditions.hpp"
 #include "frontend/names.hpp"
+#include "frontend/paths.hpp"
 #include "frontend/strings.hpp"
 
 namespace label_lint {
 using namespace clang;
 namespace {
 
-struct Path {
-  std::vector<const Expr*> pushes;
-  std::map<llvm::FoldingSetNodeID, bool> conditions;
-
-  friend bool operator<(const Path& a, const Path& b) {
-    return std::tie(a.pushes, a.conditions) < std::tie(b.pushes, b.conditions);
-  }
-};
-using Paths = std::set<Path>;
-
-constexpr size_t max_paths = 512;
 constexpr int max_loop_rounds = 3;
 
 class Tracer {
  public:
-  Tracer(Unit& unit, Regions& regions, const Scope& scope) : unit_(unit), regions_(regions), scope_(scope) {}
+  Tracer(Unit& unit, Regions& regions, const Scope& scope)
+      : unit_(unit), regions_(regions), scope_(scope), conditions_(unit.ast, regions, scope.body) {}
 
   Flow run() {
     const auto* function = dyn_cast<FunctionDecl>(scope_.decl);
-    if (contains(scope_.body, [&](const Stmt* s) { return regions_.mark_of(s) != Mark::none; }))
-      note_conditions();
     if (const auto* constructor = dyn_cast_or_null<CXXConstructorDecl>(function)) initialise(constructor);
     if (function) {
       statement(scope_.body);
@@ -38,65 +26,13 @@ class Tracer {
       construct({value->getType(), cast<Expr>(scope_.body), value->getLocation(), value});
     }
     leave(scope_.body->getEndLoc(), "the function ends");
-    if (function && !imbalances_.empty() && judged_ && !regions_.is_half(function))
+    if (function && !imbalances_.empty() && judged_ && conditions_.kept_track() &&
+        !regions_.is_half(function))
       flow_.faults.merge(imbalances_);
     return std::move(flow_);
   }
 
  private:
-  // Conditions
-
-  /// Only the conditions that decide about a push or a pop are worth remembering.
-  void note_conditions() {
-    contains(scope_.body, [&](const Stmt* candidate) {
-      const auto* branch = dyn_cast<IfStmt>(candidate);
-      if (branch && contains(branch, [&](const Stmt* s) { return regions_.mark_of(s) != Mark::none; })) {
-        if (branch->getCond()) remembered_.insert(read_condition(branch->getCond(), unit_.ast).test);
-        if (const IfStmt* last = end_of_exhaustive_chain(branch, unit_.ast))
-          infallible_.insert(last->getCond());
-      }
-      return false;
-    });
-  }
-
-  /// The current paths on which `condition` can be `outcome`.
-  Paths assuming(const Expr* condition, bool outcome) {
-    if (!condition) return paths_;
-    if (!outcome && infallible_.contains(condition)) return {};
-    const Condition read = read_condition(condition, unit_.ast);
-    const bool value = outcome != read.negated;
-    if (read.constant) return *read.constant == value ? paths_ : Paths();
-    if (remembered_.count(read.test) == 0) return paths_;
-    if (paths_.size() > max_paths) {
-      judged_ = false;
-      return paths_;
-    }
-    Paths result;
-    for (Path path : paths_) {
-      if (path.conditions.try_emplace(read.test, value).first->second == value)
-        result.insert(std::move(path));
-    }
-    return result;
-  }
-
-  void assign(const VarDecl* variable, const Expr* value) {
-    const llvm::FoldingSetNodeID id = test_of(variable);
-    if (remembered_.count(id) == 0) return;
-    const auto* literal = value ? dyn_cast<CXXBoolLiteralExpr>(bare(value)) : nullptr;
-    update([&](Path& path) {
-      path.conditions.erase(id);
-      if (literal) path.conditions.emplace(id, literal->getValue());
-    });
-  }
-
-  template <class Change>
-  void update(const Change& change) {
-    for (Path path : std::exchange(paths_, {})) {
-      change(path);
-      paths_.insert(std::move(path));
-    }
-  }
-
   // Regions
 
   Location place(SourceLocation location) { return scope_.place(unit_, location); }
@@ -118,7 +54,7 @@ class Tracer {
   }
 
   void pop(const CallExpr* call) {
-    update([&](Path& path) {
+    update(paths_, [&](Path& path) {
       if (!path.pushes.empty()) {
         path.pushes.pop_back();
       } else {
@@ -190,7 +126,7 @@ class Tracer {
     const Mark mark = regions_.mark_of(made);
     if (mark == Mark::push) {
       open(callee_location(made), regions_.name_of(made));
-      update([&](Path& path) { path.pushes.push_back(made); });
+      update(paths_, [&](Path& path) { path.pushes.push_back(made); });
       return;
     }
     if (mark == Mark::pop) {
@@ -213,8 +149,8 @@ class Tracer {
 
   void choose(const Expr* condition, const Stmt* if_true, const Stmt* if_false) {
     expression(condition);
-    Paths otherwise = assuming(condition, false);
-    paths_ = assuming(condition, true);
+    Paths otherwise = conditions_.assuming(paths_, condition, false);
+    paths_ = conditions_.assuming(paths_, condition, true);
     branch(if_true);
     std::swap(paths_, otherwise);
     branch(if_false);
@@ -268,7 +204,8 @@ class Tracer {
     } else if (const auto* thrown = dyn_cast<CXXThrowExpr>(node)) {
       raise(thrown->getThrowLoc());
     } else if (binary && binary->isAssignmentOp()) {
-      assign(variable_of(binary->getLHS()), binary->getOpcode() == BO_Assign ? binary->getRHS() : nullptr);
+      conditions_.assign(paths_, variable_of(binary->getLHS()),
+                         binary->getOpcode() == BO_Assign ? binary->getRHS() : nullptr);
     }
   }
 
@@ -301,7 +238,7 @@ class Tracer {
       const Construction made{deduced ? type_of(start) : variable->getType(), start, variable->getLocation(),
                               variable};
       construct({variable->getType(), start, made.location, variable});
-      assign(variable, start);
+      conditions_.assign(paths_, variable, start);
       const bool refers = variable->getType()->isReferenceType() && start && variable_of(start);
       if (variable->hasLocalStorage() && !refers && regions_.is_guard(made.type)) {
         open_guard(made);
@@ -322,8 +259,8 @@ class Tracer {
       expression(condition);
       // The loop changes its own condition, so only a literal says anything.
       const bool literal = condition && isa<CXXBoolLiteralExpr, IntegerLiteral>(bare(condition));
-      if (!endless) exits.merge(literal ? assuming(condition, false) : Paths(paths_));
-      if (literal) paths_ = assuming(condition, true);
+      if (!endless) exits.merge(literal ? conditions_.assuming(paths_, condition, false) : Paths(paths_));
+      if (literal) paths_ = conditions_.assuming(paths_, condition, true);
     };
     if (tests_first) test();
     Paths entered;
@@ -453,10 +390,9 @@ class Tracer {
   Unit& unit_;
   Regions& regions_;
   const Scope& scope_;
+  PathConditions conditions_;
   Flow flow_;
   std::map<Location, RegionFault> imbalances_;
-  std::set<llvm::FoldingSetNodeID> remembered_;
-  llvm::DenseSet<const Expr*> infallible_;
   Paths paths_ = {Path()};
   Paths* breaks_ = nullptr;
   Paths* continues_ = nullptr;

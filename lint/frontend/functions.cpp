@@ -9,6 +9,7 @@
 #include "frontend/launches.hpp"
 #include "frontend/names.hpp"
 #include "frontend/region_fix.hpp"
+#include "frontend/sites.hpp"
 
 namespace label_lint {
 using namespace clang;
@@ -214,6 +215,7 @@ class Reader {
       }
       const auto* call = dyn_cast<CallExpr>(expression);
       if (call && read_launch(result, scope, call, step)) continue;
+      if (call) record_built_label(unit_, scope, call);
       std::optional<Site> view = call                    ? find_view(unit_, scope, call)
                                  : step.made.initialiser ? find_view(unit_, scope, step.made)
                                                          : std::nullopt;

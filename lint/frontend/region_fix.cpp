@@ -72,7 +72,7 @@ RegionFix RegionFixer::plan(const FunctionDecl* function, const std::string& lab
 
   for (const std::string& guard : unit_.config.regions.guards) {
     if (is_visible(unit_.find(guard), brace))
-      return starting_with("const " + guard + " " + variable + argument, "");
+      return starting_with((Twine("const ") + guard + " " + variable + argument).str(), "");
   }
   const bool has_scoped_region = is_visible(unit_.find("Kokkos::Profiling::ScopedRegion"), brace);
   if (has_scoped_region || has_scoped_region_header_) {

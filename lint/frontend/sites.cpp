@@ -124,4 +124,11 @@ void judge_wrapper(Unit& unit, const Scope& scope, Site& site, const CallExpr* c
   }
 }
 
+void record_built_label(Unit& unit, const Scope& scope, const CallExpr* call) {
+  const Wrapper* builder = wrapper_of(unit.config, call, Wrapper::Kind::label);
+  if (!builder || builder->label_argument > call->getNumArgs()) return;
+  record_label(unit, scope, Label::Kind::launch, call->getArg(builder->label_argument - 1),
+               scope.place(unit, callee_location(call)));
+}
+
 }  // namespace label_lint

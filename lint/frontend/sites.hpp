@@ -24,4 +24,7 @@ const Wrapper* wrapper_of(const Config& config, const clang::CallExpr* call, Wra
 void judge_wrapper(Unit& unit, const Scope& scope, Site& site, const clang::CallExpr* call,
                    const Wrapper& wrapper);
 
+/// If `call` is to a configured function that builds a label, records its argument for the format rule.
+void record_built_label(Unit& unit, const Scope& scope, const clang::CallExpr* call);
+
 }  // namespace label_lint

@@ -20,6 +20,7 @@ struct ScalarEnumerationTraits<label_lint::Wrapper::Kind> {
   static void enumeration(IO& io, label_lint::Wrapper::Kind& kind) {
     io.enumCase(kind, "launch", label_lint::Wrapper::Kind::launch);
     io.enumCase(kind, "view", label_lint::Wrapper::Kind::view);
+    io.enumCase(kind, "label", label_lint::Wrapper::Kind::label);
   }
 };
 

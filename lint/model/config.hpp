@@ -9,9 +9,9 @@ namespace label_lint {
 
 using Names = std::vector<std::string>;
 
-/// A function that passes one of its arguments on as a label.
+/// A function that passes one of its arguments on as a label, or builds a label from it.
 struct Wrapper {
-  enum class Kind { launch, view };
+  enum class Kind { launch, view, label };
   std::string name;
   unsigned label_argument = 1;  ///< counts from 1
   Kind kind = Kind::launch;

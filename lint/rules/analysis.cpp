@@ -1,3 +1,5 @@
+#include <llvm/ADT/Twine.h>
+
 #include "rules/rules.hpp"
 
 namespace label_lint {
@@ -23,7 +25,9 @@ void Analysis::report_sites(Site::Kind kind, const char* rule_name, const std::s
       finding.message = "no instantiation shows whether " + site.callee + " has a " + noun;
       undecided.push_back(std::move(finding));
     } else if (site.verdict == Verdict::missing) {
-      finding.message = site.callee + (site.empty ? " has an empty " : " has no ") + noun + consequence;
+      finding.message =
+          (llvm::Twine(site.callee) + (site.empty ? " has an empty " : " has no ") + noun + consequence)
+              .str();
       finding.suggestion = site.suggestion;
       for (int number = 2; !taken_.insert(finding.suggestion).second; ++number) {
         finding.suggestion = site.suggestion + "_" + std::to_string(number);

@@ -64,7 +64,9 @@ class LintTest(unittest.TestCase):
             shutil.copy(source, self.folder)
 
     def database(self, build, commands):
-        entries = [{"directory": str(self.folder), "file": file, "arguments": words} for file, words in commands]
+        entries = [
+            {"directory": str(self.folder), "file": file, "arguments": words} for file, words in commands
+        ]
         self.write(f"{build}/compile_commands.json", json.dumps(entries))
 
     def execute(self, *command, status=0, **options):
@@ -75,7 +77,9 @@ class LintTest(unittest.TestCase):
         return result
 
     def lint(self, *arguments, status, flags=STAND_IN):
-        return self.execute(SETTINGS["program"], *arguments, *(["--", *flags] if flags else []), status=status)
+        return self.execute(
+            SETTINGS["program"], *arguments, *(["--", *flags] if flags else []), status=status
+        )
 
     def report(self, *arguments, status=1, flags=STAND_IN):
         return json.loads(self.lint("--format=json", *arguments, status=status, flags=flags).stdout)

@@ -23,7 +23,13 @@ class Builds(LintTest):
     def test_launchers_response_files_and_flags_of_other_compilers(self):
         self.write("a.cpp", BRANCHES)
         self.write("flags.rsp", "-D DEVICE " + " ".join(f'"{flag}"' for flag in STAND_IN))
-        only_gcc = ["-fconcepts-diagnostics-depth=2", "-fno-keep-inline-dllexport", "-mno-such", "-Wlogical-op", "-Werror"]
+        only_gcc = [
+            "-fconcepts-diagnostics-depth=2",
+            "-fno-keep-inline-dllexport",
+            "-mno-such",
+            "-Wlogical-op",
+            "-Werror",
+        ]
         outputs = ["-MD", "-MF", "a.d", "-o", "a.o", "-c", "a.cpp"]
         for command in (
             ["ccache", "g++", "@flags.rsp", *only_gcc],
@@ -51,8 +57,19 @@ class Builds(LintTest):
 
     @unittest.skipUnless(shutil.which("nvcc"), "needs the CUDA toolkit's headers")
     def test_nvcc_commands_parse_as_cuda(self):
-        self.write("a.cpp", BRANCHES.replace("#ifdef DEVICE", "#if defined(__CUDACC__) && HOST_FLAG") + "__global__ void k() {}")
-        nvcc = ["-expt-extended-lambda", "-arch=sm_90", "-Xcudafe", "--diag_suppress=1", "-Xcompiler", "-Wall,-DHOST_FLAG"]
+        self.write(
+            "a.cpp",
+            BRANCHES.replace("#ifdef DEVICE", "#if defined(__CUDACC__) && HOST_FLAG")
+            + "__global__ void k() {}",
+        )
+        nvcc = [
+            "-expt-extended-lambda",
+            "-arch=sm_90",
+            "-Xcudafe",
+            "--diag_suppress=1",
+            "-Xcompiler",
+            "-Wall,-DHOST_FLAG",
+        ]
         for compiler in (
             ["/bin/nvcc_wrapper", "-ccbin", "g++"],
             ["/bin/kokkos_launch_compiler", "/bin/nvcc_wrapper", "g++", "g++", "-DKOKKOS_DEPENDENCE"],
@@ -85,8 +102,15 @@ class Builds(LintTest):
         for name in ("src/a.cpp", "src/b.hpp", "other/c.cpp", "vendor/d.cpp"):
             self.write(name, UNLABELLED)
         self.write(".label-lint.yml", "checks: [kokkos-missing-label]\nexclude: [vendor]\n")
-        self.database("build", [(name, ["g++", *STAND_IN, name]) for name in ("src/a.cpp", "other/c.cpp", "vendor/d.cpp")])
-        for selection, expected in [([], ["a.cpp", "c.cpp"]), (["src"], ["a.cpp"]), (["src/b.hpp"], ["b.hpp"])]:
+        self.database(
+            "build",
+            [(name, ["g++", *STAND_IN, name]) for name in ("src/a.cpp", "other/c.cpp", "vendor/d.cpp")],
+        )
+        for selection, expected in [
+            ([], ["a.cpp", "c.cpp"]),
+            (["src"], ["a.cpp"]),
+            (["src/b.hpp"], ["b.hpp"]),
+        ]:
             report = self.report("-p", "build", *selection, flags=None)
             self.assertEqual([name for name, _, _ in places(report["findings"])], expected)
 

@@ -49,7 +49,9 @@ class CommandLine(LintTest):
     def test_each_rule_is_listed_explained_and_documented(self):
         listed = dict(line.split()[:2] for line in self.lint("--list-checks", status=0).stdout.splitlines())
         self.assertEqual(len(listed), 7)
-        self.assertEqual([r for r in listed if listed[r] == "off"], ["kokkos-label-format", "kokkos-unlabelled-view"])
+        self.assertEqual(
+            [r for r in listed if listed[r] == "off"], ["kokkos-label-format", "kokkos-unlabelled-view"]
+        )
         manual = (HERE.parents[1] / "docs" / "lint.md").read_text()
         for rule in listed:
             self.assertIn(rule, self.lint("--explain", rule, status=0).stdout)
@@ -88,7 +90,10 @@ class CommandLine(LintTest):
             self.assertRegex(self.lint(file, *options, status=status).stderr, rf"{file}:1:\d+: error: ")
 
     def test_strict_fails_on_what_is_undecided(self):
-        self.write("a.cpp", "#include <Kokkos_Core.hpp>\ntemplate <class... A> void f(A... a) { Kokkos::parallel_for(a...); }")
+        self.write(
+            "a.cpp",
+            "#include <Kokkos_Core.hpp>\ntemplate <class... A> void f(A... a) { Kokkos::parallel_for(a...); }",
+        )
         self.assertIn("1 undecided", self.lint("a.cpp", status=0).stdout)
         self.lint("a.cpp", "--strict", status=1)
         self.write(".label-lint.yml", "wrappers: [{name: f}]\n")
@@ -120,7 +125,8 @@ class CommandLine(LintTest):
         self.assertEqual(self.report("a.cpp", "--baseline", "old.json", status=0)["summary"]["baselined"], 1)
         self.write("a.cpp", moved.replace("work() {", "work() { Kokkos::parallel_for(5, [](int) {});"))
         self.assertEqual(
-            places(self.report("a.cpp", "--baseline", "old.json")["findings"]), [("a.cpp", 4, "kokkos-missing-label")]
+            places(self.report("a.cpp", "--baseline", "old.json")["findings"]),
+            [("a.cpp", 4, "kokkos-missing-label")],
         )
         self.write("a.cpp", moved.replace("work() {", "work() { Kokkos::parallel_for(4, [](int) {});"))
         self.assertEqual(len(self.report("a.cpp", "--baseline", "old.json")["findings"]), 1)

@@ -30,7 +30,9 @@ class Fixes(LintTest):
         self.assertEqual((self.folder / "solver.hpp").read_text(), fixed)
 
     def test_scoped_region_comes_with_its_header(self):
-        header = self.write("a.hpp", "#pragma once\n" + LABELLED.replace("void work", "namespace App { void work") + "}\n")
+        header = self.write(
+            "a.hpp", "#pragma once\n" + LABELLED.replace("void work", "namespace App { void work") + "}\n"
+        )
         self.lint("--fix", "a.hpp", status=0)
         self.assertEqual(
             header.read_text().splitlines()[1:5],
@@ -58,7 +60,9 @@ class Fixes(LintTest):
             'void f() { LAUNCH(1); CALL(Kokkos::parallel_for, 2); pass(3, 0); pass("a", 3, 0); }\n'
         )
         source = self.write("a.cpp", text)
-        self.assertEqual([finding["fixable"] for finding in self.report("--fix", "a.cpp")["findings"]], [False] * 3)
+        self.assertEqual(
+            [finding["fixable"] for finding in self.report("--fix", "a.cpp")["findings"]], [False] * 3
+        )
         self.assertEqual(source.read_text(), text)
 
     def test_a_label_goes_before_a_conditional_policy(self):

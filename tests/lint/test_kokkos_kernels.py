@@ -31,7 +31,10 @@ class KokkosKernels(LintTest):
     def test_finds_the_leak_inside_a_macro(self):
         self.write("blas.cpp", "#define KOKKOSKERNELS_ENABLE_TPL_BLAS\n#include <KokkosBlas1_iamax.hpp>\n")
         report = self.report("blas.cpp", "--checks=kokkos-unbalanced-region", *self.options, flags=FLAGS)
-        self.assertIn(("KokkosBlas1_iamax_tpl_spec_decl.hpp", 93, "kokkos-unbalanced-region"), places(report["findings"]))
+        self.assertIn(
+            ("KokkosBlas1_iamax_tpl_spec_decl.hpp", 93, "kokkos-unbalanced-region"),
+            places(report["findings"]),
+        )
 
     def test_the_fixed_headers_compile_and_name_every_kernel(self):
         fixed = self.report("headers.cpp", "--fix", *self.options, status=0, flags=FLAGS)
@@ -39,7 +42,9 @@ class KokkosKernels(LintTest):
         self.assertEqual(fixed["summary"]["launches"], fixed["summary"]["labelled"])
         self.execute(SETTINGS["compiler"], "-fsyntax-only", "-w", *FLAGS, "headers.cpp")
         libraries = SETTINGS["libraries"].split(";")
-        self.execute(SETTINGS["compiler"], "-w", *FLAGS, "gauss_seidel.cpp", *libraries, "-ldl", "-o", "smooth")
+        self.execute(
+            SETTINGS["compiler"], "-w", *FLAGS, "gauss_seidel.cpp", *libraries, "-ldl", "-o", "smooth"
+        )
         names = set(self.execute("./smooth").stdout.splitlines())
         self.assertIn("KokkosSparse::BalloonClustering::run::BalloonFunctor::InitRootsTag", names)
         self.assertEqual([name for name in names if re.match(r"(\d|[NZ]N?\d)", name)], [])

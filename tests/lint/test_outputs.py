@@ -24,7 +24,8 @@ class Outputs(LintTest):
         source = self.write("a.cpp", UNLABELLED.replace("(4,", r'("\"\n\xff", 4,'))
         (finding,) = self.report("a.cpp", "--checks=kokkos-label-format")["findings"]
         self.assertEqual(
-            [finding[key] for key in ("rule", "file", "line", "column")], ["kokkos-label-format", str(source), 3, 24]
+            [finding[key] for key in ("rule", "file", "line", "column")],
+            ["kokkos-label-format", str(source), 3, 24],
         )
         self.assertIn(r'"\"\n\377"', finding["message"])
 

@@ -25,7 +25,9 @@ class Rules(LintTest):
     def test_missing_region(self):
         self.copy("library")
         report = self.assert_as_marked("src/user.cpp", "src/bodies.cpp")
-        (twice,) = [finding for finding in report["findings"] if finding["function"] == "lib::delegates_twice"]
+        (twice,) = [
+            finding for finding in report["findings"] if finding["function"] == "lib::delegates_twice"
+        ]
         self.assertEqual(
             [note["message"] for note in twice["notes"]],
             [
@@ -62,7 +64,11 @@ class Rules(LintTest):
             self.assertEqual(places(report["findings"]), [("a.hpp", 5, "kokkos-missing-label")])
 
     def test_label_format(self):
-        self.write(".label-lint.yml", "format: {namespaces: [App], tags: [forward, ETI]}\n")
+        self.write(
+            ".label-lint.yml",
+            "format: {namespaces: [App], tags: [forward, ETI]}\n"
+            "wrappers: [{name: numbered, label-argument: 2, kind: label}]\n",
+        )
         self.check_rule("kokkos-label-format")
 
     def test_a_pattern_replaces_the_grammar(self):

@@ -10,6 +10,12 @@ void from_trait() { Kokkos::parallel_for(Traits::label, 4, Fill()); }  // findin
 template void from_trait<Good>();
 template void from_trait<Bad>();
 
+std::string numbered(int number, const char* name);
+void built() {
+  Kokkos::parallel_for(numbered(1, "App::f"), 4, Fill());
+  Kokkos::parallel_for(numbered(2, "my kernel"), 4, Fill());  // finding: kokkos-label-format
+}
+
 void labels(bool forward, const std::string& unknown) {
   Kokkos::parallel_for("App::f::g[forward,ETI]", 4, Fill());
   Kokkos::parallel_for("App::f", 4, Fill());
