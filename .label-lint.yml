@@ -1,7 +1,8 @@
 version: 1
 checks: [all]
 exclude: [lint, tests/lint]
-public-headers: [sparse]
+# Only a CUDA build includes the last, and all that they declare is private.
+public-headers: [sparse, "!*_cuda.hpp"]
 private-namespaces: [detail]
 wrappers:
   - {name: ksparse::detail::launch_on_lanes}

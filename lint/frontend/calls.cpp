@@ -21,7 +21,8 @@ bool is_common_member(StringRef name) {
                              "min",       "max",          "epsilon",
                              "real",      "imag",         "conj",
                              "push_back", "reserve",      "clear",
-                             "use_count", "is_allocated", "span_is_contiguous"},
+                             "use_count", "is_allocated", "span_is_contiguous",
+                             "access",    "stride_0",     "stride_1"},
                             name);
 }
 

@@ -77,19 +77,25 @@ struct MappingTraits<label_lint::Config> {
 namespace label_lint {
 namespace {
 
-bool matches_glob(const Names& globs, std::string_view file, const std::string& folder) {
-  return llvm::any_of(globs, [&](llvm::StringRef written) {
-    const std::filesystem::path absolute = file;
-    const std::filesystem::path path =
-        written.starts_with("/") ? absolute : absolute.lexically_relative(folder);
-    if (written == "." || written == "./") return is_within(file, folder);
-    written.consume_front("./");
-    std::string glob = written.rtrim('/').str();
-    // `*` crosses folders already, and `**/` must also match no folder at all.
-    for (size_t at = glob.find("**/"); at != std::string::npos; at = glob.find("**/"))
-      glob.replace(at, 3, "*");
-    return fnmatch(glob.c_str(), path.c_str(), FNM_LEADING_DIR) == 0;
-  });
+bool matches_glob(llvm::StringRef written, std::string_view file, const std::string& folder) {
+  if (written == "." || written == "./") return is_within(file, folder);
+  const std::filesystem::path absolute = file;
+  const std::filesystem::path path =
+      written.starts_with("/") ? absolute : absolute.lexically_relative(folder);
+  written.consume_front("./");
+  std::string glob = written.rtrim('/').str();
+  // `*` crosses folders already, and `**/` must also match no folder at all.
+  for (size_t at = glob.find("**/"); at != std::string::npos; at = glob.find("**/")) glob.replace(at, 3, "*");
+  return fnmatch(glob.c_str(), path.c_str(), FNM_LEADING_DIR) == 0;
+}
+
+/// The last glob that matches decides, and one that starts with `!` says no.
+bool matches_globs(const Names& globs, std::string_view file, const std::string& folder) {
+  for (llvm::StringRef glob : llvm::reverse(globs)) {
+    const bool negated = glob.consume_front("!");
+    if (matches_glob(glob, file, folder)) return !negated;
+  }
+  return false;
 }
 
 void keep_first_message(const llvm::SMDiagnostic& diagnostic, void* context) {
@@ -101,15 +107,16 @@ void keep_first_message(const llvm::SMDiagnostic& diagnostic, void* context) {
 
 }  // namespace
 
-bool Config::excludes(std::string_view path) const { return matches_glob(exclude, path, folder); }
+bool Config::excludes(std::string_view path) const { return matches_globs(exclude, path, folder); }
 
 bool Config::is_public(std::string_view path) const {
-  return public_headers ? matches_glob(*public_headers, path, folder) && is_header(path) : is_header(path);
+  return public_headers ? matches_globs(*public_headers, path, folder) && is_header(path) : is_header(path);
 }
 
 Names Config::public_roots() const {
   Names roots;
   for (const llvm::StringRef glob : public_headers.value_or(Names())) {
+    if (glob.starts_with("!")) continue;
     const size_t wildcard = glob.find_first_of("*?[");
     const llvm::StringRef fixed =
         wildcard == llvm::StringRef::npos ? glob : glob.take_front(glob.rfind('/', wildcard) + 1);

@@ -109,6 +109,7 @@ class CommandLine(LintTest):
             ("", 1),
             ("public-headers: ['include/**/*.hpp']", 1),
             ("public-headers: [.]", 1),
+            ("public-headers: [include, '!*/deep']", 0),
             (f"public-headers: ['{self.folder}/include/']", 1),
             ("public-headers: [include/lib/seen.hpp]", 0),
             ("exclude: [include/lib/deep]", 0),

@@ -6,7 +6,7 @@ import re
 import shutil
 from pathlib import Path
 
-from harness import HERE, INCLUDES, SETTINGS, LintTest, places
+from harness import HERE, SETTINGS, LintTest, places
 
 ROOT = HERE.parents[1]
 BUILD = Path(SETTINGS["build"])
@@ -15,20 +15,34 @@ BUILDS = [BUILD, *([CUDA_BUILD] if (CUDA_BUILD / "compile_commands.json").exists
 
 
 def commands(build, *folders):
-    """The build's entries for files in `folders`. Those that are compiled without Kokkos launch nothing."""
-    return [
-        entry
-        for entry in json.loads((build / "compile_commands.json").read_text())
-        if any(Path(entry["file"]).resolve().is_relative_to(ROOT / folder) for folder in folders)
-        and (build != BUILD or any(str(include) in entry["command"] for include in INCLUDES))
-    ]
+    """The build's entries for the library, and for the files in `folders` that are compiled with Kokkos."""
+
+    def is_wanted(entry):
+        path = Path(entry["file"]).resolve()
+        if path.is_relative_to(ROOT / "sparse"):
+            return True
+        if path.is_relative_to(build.resolve() / "sparse"):
+            return path.exists()  # a generated source, once the library is built
+        uses_kokkos = "-DKOKKOS_DEPENDENCE" in entry["command"]
+        return uses_kokkos and any(path.is_relative_to(ROOT / folder) for folder in folders)
+
+    return list(filter(is_wanted, json.loads((build / "compile_commands.json").read_text())))
 
 
 class SelfCheck(LintTest):
+    def command_for_headers(self, build):
+        """Includes every header, so that templates which only users include are checked too."""
+        library = ROOT / "sparse"
+        headers = [path for path in sorted(library.rglob("*.hpp")) if not path.name.endswith("_cuda.hpp")]
+        text = "".join(f"#include <ksparse/{path.relative_to(library)}>\n" for path in headers)
+        model = next(entry for entry in commands(build) if entry["file"].endswith("support/region.cpp"))
+        return {**model, "file": str(self.write("headers.cpp", text))}
+
     def assert_clean(self, *folders):
         options = [f"--config={ROOT / '.label-lint.yml'}", "--checks=all", "--strict"]
         for number, build in enumerate(BUILDS):
-            self.write(f"{number}/compile_commands.json", json.dumps(commands(build, *folders)))
+            entries = [*commands(build, *folders), self.command_for_headers(build)]
+            self.write(f"{number}/compile_commands.json", json.dumps(entries))
             options += ["-p", str(number)]
         report = self.lint(*options, status=0, flags=None).stdout
         print(report)
@@ -37,7 +51,7 @@ class SelfCheck(LintTest):
 
 class Library(SelfCheck):
     def test_the_library_and_the_programs_are_clean(self):
-        self.assert_clean("sparse", "tools")
+        self.assert_clean("tools")
 
     def remove(self, name, pattern):
         """Takes the first match out of a copied file, and returns the line that it was on."""
@@ -53,7 +67,7 @@ class Library(SelfCheck):
         shutil.copy(ROOT / ".label-lint.yml", self.folder)
         (self.folder / "include").mkdir()
         (self.folder / "include/ksparse").symlink_to("../sparse")
-        entry = commands(BUILD, "sparse/spmv")[0]
+        entry = self.command_for_headers(BUILD)
         entry["command"] = entry["command"].replace(" -I", f' "-I{self.folder}/include" -I', 1)
         self.write("compile_commands.json", json.dumps([entry]))
 
@@ -72,4 +86,4 @@ class Library(SelfCheck):
 
 class Everything(SelfCheck):
     def test_the_tests_and_examples_are_clean_too(self):
-        self.assert_clean("sparse", "tools", "tests")
+        self.assert_clean("tools", "tests")

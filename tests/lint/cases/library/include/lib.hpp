@@ -43,7 +43,7 @@ template <class T> void delegates_twice_guarded(T n) { Impl::first_guarded(n); }
 template <class T> void specialised(T n) { Impl::Layer<T, T::eti>::run(n); }  // finding: kokkos-missing-region
 template <class T> void unknown_member(T object) { object.compute(); }  // undecided: kokkos-missing-region
 template <class T> void settled_member(T object) { object.start(4); }  // finding: kokkos-missing-region
-template <class View> int accessor(const View& x) { return x.extent(0); }
+template <class View> int accessor(const View& x) { return x.extent(0) + x.access(0, 0); }
 template <class View> void found_in_kokkos(View x) { deep_copy(x, 0); }
 template <class Team> KOKKOS_FUNCTION void device(const Team& team) {
   Kokkos::parallel_for(Kokkos::TeamThreadRange(team, 4), Fill());
