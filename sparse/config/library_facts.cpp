@@ -133,12 +133,21 @@ constexpr std::array libraries{
     Library{"c_runtime", "libc. libc-2", returned_text, "gnu_get_libc_version", false},
 };
 
+// The first call to libmkl_rt, even for its version, settles its integer width and threading for good, and
+// loads libmkl_core. That choice is the program's.
+bool is_unsettled_mkl(const fs::path& file, const std::vector<fs::path>& files) {
+  return find<void>(file, "MKL_Set_Interface_Layer") != nullptr &&
+         std::none_of(files.begin(), files.end(),
+                      [](const fs::path& other) { return is_named(other, "libmkl_core"); });
+}
+
 std::string describe(const Library& library, const std::vector<fs::path>& files) {
   std::istringstream prefixes(library.prefixes);
   for (std::string prefix; prefixes >> prefix;) {
     for (const fs::path& file : files) {
       if (!is_named(file, prefix)) continue;
-      const std::string version = library.version != nullptr ? library.version(file, library.function) : "";
+      const bool can_ask = library.version != nullptr && !is_unsettled_mkl(file, files);
+      const std::string version = can_ask ? library.version(file, library.function) : "";
       return version.empty() ? real_name(file) : fmt::format("{} ({})", version, real_name(file));
     }
   }

@@ -7,12 +7,15 @@ target_compile_options(config_subject PRIVATE -O0)
 ksparse_warnings(config_subject)
 
 add_library(stand_in_blas MODULE stand_in_blas.cpp)
-set_target_properties(stand_in_blas PROPERTIES
-  OUTPUT_NAME openblas LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_library(stand_in_mkl MODULE stand_in_mkl.cpp)
+set_target_properties(stand_in_blas PROPERTIES OUTPUT_NAME openblas)
+set_target_properties(stand_in_mkl PROPERTIES OUTPUT_NAME mkl_rt)
+set_target_properties(stand_in_blas stand_in_mkl PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 set(settings
   SUBJECT=$<TARGET_FILE:config_subject>
   STAND_IN_BLAS=$<TARGET_FILE:stand_in_blas>
+  STAND_IN_MKL=$<TARGET_FILE:stand_in_mkl>
   SOURCE=${PROJECT_SOURCE_DIR}
   BUILD=${PROJECT_BINARY_DIR}
   VERSION=${PROJECT_VERSION}

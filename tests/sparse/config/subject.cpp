@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <string>
 
+// NOLINTBEGIN(kokkos-label-format): this plays an application, whose labels are its own
 namespace app {
 
 void overflow(volatile const char* above) {
@@ -63,3 +64,4 @@ int main(int argc, char** argv) {
   std::cerr << "finalising\n";
   Kokkos::finalize();
 }
+// NOLINTEND(kokkos-label-format)

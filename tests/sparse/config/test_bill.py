@@ -58,6 +58,11 @@ class Facts(unittest.TestCase):
         self.assertLessEqual({"openmp", "mpi", "cuda_runtime"}, found.keys())
         self.assertNotIn("9.8.7", bill()["libraries"]["blas"])
 
+    def test_an_mkl_that_the_program_has_not_called_is_not_called(self):
+        if "libmkl" in bill()["libraries"]["loaded"]:
+            self.skipTest("a real MKL is linked")
+        self.assertEqual(bill(LD_PRELOAD=os.environ["STAND_IN_MKL"])["libraries"]["mkl"], "libmkl_rt.so")
+
     def test_kokkos_kernels_has_a_blas_only_if_one_is_loaded(self):
         found = bill()
         has_blas = "ENABLE_TPL_BLAS" in found["kokkos"]["kernels_options"].split()

@@ -97,7 +97,7 @@ TEST_CASE("columns beyond 32 bits are kept whole") {
 }
 
 TEST_CASE("random entries come out sorted with their duplicates summed") {
-  std::mt19937 random(2);
+  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   for (int trial = 0; trial < 60; ++trial) {
     const bool is_hermitian = trial % 2 == 1;
     const auto rows = 1 + random() % 30;

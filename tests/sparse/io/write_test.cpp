@@ -18,7 +18,7 @@ namespace {
 
 std::vector<double> awkward_values() {
   std::vector<double> values{0.0, -0.0, 0x1p-1074, 0x1.fffffffffffffp1023, INFINITY, -INFINITY, NAN, 0.1};
-  std::mt19937_64 random(5);
+  std::mt19937_64 random(5);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   while (values.size() < 6000) {
     const auto bits = random();
     double value = 0;

@@ -28,7 +28,7 @@ double since(Clock::time_point start) { return std::chrono::duration<double>(Clo
 
 // A timer inside the kernel and one around its launch enclose the profile's, however busy the machine is.
 Expected on_host(int milliseconds) {
-  const std::string label = "Check::host[" + std::to_string(milliseconds) + "ms]";
+  const std::string label = "KokkosSparse::Test::host[" + std::to_string(milliseconds) + "ms]";
   double inside = 0;
   double around = 0;
   for (int call = 0; call < calls; ++call) {
@@ -86,9 +86,10 @@ std::vector<Expected> run_kernels() {
   std::vector<Expected> expected{on_host(1), on_host(20)};
 #ifdef KOKKOS_ENABLE_CUDA
   constexpr int size = 1 << 28;
-  expected.push_back(on_gpu("Check::gpu[short]", 32, Spin{1'000'000}));
-  expected.push_back(on_gpu("Check::gpu[long]", 32, Spin{20'000'000}));
-  expected.push_back(on_gpu("Check::gpu[stream]", size, Scale{Kokkos::View<double*>("Check::x", size)}));
+  expected.push_back(on_gpu("KokkosSparse::Test::gpu[short]", 32, Spin{1'000'000}));
+  expected.push_back(on_gpu("KokkosSparse::Test::gpu[long]", 32, Spin{20'000'000}));
+  expected.push_back(on_gpu("KokkosSparse::Test::gpu[stream]", size,
+                            Scale{Kokkos::View<double*>("KokkosSparse::Test::x", size)}));
 #endif
   return expected;
 }
@@ -117,7 +118,7 @@ int main(int argc, char** argv) {
     }
     const bool agrees =
         timing.calls == check::calls && expected.least <= timing.seconds && timing.seconds <= expected.most;
-    std::printf("%-20s profile %.6f s, other clock %.6f s, ratio %.4f: %s\n", expected.label.c_str(),
+    std::printf("%-32s profile %.6f s, other clock %.6f s, ratio %.4f: %s\n", expected.label.c_str(),
                 timing.seconds, expected.reference, timing.seconds / expected.reference,
                 agrees ? "agrees" : "DISAGREES");
     all_agree = all_agree && agrees;

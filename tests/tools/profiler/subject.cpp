@@ -13,6 +13,7 @@
 #include <thread>
 #include <vector>
 
+// NOLINTBEGIN(kokkos-label-format): this plays an application, whose labels are its own
 namespace app {
 
 using Text = const std::string&;
@@ -142,3 +143,4 @@ int main(int argc, char** argv) {
   Kokkos::finalize();
   return status;
 }
+// NOLINTEND(kokkos-label-format)

@@ -25,7 +25,7 @@ PRINTED = {
 LABELS = [
     *["x", "i", "dd", "1D", "2D", "3D", "2nd", "Norm", "NN", "Zero", "Step", "I/O", "read/write/close"],
     *["KokkosBlas::gemm[NN]", "KokkosBlas::dot<1D>", "KokkosSparse::spmv<NoTranspose,Static>"],
-    *["Kokkos::View::initialization [a<b>]", "a < b", "update(x)", "flux (x, y)"],
+    *["Kokkos::View::initialization [a<b>]", "a < b", "a->b<c,", "update(x)", "flux (x, y)"],
 ]
 
 

@@ -167,8 +167,10 @@ bool is_printed_type(View text) {
   if (contains(folded, " ") || contains(text, "["))
     return contains(text, "Kokkos::") && contains(folded, "<...>") && !contains(folded, " ");
   if (contains(text, ")::")) return true;  // a class local to a function
-  if (!contains(folded, "<...>") || !contains(text, ">")) return false;
-  const View arguments = text.substr(text.find('<'), text.rfind('>') - text.find('<') + 1);
+  const std::size_t first = text.find('<');
+  const std::size_t last = text.rfind('>');
+  if (!contains(folded, "<...>") || last == none || last < first) return false;
+  const View arguments = text.substr(first, last - first + 1);
   for (std::size_t at = 0; (at = arguments.find(',', at)) != none; ++at) {
     if (arguments[at + 1] != ' ') return false;
   }

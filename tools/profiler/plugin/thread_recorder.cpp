@@ -62,7 +62,8 @@ void ThreadRecorder::begin_copy(const char* name, std::uint64_t bytes) {
 }
 
 void ThreadRecorder::end_copy() {
-  if (open_copies_ > 0 && --open_copies_ == 0) end_kernel(copy_token_);
+  if (open_copies_ == 0) return;
+  if (--open_copies_ == 0) end_kernel(copy_token_);
 }
 
 bool ThreadRecorder::is_in_kernel() const {
