@@ -22,8 +22,9 @@ void check(const Facts& facts, const Config& config, const Checks& checks, Repor
   report.findings = std::move(analysis.findings);
   report.undecided = std::move(analysis.undecided);
   for (std::vector<Finding>* list : {&report.findings, &report.undecided}) {
-    std::stable_sort(list->begin(), list->end(),
-                     [](const Finding& a, const Finding& b) { return a.where < b.where; });
+    std::sort(list->begin(), list->end(), [](const Finding& a, const Finding& b) {
+      return std::tie(a.where, a.rule, a.message) < std::tie(b.where, b.rule, b.message);
+    });
     assign_fingerprints(*list, report.root);
   }
 }

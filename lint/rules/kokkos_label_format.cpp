@@ -1,5 +1,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include "rules/rules.hpp"
 
