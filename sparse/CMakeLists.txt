@@ -11,9 +11,26 @@ set(KSPARSE_CPU_FLAGS "${native}" CACHE STRING "The instruction set of the preco
 separate_arguments(cpu_flags NATIVE_COMMAND "${KSPARSE_CPU_FLAGS}")
 
 add_library(ksparse STATIC
+  gauss_seidel/options.cpp
+  gauss_seidel/precompiled_complex.cpp
+  gauss_seidel/precompiled_real.cpp
+  io/generators.cpp
+  ordering/cycle.cpp
+  ordering/precompiled.cpp
+  solvers/least_squares.cpp
+  solvers/options.cpp
+  solvers/precompiled_complex.cpp
+  solvers/precompiled_real.cpp
+  solvers/progress.cpp
+  spmv/precompiled_complex.cpp
+  spmv/precompiled_real.cpp
+  spmv/vendor.cpp
+  storage/precompiled.cpp
   support/error.cpp
+  support/labels.cpp
   support/memory.cpp
-  support/region.cpp)
+  support/region.cpp
+  support/temporary.cpp)
 add_library(ksparse::ksparse ALIAS ksparse)
 target_compile_features(ksparse PUBLIC cxx_std_17)
 target_compile_options(ksparse PRIVATE ${cpu_flags})

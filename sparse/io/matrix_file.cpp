@@ -10,9 +10,7 @@
 #include <limits>
 
 namespace ksparse::detail {
-namespace {
 
-// The least of the machine's memory, the address-space limit and the container's limit.
 double memory_limit() {
   double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0) {
@@ -25,8 +23,6 @@ double memory_limit() {
   }
   return limit;
 }
-
-}  // namespace
 
 std::int64_t parse_count(const TextInput& input, std::string_view word, const char* what) {
   if (word.empty()) input.fail(fmt::format("the size line lacks the number of {}", what));

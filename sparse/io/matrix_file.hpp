@@ -47,6 +47,9 @@ std::int64_t index_from_zero(const TextInput& input, std::int64_t index, std::in
 /// Refuses a symmetry on a shape that cannot have one.
 void check_shape(const TextInput& input, const MatrixHeader& header);
 
+/// The least of the machine's memory, the address-space limit and the container's limit, in bytes.
+double memory_limit();
+
 /// Refuses a file that needs more memory than this process can have.
 void check_memory(const TextInput& input, const MatrixHeader& header, double bytes);
 

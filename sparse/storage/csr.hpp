@@ -31,10 +31,10 @@ using CsrOf = Csr<std::remove_const_t<typename Matrix::value_type>,
                   std::remove_const_t<typename Matrix::size_type>,
                   Kokkos::Device<typename Matrix::execution_space, typename Matrix::memory_space>>;
 
-/// Calls MACRO(Value, Offset) for each precompiled combination.
-#define KSPARSE_FOR_PRECOMPILED_OFFSETS(MACRO, Value) MACRO(Value, int) MACRO(Value, std::size_t)
-#define KSPARSE_FOR_PRECOMPILED(MACRO) \
-  KSPARSE_FOR_PRECOMPILED_OFFSETS(MACRO, double) KSPARSE_FOR_PRECOMPILED_OFFSETS(MACRO, Kokkos::complex<double>)
+/// Calls MACRO(EXTERN, Value, Offset) for the precompiled combinations. EXTERN is `extern` or empty.
+#define KSPARSE_FOR_OFFSETS(MACRO, EXTERN, Value) MACRO(EXTERN, Value, int) MACRO(EXTERN, Value, std::size_t)
+#define KSPARSE_FOR_PRECOMPILED(MACRO, EXTERN) \
+  KSPARSE_FOR_OFFSETS(MACRO, EXTERN, double) KSPARSE_FOR_OFFSETS(MACRO, EXTERN, Kokkos::complex<double>)
 
 template <class Value, class Offset>
 using PrecompiledCsr = Csr<Value, int, Offset, DefaultDevice>;
@@ -44,11 +44,6 @@ template <class Arrays, class Scalar = typename Arrays::Value>
 inline constexpr bool is_precompiled =
     std::is_same_v<RealOf<Scalar>, double> && (std::is_same_v<Arrays, PrecompiledCsr<Scalar, int>> ||
                                                std::is_same_v<Arrays, PrecompiledCsr<Scalar, std::size_t>>);
-
-template <class Matrix, class = void>
-inline constexpr bool is_block_matrix = false;
-template <class Matrix>
-inline constexpr bool is_block_matrix<Matrix, std::void_t<decltype(std::declval<Matrix>().blockDim())>> = true;
 
 /// The arrays of a CrsMatrix, or of a BsrMatrix whose blocks have `block_entries` values.
 template <class Matrix>

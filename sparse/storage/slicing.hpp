@@ -8,6 +8,7 @@
 #include <ksparse/storage/pattern.hpp>
 #include <ksparse/support/lanes.hpp>
 #include <ksparse/support/sort.hpp>
+#include <ksparse/support/transfer.hpp>
 
 namespace ksparse::detail {
 
@@ -45,11 +46,6 @@ struct Slicing {
 
   std::size_t bytes() const { return bytes_of(rows, spans, row_order, task_starts, segment_starts); }
 };
-
-/// `map[index]`, where a null map is the identity.
-KOKKOS_FORCEINLINE_FUNCTION int mapped(const int* map, std::int64_t index) {
-  return map != nullptr ? map[index] : static_cast<int>(index);
-}
 
 /// Completes a slicing whose rows, spans and stages are set: cuts the long rows, and makes the whole stage.
 template <class Device>

@@ -30,6 +30,12 @@ struct SimdLanes {
     }
   }
 
+  /// Like each, for work that does not suit SIMD.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void in_turn(int count, Visit visit) const {
+    for (int lane = 0; lane < count; ++lane) visit(lane);
+  }
+
   /// The sum over all lanes, in a fixed order. It uses `values` up.
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T sum(Values<T>& values) const {
@@ -44,6 +50,10 @@ struct SimdLanes {
 
   /// Makes each lane's writes visible to the others.
   KOKKOS_FORCEINLINE_FUNCTION void meet() const {}
+
+  /// Asks for the lanes' elements of an array, or of a null one, that is about to be read.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void expect(const T*, std::int64_t) const {}
 
   /// A kernel of a Sequence calls this before it touches anything that earlier kernels read or write.
   KOKKOS_FORCEINLINE_FUNCTION void await_earlier_kernels() const {}
@@ -65,6 +75,11 @@ struct WarpLanes {
     if (lane < count) visit(lane);
   }
 
+  template <class Visit>
+  __device__ __forceinline__ void in_turn(int count, Visit visit) const {
+    each(count, visit);
+  }
+
   /// The sum over aligned groups of `width` lanes, in every lane of the group.
   template <class T>
   __device__ __forceinline__ T sum(Values<T>& values, int width = lane_count) const {
@@ -79,6 +94,10 @@ struct WarpLanes {
 
   __device__ __forceinline__ bool leads() const { return lane == 0; }
   __device__ __forceinline__ void meet() const { __syncwarp(); }
+  template <class T>
+  __device__ __forceinline__ void expect(const T* values, std::int64_t first) const {
+    if (values != nullptr) asm volatile("prefetch.global.L2 [%0];" ::"l"(values + first + lane));
+  }
   __device__ __forceinline__ void await_earlier_kernels() const {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
@@ -89,6 +108,19 @@ struct WarpLanes {
 
 template <class Lanes, class T>
 using PerLane = typename Lanes::template Values<T>;
+
+/// values[lane] for the first `count` lanes, or `absent` if `values` is null.
+template <class T, class Lanes, class Given>
+KOKKOS_FORCEINLINE_FUNCTION PerLane<Lanes, T> load(const Lanes& lanes, int count, const Given* values,
+                                                   std::int64_t first, T absent = T()) {
+  PerLane<Lanes, T> loaded;
+  if (values == nullptr) {
+    lanes.each(lane_count, [&](int lane) { loaded[lane] = absent; });
+  } else {
+    lanes.each(count, [&](int lane) { loaded[lane] = convert<T>(values[first + lane]); });
+  }
+  return loaded;
+}
 
 /// The sum of term(k) over [begin, end), shared among the lanes in a fixed way.
 template <class T, class Lanes, class Term>

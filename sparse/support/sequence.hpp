@@ -5,8 +5,10 @@
 #include <ksparse/support/lanes.hpp>
 #include <ksparse/support/launch.hpp>
 
+#include <tuple>
+
 #ifdef KOKKOS_ENABLE_CUDA
-#include <ksparse/support/sequence_cuda.hpp>
+#include <ksparse/support/replays_cuda.hpp>
 #endif
 
 namespace ksparse::detail {
@@ -59,14 +61,27 @@ template <class Space>
 class Sequence<Space, true> : public CudaSequence {};
 #endif
 
-/// Runs sequences that recur. `key` is a struct without padding that holds all that the kernels' arguments
+/// The labelled sequences of one call, each added by `run(label, work, fill)`.
+template <class Space, bool = is_gpu<Space>>
+struct Steps {
+  const Space& space;
+
+  template <class Fill>
+  void run(const std::string& label, const Work& work, Fill fill) {
+    Sequence<Space>::run(label, space, work, fill);
+  }
+};
+
+/// Runs calls that recur: `call(steps)` adds the sequences, and `key` holds all that their kernels' arguments
 /// depend on. A CPU has nothing to remember.
 template <class Space, bool = is_gpu<Space>>
 struct Replays {
-  template <class Key, class Fill>
-  void run(const std::string& label, const Space& space, const Work& work, const Key&, Fill fill) {
-    Sequence<Space>::run(label, space, work, fill);
+  template <class Call, class... Key>
+  void run(const Space& space, const std::tuple<Key...>&, Call call) {
+    Steps<Space> steps{space};
+    call(steps);
   }
+  void forget() {}
 };
 
 #ifdef KOKKOS_ENABLE_CUDA

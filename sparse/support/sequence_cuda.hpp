@@ -2,16 +2,11 @@
 
 // Sequences on CUDA. They bypass Kokkos' launch for two things that it lacks: a kernel may start, and fetch
 // its part of the matrix, while the one before it drains (compute capability 9.0 on); and a sequence that
-// recurs is replayed as a graph. A tool sees each sequence as one kernel.
+// recurs is replayed as a graph (replays_cuda.hpp). A tool sees each sequence as one kernel.
 
 #include <ksparse/support/error.hpp>
 #include <ksparse/support/lanes.hpp>
 #include <ksparse/support/launch.hpp>
-
-#include <algorithm>
-#include <memory>
-#include <string_view>
-#include <vector>
 
 namespace ksparse::detail {
 
@@ -79,57 +74,6 @@ class CudaSequence {
 
   cudaStream_t stream_;
   bool begun_ = false;
-};
-
-template <class Handle>
-using CudaOwner = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
-
-class CudaReplays {
- public:
-  /// The first run under a key is launched directly, so that arguments that never recur cost no graph.
-  template <class Key, class Fill>
-  void run(const std::string& label, const Kokkos::Cuda& space, const Work& work, const Key& key, Fill fill) {
-    const std::string_view bytes(reinterpret_cast<const char*>(&key), sizeof key);
-    const auto known = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) {
-      return entry.label == &label && entry.key == bytes;
-    });
-    if (known == entries_.end()) {
-      if (entries_.size() == most_entries) entries_.erase(entries_.begin());
-      entries_.push_back({&label, std::string(bytes), {nullptr, cudaGraphExecDestroy}});
-      return CudaSequence::run(label, space, work, fill);
-    }
-    if (!known->graph) known->graph = record(fill);
-    const AnnouncedKernel announced(label, space, work);
-    check_cuda(cudaGraphLaunch(known->graph.get(), space.cuda_stream()));
-  }
-
- private:
-  static constexpr std::size_t most_entries = 32;
-
-  struct Entry {
-    const std::string* label;
-    std::string key;
-    CudaOwner<cudaGraphExec_t> graph;
-  };
-
-  /// Captures on a stream of its own, since the default stream cannot be captured.
-  template <class Fill>
-  static CudaOwner<cudaGraphExec_t> record(Fill fill) {
-    cudaStream_t stream = nullptr;
-    check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    const CudaOwner<cudaStream_t> stream_owner(stream, cudaStreamDestroy);
-    check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
-    CudaSequence sequence(stream);
-    fill(sequence);
-    cudaGraph_t graph = nullptr;
-    check_cuda(cudaStreamEndCapture(stream, &graph));
-    const CudaOwner<cudaGraph_t> graph_owner(graph, cudaGraphDestroy);
-    cudaGraphExec_t executable = nullptr;
-    check_cuda(cudaGraphInstantiateWithFlags(&executable, graph, 0));
-    return {executable, cudaGraphExecDestroy};
-  }
-
-  std::vector<Entry> entries_;
 };
 
 }  // namespace ksparse::detail

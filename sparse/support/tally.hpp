@@ -30,6 +30,14 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_greatest(T& greatest, T value) {
   if (value > peek(greatest)) Kokkos::atomic_fetch_max(&greatest, value);
 }
 
+KOKKOS_FORCEINLINE_FUNCTION int lowest_clear_bit(Count bits) {
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(~bits)) - 1;
+#else
+  return __builtin_ctzll(~bits);
+#endif
+}
+
 /// Mixes two words into one: the halves of their 128-bit product.
 KOKKOS_FORCEINLINE_FUNCTION Count mix(Count a, Count b) {
   a ^= 0x9e3779b97f4a7c15ULL;

@@ -1,0 +1,7 @@
+#include <ksparse/gauss_seidel/engine.hpp>
+
+namespace ksparse::detail {
+
+KSPARSE_FOR_OFFSETS(KSPARSE_SMOOTHER, , Kokkos::complex<double>)
+
+}  // namespace ksparse::detail

@@ -1,0 +1,7 @@
+#include <ksparse/solvers/precompiled.hpp>
+
+namespace ksparse::detail {
+
+KSPARSE_SOLVERS(, double)
+
+}  // namespace ksparse::detail

@@ -1,0 +1,109 @@
+#pragma once
+
+// The solvers of A x = b. In each:
+// - `a` is anything with apply(space, alpha, x, beta, y), and `preconditioner` anything with apply(space, r, z).
+//   They are given Views of b's rank, in LayoutLeft, with as many rows and columns as b.
+// - b and x are Views of rank 1 or 2 in any layout. x holds the first guess, and then the last iterate. If
+//   anything throws, x is as it was.
+// - The call returns when the answer is there.
+
+#include <ksparse/gauss_seidel/gauss_seidel.hpp>
+#include <ksparse/solvers/precompiled.hpp>
+#include <ksparse/spmv/plan.hpp>
+
+namespace ksparse {
+
+/// z = r
+struct NoPreconditioner {
+  template <class Space, class R, class Z>
+  void apply(const Space& space, const R& r, const Z& z) const {
+    using Scalar = detail::ScalarOf<Z>;
+    const detail::Region region("KokkosSparse::no_preconditioner[noETI]");
+    const auto from = detail::as_vectors<const Scalar, Space>(r);
+    const auto to = detail::as_vectors<Scalar, Space>(z);
+    detail::require_shape("NoPreconditioner::apply", "z", to, from.rows, from.count);
+    detail::combine("KokkosSparse::solve::copy", space, Scalar(1), from, Scalar(), to);
+  }
+};
+
+namespace detail {
+
+template <class Space, class X>
+using SolveDevice = Kokkos::Device<Space, typename X::memory_space>;
+
+template <class Space, class X>
+inline constexpr bool is_precompiled_solve =
+    std::is_same_v<RealOf<ScalarOf<X>>, double> && std::is_same_v<SolveDevice<Space, X>, DefaultDevice>;
+
+template <class Space, class Operator, class Preconditioner, class B, class X>
+System<ScalarOf<X>, SolveDevice<Space, X>> make_system(const Space& space, Operator& a, Preconditioner& preconditioner,
+                                                       const B& b, const X& x, const SolveOptions& options) {
+  using Scalar = ScalarOf<X>;
+  const auto rhs = as_vectors<const Scalar, Space>(b);
+  const auto wrap = [rhs](Scalar* data) {
+    if constexpr (static_cast<int>(B::rank) == 1) {
+      return Kokkos::View<Scalar*, SolveDevice<Space, X>>(data, rhs.rows);
+    } else {
+      return Kokkos::View<Scalar**, Kokkos::LayoutLeft, SolveDevice<Space, X>>(data, rhs.rows, rhs.count);
+    }
+  };
+  return {space,
+          [&space, &a, wrap](Scalar* in, Scalar* out) {
+            auto from = wrap(in);
+            auto to = wrap(out);
+            a.apply(space, Scalar(1), from, Scalar(0), to);
+          },
+          [&space, &preconditioner, wrap](Scalar* in, Scalar* out) {
+            auto from = wrap(in);
+            auto to = wrap(out);
+            preconditioner.apply(space, from, to);
+          },
+          rhs, as_vectors<Scalar, Space>(x), options};
+}
+
+template <class Scalar, class Device, class Operator, class Preconditioner>
+SolveReport solve_by_best_cg(const System<Scalar, Device>& system, const Operator&, const Preconditioner&) {
+  return solve_by_cg(system);
+}
+
+template <class Scalar, class Device, class Matrix, class Other>
+SolveReport solve_by_best_cg(const System<Scalar, Device>& system, const SpmvPlan<Matrix>& plan,
+                             const GaussSeidel<Other>& smoother) {
+  if constexpr (std::is_same_v<typename CsrOf<Matrix>::Value, typename CsrOf<Other>::Value> &&
+                std::is_same_v<typename CsrOf<Other>::Device, Device>) {
+    auto& parts = EngineAccess::of("cg", smoother).parts();
+    const auto& a = EngineAccess::of("cg", plan);
+    if (system.b.count == 1 && !system.options.sum && a.backend() == SpmvBackend::native && can_fuse(a.fingerprint(), parts)) {
+      return solve_by_fused_cg(system, parts);
+    }
+  }
+  return solve_by_cg(system);
+}
+
+}  // namespace detail
+
+/// Conjugate gradients, for a Hermitian positive definite operator and preconditioner.
+template <class Space, class Operator, class Preconditioner, class B, class X>
+SolveReport cg(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
+               const SolveOptions& options = {}) {
+  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::cg[ETI]" : "KokkosSparse::cg[noETI]");
+  return detail::solve_by_best_cg(detail::make_system(space, a, preconditioner, b, x, options), a, preconditioner);
+}
+
+/// Restarted GMRES, for any operator. The preconditioner must be one linear map throughout.
+template <class Space, class Operator, class Preconditioner, class B, class X>
+SolveReport gmres(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
+                  const SolveOptions& options = {}) {
+  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::gmres[ETI]" : "KokkosSparse::gmres[noETI]");
+  return detail::solve_by_gmres(detail::make_system(space, a, preconditioner, b, x, options));
+}
+
+/// x += preconditioner(b - A x), again and again. With a smoother, each iteration is a symmetric sweep.
+template <class Space, class Operator, class Preconditioner, class B, class X>
+SolveReport relax(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
+                  const SolveOptions& options = {}) {
+  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::relax[ETI]" : "KokkosSparse::relax[noETI]");
+  return detail::solve_by_relaxation(detail::make_system(space, a, preconditioner, b, x, options));
+}
+
+}  // namespace ksparse

@@ -1,0 +1,103 @@
+#pragma once
+
+// A matrix in sliced storage, and its product with vectors.
+//
+// If the rows come in nodes with the same columns, as with several unknowns at each grid point, the rows and x
+// are regrouped by unknown: position = (i mod size) * nodes + i / size. Offsets are then shared again.
+
+#include <ksparse/spmv/operands.hpp>
+#include <ksparse/storage/inspect.hpp>
+#include <ksparse/storage/product.hpp>
+#include <ksparse/storage/slice_builder.hpp>
+#include <ksparse/support/labels.hpp>
+
+namespace ksparse::detail {
+
+template <class Device>
+Slicing<Device> slice_by_node(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row, int size) {
+  const int nodes = a.rows / size;
+  Slicing<Device> slicing;
+  slicing.positions = a.rows;
+  slicing.slices = static_cast<int>(divide_up(nodes, lane_count)) * size;
+  const auto spans = uninitialised<Array<Span, Device>>("KokkosSparse::sliced::spans", slicing.slices);
+  const auto rows = uninitialised<Array<int, Device>>("KokkosSparse::sliced::rows", size > 1 ? a.rows : 0);
+  Kokkos::parallel_for(
+      "KokkosSparse::spmv::cut_slices", range(space, greater<std::int64_t>(slicing.slices, rows.size())),
+      KOKKOS_LAMBDA(std::int64_t index) {
+        const auto k = static_cast<int>(index);
+        if (k < static_cast<int>(rows.size())) rows(k) = k % nodes * size + k / nodes;
+        if (k >= static_cast<int>(spans.size())) return;
+        const int node = k / size * lane_count;
+        spans(k) = {k % size * nodes + node, lesser(+lane_count, nodes - node)};
+      });
+  slicing.spans = spans;
+  slicing.rows = rows;
+  cut_long_rows(space, a, longest_row, slicing);
+  return slicing;
+}
+
+template <class Device>
+Array<int, Device> positions_by_node(const SpaceOf<Device>& space, int count, int size) {
+  const auto positions = uninitialised<Array<int, Device>>("KokkosSparse::spmv::positions", count);
+  Kokkos::parallel_for(
+      "KokkosSparse::spmv::regroup_columns", range(space, count), KOKKOS_LAMBDA(std::int64_t index) {
+        const auto k = static_cast<int>(index);
+        positions(k) = k % size * (count / size) + k / size;
+      });
+  return positions;
+}
+
+template <class Value, class Device>
+struct SlicedProduct {
+  using Space = SpaceOf<Device>;
+
+  Slicing<Device> slicing;
+  SlicedMatrix<Value, Device> matrix;
+  Array<int, Device> column_positions;  // empty unless regrouped
+
+  /// The values are left to copy_values.
+  SlicedProduct(const Space& space, const Pattern& a, std::int64_t longest_row) {
+    const auto build = [&](int node_size) {
+      slicing = slice_by_node<Device>(space, a, longest_row, node_size);
+      column_positions = node_size > 1 ? positions_by_node<Device>(space, a.cols, node_size) : Array<int, Device>();
+      return build_sliced_pattern(space, a, slicing, {Part::whole, data_or_null(column_positions), a.cols}, a.cols);
+    };
+    const int node_size = longest_row <= longest_short_row ? find_node_size<Device>(space, a) : 1;
+    SlicedPattern<Device> pattern = build(node_size);
+    // Without shared offsets, regrouping only scatters the columns.
+    if (node_size > 1 && 2 * pattern.summary.shared_offsets < a.entries) {
+      pattern = {};
+      pattern = build(1);
+    }
+    matrix = SlicedMatrix<Value, Device>(pattern);
+    slicing.spans = {};
+  }
+
+  std::size_t bytes() const { return slicing.bytes() + matrix.bytes() + bytes_of(column_positions); }
+
+  /// conj(A) x is taken as conj(A conj(x)).
+  template <class Scalar>
+  void apply(const Space& space, const Operands<Scalar>& operands, Scratch<Device>& scratch) const {
+    const Vectors<const Scalar>& x = operands.x;
+    const bool conjugated = is_complex<Value> && is_conjugated(operands.mode);
+    const bool packed = conjugated || x.row_stride != 1 || column_positions.size() > 0;
+    const std::int64_t stride = packed ? work_stride(x.rows) : 0;
+    Scalar* work = scratch.template reserve<Scalar>("KokkosSparse::spmv::work", space,
+                                                    (stride + slicing.whole.segments) * x.count);
+    const Transfer<Scalar> pack{x, nullptr, {work, x.rows, x.count, 1, stride}, data_or_null(column_positions),
+                                x.rows, conjugated ? Arrival::conjugated : Arrival::copied};
+    const Operand<Scalar> operand{packed ? work : x.data, packed ? stride : x.stride, x.count,
+                                  work + stride * x.count};
+    const ProductUpdate<Scalar> update{operands.alpha, operands.beta, operands.y.read_only(), operands.y,
+                                       data_or_null(slicing.rows), conjugated};
+    const Work traffic = matrix.work(x.count) + operands.work() + Work{1.0 * bytes_of(slicing.rows), 0} +
+                         pack.work() * (packed ? 1 : 0);
+    Sequence<Space>::run(label("KokkosSparse::spmv::sliced", letter_of(operands.mode)), space, traffic,
+                         [&](auto& sequence) {
+                           if (packed) pack.launch(sequence, 0);
+                           launch_stage(sequence, matrix, slicing, slicing.whole, Travel::forward, operand, update);
+                         });
+  }
+};
+
+}  // namespace ksparse::detail
