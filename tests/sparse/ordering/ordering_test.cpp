@@ -1,0 +1,85 @@
+#include <algorithm>
+#include <numeric>
+
+#include "support/device.hpp"
+
+namespace testing {
+namespace {
+
+using ksparse::SmootherKind;
+
+ksparse::SweepOrder order_of(const Sparse& a, SmootherKind kind, int cluster_size = 0) {
+  ksparse::GaussSeidelOptions options;
+  options.kind = kind;
+  options.cluster_size = cluster_size;
+  return ksparse::GaussSeidel(Space(), upload(a), options).sweep_order();
+}
+
+std::vector<int> numbers_of(const ksparse::SweepOrder& order, const std::vector<int>& starts) {
+  std::vector<int> numbers(order.rows.size(), -1);
+  for (std::size_t group = 0; group + 1 < starts.size(); ++group) {
+    for (int k = starts[group]; k < starts[group + 1]; ++k) numbers.at(order.rows[k]) = static_cast<int>(group);
+  }
+  return numbers;
+}
+
+/// Checks that each row is swept once and no coupled rows at once. Returns the share of edges between clusters.
+double check_order(const Sparse& a, const ksparse::SweepOrder& order) {
+  const std::vector<int> colours = numbers_of(order, order.colour_starts);
+  const std::vector<int> clusters = numbers_of(order, order.cluster_starts);
+  REQUIRE(order.rows.size() == a.rows.size());
+  CHECK(std::count(colours.begin(), colours.end(), -1) == 0);
+  double edges = 0;
+  double cut = 0;
+  int races = 0;
+  for (int row = 0; row < a.size(); ++row) {
+    for (const Entry& entry : a.rows[row]) {
+      if (entry.column == row || entry.column >= a.size()) continue;
+      ++edges;
+      if (clusters[row] == clusters[entry.column]) continue;
+      ++cut;
+      races += colours[row] == colours[entry.column] ? 1 : 0;
+    }
+  }
+  CHECK(races == 0);
+  return cut / edges;
+}
+
+TEST_CASE("Rows coupled in one direction only never run at once") {
+  Sparse a{1000, {}};
+  for (int row = 0; row < 1000; ++row) {
+    a.rows.push_back({{row, 2}});
+    if (row < 999) a.rows.back().push_back({row + 1, -1});
+  }
+  for (const SmootherKind kind : {SmootherKind::point, SmootherKind::cluster, SmootherKind::sequential}) {
+    check_order(a, order_of(a, kind));
+  }
+}
+
+TEST_CASE("No coupled rows run at once on random shapes") {
+  for (int seed = 0; seed < 60; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const Sparse a = random_matrix(random, false, seed % 7);
+    check_order(a, order_of(a, seed % 2 == 0 ? SmootherKind::point : SmootherKind::cluster));
+  }
+}
+
+TEST_CASE("Clusters are compact, and their size is honoured") {
+  for (const auto& [name, size, most_cut] : {std::tuple("stencil7", 24, 0.35), {"stencil7", 25, 0.45}, {"stencil27", 25, 0.7}, {"mesh", 20000, 0.55}}) {
+    const Sparse a = to_sparse(ksparse::generate_host_matrix(name, size));
+    for (const int wanted : {1, 2, 5, 8, 32, 100}) {
+      CAPTURE(name, size, wanted);
+      const ksparse::SweepOrder order = order_of(a, SmootherKind::cluster, wanted);
+      const double cut = check_order(a, order);
+      std::vector<int> sizes(order.cluster_starts.size());
+      std::adjacent_difference(order.cluster_starts.begin(), order.cluster_starts.end(), sizes.begin());
+      CHECK(*std::max_element(sizes.begin(), sizes.end()) <= wanted);
+      CHECK(a.size() > 0.55 * wanted * static_cast<double>(sizes.size() - 1));
+      if (wanted == 32) CHECK(cut < most_cut);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace testing

@@ -1,0 +1,209 @@
+#include "support/device.hpp"
+#include "support/events.hpp"
+
+namespace testing {
+namespace {
+
+using ksparse::SolveOptions;
+using ksparse::SolveReport;
+using ksparse::SolveStatus;
+
+enum class Method { cg, gmres, relax };
+
+template <class... Arguments>
+SolveReport solve_by(Method method, const Arguments&... arguments) {
+  if (method == Method::cg) return ksparse::cg(Space(), arguments...);
+  return method == Method::gmres ? ksparse::gmres(Space(), arguments...) : ksparse::relax(Space(), arguments...);
+}
+
+/// Solves from zero, and checks that the report tells the truth about the answer.
+template <class Scalar = double>
+SolveReport solve(Method method, const Sparse& a, const Vector& b, const SolveOptions& options = {},
+                  const ksparse::GaussSeidelOptions& smoother = {}, const Sparse* smoothed = nullptr) {
+  using M = MatrixOf<Scalar>;
+  const auto x = vector_of<Scalar>(Vector(b.size()));
+  const SolveReport report = solve_by(method, ksparse::SpmvPlan(Space(), upload<M>(a)),
+                                      ksparse::GaussSeidel(Space(), upload<M>(smoothed != nullptr ? *smoothed : a), smoother),
+                                      vector_of<Scalar>(b), x, options);
+  const double residual = relative_residual(a, b, download(x));
+  CHECK(report.relative_residual == Approx(residual).epsilon(0.01).margin(1e-13));
+  CHECK(report.converged() == (report.relative_residual <= options.tolerance));
+  CHECK(report.residuals.size() == report.iterations + std::size_t{1});
+  return report;
+}
+
+Vector rhs_for(const Sparse& a, bool complex = false) {
+  Random random(3);
+  return random_vector(random, a.size(), complex);
+}
+
+TEST_CASE("An indefinite system diverges under relaxation, breaks CG down, and yields to GMRES") {
+  const Sparse a = dense({{1, 3}, {3, 1}});
+  const SolveReport relaxed = solve(Method::relax, a, {4, 4});
+  CHECK(relaxed.status == SolveStatus::diverged);
+  CHECK(relaxed.iterations < 20);
+  const Sparse other = dense({{1, 3}, {3, 1.001}});
+  for (const Sparse* smoothed : {&a, &other}) {
+    const SolveReport report = solve(Method::cg, a, {4, 4}, {}, {}, smoothed);
+    CHECK(report.status == SolveStatus::breakdown);
+    CHECK(report.message.find("not positive definite; try GMRES") != std::string::npos);
+  }
+  CHECK(solve(Method::gmres, a, {4, 4}).converged());
+}
+
+TEST_CASE("Every method converges, stops at its limit, and stagnates below rounding") {
+  const Sparse a = laplacian(12, 2);
+  for (const Method method : {Method::cg, Method::gmres, Method::relax}) {
+    CAPTURE(method);
+    CHECK(solve(method, a, rhs_for(a)).converged());
+    SolveOptions options;
+    for (const int limit : {0, 3}) {
+      options.max_iterations = limit;
+      const SolveReport report = solve(method, a, rhs_for(a), options);
+      CHECK(report.status == SolveStatus::iteration_limit);
+      CHECK(report.iterations == limit);
+    }
+    options = {};
+    options.tolerance = 0;
+    CHECK(solve(method, a, rhs_for(a), options).status == SolveStatus::stagnated);
+  }
+}
+
+TEST_CASE("The size of b and the sign of A do not matter") {
+  Sparse a = laplacian(10, 2);
+  const int iterations = solve(Method::cg, a, rhs_for(a)).iterations;
+  for (auto& row : a.rows) {
+    for (Entry& entry : row) entry.value = -entry.value;
+  }
+  for (const double scale : {1e-200, 1e200}) {
+    Vector b = rhs_for(a);
+    for (Number& value : b) value *= scale;
+    CHECK(solve(Method::cg, a, b).iterations == iterations);
+  }
+}
+
+TEST_CASE("Fused CG takes the steps of plain CG, and only for the same matrix") {
+  const Sparse a = to_sparse(ksparse::generate_host_matrix("powerlaw", 20000));
+  const Sparse grid = to_sparse(ksparse::generate_host_matrix("elastic", 9));
+  SolveOptions plain;
+  plain.sum = [](double*, int) {};
+  for (const Sparse* matrix : {&a, &grid}) {
+    for (const auto kind : {ksparse::SmootherKind::point, ksparse::SmootherKind::cluster, ksparse::SmootherKind::sequential}) {
+      ksparse::GaussSeidelOptions options;
+      options.kind = kind;
+      options.omega = kind == ksparse::SmootherKind::point ? 1.25 : 1;
+      const SolveReport fused = solve(Method::cg, *matrix, rhs_for(*matrix), {}, options);
+      const SolveReport unfused = solve(Method::cg, *matrix, rhs_for(*matrix), plain, options);
+      CHECK(std::abs(fused.iterations - unfused.iterations) <= 1);
+      CHECK(fused.residuals.at(5) == Approx(unfused.residuals.at(5)).epsilon(1e-6));
+    }
+  }
+  const char* label = "KokkosSparse::gauss_seidel::PSGS[point,forward,fused_cg]";
+  CHECK((events().kernels.count(label) > 0) == is_recording());
+  events() = {};
+  Sparse nearby = grid;
+  nearby.rows[7][0].value *= 1.01;
+  nearby.rows[0][7].value = nearby.rows[7][0].value;
+  CHECK(solve(Method::cg, grid, rhs_for(grid), {}, {}, &nearby).converged());
+  CHECK(events().kernels.count(label) == 0);
+}
+
+TEST_CASE("Fused CG honours the caller's diagonal") {
+  const Sparse a = laplacian(15, 2);
+  const ksparse::SpmvPlan plan(Space(), upload(a));
+  const ksparse::GaussSeidel smoother(Space(), upload(a), ksparse::GaussSeidelOptions(), vector_of(Vector(a.size(), 5)));
+  SolveOptions plain;
+  plain.sum = [](double*, int) {};
+  const SolveReport fused = ksparse::cg(Space(), plan, smoother, vector_of(rhs_for(a)), vector_of(Vector(a.size())));
+  const SolveReport unfused = ksparse::cg(Space(), plan, smoother, vector_of(rhs_for(a)), vector_of(Vector(a.size())), plain);
+  CHECK(fused.converged());
+  CHECK(fused.residuals.at(5) == Approx(unfused.residuals.at(5)).epsilon(1e-6));
+}
+
+TEST_CASE("Complex systems are solved") {
+  Random random(5);
+  const Sparse general = revalued(random, laplacian(20, 2), true);
+  CHECK(solve<Complex>(Method::gmres, general, rhs_for(general, true)).converged());
+  Sparse hermitian = laplacian(20, 2);
+  for (int row = 0; row < hermitian.size(); ++row) {
+    for (Entry& entry : hermitian.rows[row]) entry.value *= std::polar(1.0, 0.01 * (entry.column - row) * (entry.column + row));
+  }
+  CHECK(solve<Complex>(Method::cg, hermitian, rhs_for(hermitian, true)).converged());
+}
+
+TEST_CASE("GMRES restarts, and reports a singular system") {
+  const Sparse a = laplacian(20, 2);
+  SolveOptions options;
+  options.restart = 3;
+  CHECK(solve(Method::gmres, a, rhs_for(a), options).iterations > solve(Method::gmres, a, rhs_for(a)).iterations);
+  const SolveStatus status = solve(Method::gmres, dense({{1, 1}, {1, 1}}), {1, 2}).status;
+  CHECK((status == SolveStatus::breakdown || status == SolveStatus::stagnated));
+}
+
+TEST_CASE("Right-hand sides are solved together, each to the tolerance, from a given guess") {
+  const Sparse a = laplacian(12, 2);
+  Random random(2);
+  std::vector<Vector> b = random_columns(random, a.size(), 5, false);
+  const std::vector<Vector> guess = random_columns(random, a.size(), 5, false);
+  b[1] = Vector(a.size());
+  b[2] = multiply(a, guess[2]);
+  for (Number& value : b[3]) value *= 1e3;
+  for (const Method method : {Method::cg, Method::gmres, Method::relax}) {
+    const auto x = upload_columns<Kokkos::View<double**, Kokkos::LayoutRight, Device>>(guess);
+    const SolveReport report = solve_by(method, ksparse::SpmvPlan(Space(), upload(a)), ksparse::GaussSeidel(Space(), upload(a)),
+                                        upload_columns<Vectors<double>>(b), x, SolveOptions());
+    CHECK(report.converged());
+    CHECK(report.column_residuals.size() == 5);
+    CHECK(download(x, 1) == b[1]);
+    CHECK(download(x, 2) == guess[2]);
+    for (const int j : {0, 3, 4}) CHECK(relative_residual(a, b[j], download(x, j)) < 1.01e-8);
+  }
+}
+
+struct Doubling {
+  void apply(const Space& space, double alpha, Kokkos::View<const double*, Device> x, double beta, Kokkos::View<double*, Device> y) const {
+    ksparse::spmv(space, 2 * alpha, a, x, beta, y);
+  }
+  Matrix a;
+};
+
+TEST_CASE("A solver takes the caller's operator, sums through the hook, and reports each iteration") {
+  const Sparse a = laplacian(10, 2);
+  for (const Method method : {Method::cg, Method::gmres}) {
+    // As if a second rank held a copy of the system.
+    SolveOptions options;
+    int sums = 0;
+    options.sum = [&](double* values, int count) {
+      ++sums;
+      for (int k = 0; k < count; ++k) values[k] *= 2;
+    };
+    std::vector<double> seen{1};
+    options.on_iteration = [&](int iteration, double residual) {
+      CHECK(iteration == static_cast<int>(seen.size()));
+      seen.push_back(residual);
+    };
+    const auto x = vector_of(Vector(a.size()));
+    const SolveReport report = solve_by(method, Doubling{upload(a)}, ksparse::NoPreconditioner(), vector_of(rhs_for(a)), x, options);
+    CHECK(report.converged());
+    CHECK(seen == report.residuals);
+    CHECK(sums > report.iterations);
+    CHECK(relative_residual(a, rhs_for(a), download(x)) == Approx(0.5));
+  }
+}
+
+TEST_CASE("Misuse of a solver is refused, and x stays") {
+  const ksparse::SpmvPlan plan(Space(), upload(dense({{2, 1}, {1, 2}})));
+  const ksparse::NoPreconditioner none;
+  const auto x = vector_of({1, 2});
+  SolveOptions options;
+  options.tolerance = -1;
+  CHECK_REFUSED(ksparse::cg(Space(), plan, none, vector_of({1, 1}), x, options), "ksparse::cg: options.tolerance");
+  CHECK_REFUSED(ksparse::cg(Space(), plan, none, vector_of({1, nan}), x), "b: expected finite values");
+  CHECK_REFUSED(ksparse::gmres(Space(), plan, none, vector_of({1}), x), "x: expected 1 x 1, given 2 x 1");
+  CHECK_REFUSED(ksparse::relax(Space(), plan, none, x, x), "b and x");
+  CHECK(download(x) == Vector{1, 2});
+  CHECK(ksparse::cg(Space(), ksparse::SpmvPlan(Space(), Matrix()), none, vector_of({}), vector_of({})).converged());
+}
+
+}  // namespace
+}  // namespace testing
