@@ -20,3 +20,4 @@ set_source_files_properties(${cases} header_types_test.cpp ../support/listener.c
 add_test(NAME sparse COMMAND sparse_tests)
 
 add_subdirectory(io)
+add_subdirectory(config)
