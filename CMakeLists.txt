@@ -21,6 +21,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/warnings.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/vendors.cmake)
 
 add_subdirectory(sparse)
 if(KSPARSE_BUILD_TOOLS)

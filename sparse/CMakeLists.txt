@@ -40,5 +40,16 @@ target_link_libraries(ksparse PUBLIC Kokkos::kokkoskernels PRIVATE fmt::fmt ZLIB
 set_target_properties(ksparse PROPERTIES POSITION_INDEPENDENT_CODE ON)
 ksparse_warnings(ksparse)
 
+if(KSPARSE_HAVE_CUSPARSE)
+  target_sources(ksparse PRIVATE spmv/vendor_cusparse.cpp)
+  target_link_libraries(ksparse PRIVATE CUDA::cusparse)
+  set_property(SOURCE spmv/vendor.cpp APPEND PROPERTY COMPILE_DEFINITIONS KSPARSE_HAVE_CUSPARSE)
+endif()
+if(KSPARSE_HAVE_MKL)
+  target_sources(ksparse PRIVATE spmv/vendor_mkl.cpp)
+  target_link_libraries(ksparse PRIVATE MKL::MKL)
+  set_property(SOURCE spmv/vendor.cpp APPEND PROPERTY COMPILE_DEFINITIONS KSPARSE_HAVE_MKL)
+endif()
+
 add_subdirectory(config)
 add_subdirectory(io)

@@ -66,8 +66,9 @@ struct ReadDiagonal {
     });
     for (int row = first; has_long_rows && row < first + count; ++row) {
       if (positions[row] < 0 || a.length(row) <= longest_short_row) continue;
-      read_row(row, lanes.leads(),
-               [&](auto term_of) { return sum_over<decltype(term_of(0))>(lanes, a.begin(row), a.end(row), term_of); });
+      read_row(row, lanes.leads(), [&](auto term_of) {
+        return sum_over<decltype(term_of(0))>(lanes, a.begin(row), a.end(row), term_of);
+      });
     }
   }
 };
@@ -91,28 +92,32 @@ struct Diagonal {
     Exact* new_blocks = nullptr;
     Exact* new_inverses = nullptr;
     if (scratch == nullptr) {
-      new_blocks = (blocks = uninitialised<decltype(blocks)>("KokkosSparse::gauss_seidel::diagonal", count)).data();
+      new_blocks =
+          (blocks = uninitialised<decltype(blocks)>("KokkosSparse::gauss_seidel::diagonal", count)).data();
       new_inverses =
-          (inverses = uninitialised<decltype(blocks)>("KokkosSparse::gauss_seidel::inverse_diagonal", count)).data();
+          (inverses = uninitialised<decltype(blocks)>("KokkosSparse::gauss_seidel::inverse_diagonal", count))
+              .data();
     } else {
       new_blocks = scratch->template reserve<Exact>("KokkosSparse::gauss_seidel::work", space, 2 * count);
       new_inverses = new_blocks + count;
     }
     const bool l1 = options.diagonal == DiagonalKind::l1 && a.cols > a.rows;
     launch_on_lanes("KokkosSparse::gauss_seidel::read_diagonal", space, divide_up(a.rows, lane_count),
-                    ReadDiagonal<Value>{a, values, own, layout.positions.data(), stride, options.block_size, l1,
-                                        layout.slicing.whole.segments > 0, new_blocks, new_inverses});
+                    ReadDiagonal<Value>{a, values, own, layout.positions.data(), stride, options.block_size,
+                                        l1, layout.slicing.whole.segments > 0, new_blocks, new_inverses});
     copy_to_device<Device>(space, tally.data(), std::vector<Count>{none_found, 0, 0});
-    Kokkos::parallel_for("KokkosSparse::gauss_seidel::invert_diagonal", range(space, a.rows / options.block_size),
-                         Invert{layout.positions.data(), stride, options.block_size, options.diagonal_threshold,
-                                options.missing_diagonal == MissingDiagonal::replace, new_inverses, tally.data()});
+    Kokkos::parallel_for(
+        "KokkosSparse::gauss_seidel::invert_diagonal", range(space, a.rows / options.block_size),
+        Invert{layout.positions.data(), stride, options.block_size, options.diagonal_threshold,
+               options.missing_diagonal == MissingDiagonal::replace, new_inverses, tally.data()});
     const auto found = to_host(space, tally);
     if (found[Invert::missing] > 0 && options.missing_diagonal != MissingDiagonal::skip) {
       refuse_diagonal(function, options, found[Invert::first_missing], found[Invert::missing]);
     }
     if (scratch != nullptr) {
       Steps<SpaceOf<Device>> steps{space};
-      for (const auto& [from, to] : {std::pair(new_blocks, blocks.data()), std::pair(new_inverses, inverses.data())}) {
+      for (const auto& [from, to] :
+           {std::pair(new_blocks, blocks.data()), std::pair(new_inverses, inverses.data())}) {
         transfer("KokkosSparse::gauss_seidel::keep_diagonal", steps,
                  Transfer<Exact>{{from, count, 1}, nullptr, {to, count, 1}, nullptr, count});
       }

@@ -20,7 +20,9 @@ struct SmootherParts {
   Scratch<Device> scratch;
   Replays<SpaceOf<Device>> replays;
 
-  bool is_single() const { return options.precision == Precision::single && !std::is_same_v<Value, SingleOf<Value>>; }
+  bool is_single() const {
+    return options.precision == Precision::single && !std::is_same_v<Value, SingleOf<Value>>;
+  }
 
   template <class Use>
   auto with_triangles(Use use) {
@@ -71,8 +73,9 @@ SmootherEngine<Arrays>::SmootherEngine(const Space& space, const Arrays& a, int 
   parts_->fingerprint = found.fingerprint;
 
   const bool staged = options.kind == SmootherKind::two_stage;
-  const Schedule schedule = staged ? Schedule::at_once
-                            : options.kind == SmootherKind::sequential ? Schedule::levels : Schedule::colours;
+  const Schedule schedule = staged                                     ? Schedule::at_once
+                            : options.kind == SmootherKind::sequential ? Schedule::levels
+                                                                       : Schedule::colours;
   Layout<Device>& layout = parts_->layout = make_sweep_layout<Device>(
       function, space, pattern, found.longest_row,
       {schedule, options.block_size, options.cluster_size, options.rows ? &*options.rows : nullptr,
@@ -80,10 +83,13 @@ SmootherEngine<Arrays>::SmootherEngine(const Space& space, const Arrays& a, int 
   options.rows.reset();
   options.colours.reset();
 
-  parts_->diagonal.read(function, space, pattern, a.values, diagonal.value_or(Vectors<const Value>{}), layout, options,
-                        tally_, nullptr);
+  parts_->diagonal.read(function, space, pattern, a.values, diagonal.value_or(Vectors<const Value>{}), layout,
+                        options, tally_, nullptr);
   parts_->with_triangles([&](auto& triangles) {
-    triangles = {space, pattern, layout.slicing, {Part::whole, layout.positions.data(), pattern.rows, options.block_size, staged}};
+    triangles = {space,
+                 pattern,
+                 layout.slicing,
+                 {Part::whole, layout.positions.data(), pattern.rows, options.block_size, staged}};
     triangles.copy_values(space, layout.slicing, pattern, a.values);
   });
   space.fence();
@@ -103,9 +109,10 @@ void SmootherEngine<Arrays>::update_values(const Space& space, const Arrays& a, 
   if (diagonal) require_shape(function, "diagonal", *diagonal, a.rows, 1);
 
   const bool was_inverted = parts_->diagonal.is_inverted;
-  parts_->diagonal.read(function, space, pattern, a.values, diagonal.value_or(Vectors<const Value>{}), parts_->layout,
-                        parts_->options, tally_, &parts_->scratch);
-  parts_->with_triangles([&](auto& triangles) { triangles.copy_values(space, parts_->layout.slicing, pattern, a.values); });
+  parts_->diagonal.read(function, space, pattern, a.values, diagonal.value_or(Vectors<const Value>{}),
+                        parts_->layout, parts_->options, tally_, &parts_->scratch);
+  parts_->with_triangles(
+      [&](auto& triangles) { triangles.copy_values(space, parts_->layout.slicing, pattern, a.values); });
   parts_->fingerprint = found;
   has_own_diagonal_ = diagonal.has_value();
   space.fence();
@@ -129,7 +136,8 @@ void SmootherEngine<Arrays>::apply(const Space& space, const SweepCall<Scalar>& 
   }
   if (parts_->layout.slicing.positions == 0 || call.b.count == 0) return;
   parts_->with_triangles([&](const auto& triangles) {
-    const Sweeps sweeps(space, parts_->options, parts_->layout, triangles, parts_->diagonal, call, parts_->scratch);
+    const Sweeps sweeps(space, parts_->options, parts_->layout, triangles, parts_->diagonal, call,
+                        parts_->scratch);
     parts_->replays.run(space, sweeps.key(), [&](auto& steps) { sweeps.run(steps); });
   });
 }
@@ -146,7 +154,8 @@ int SmootherEngine<Arrays>::colours() const {
 
 template <class Arrays>
 SweepOrder SmootherEngine<Arrays>::order() const {
-  return describe_order(parts_->layout, parts_->with_triangles([](auto& triangles) { return triangles.lower.pattern.slices; }));
+  return describe_order(
+      parts_->layout, parts_->with_triangles([](auto& triangles) { return triangles.lower.pattern.slices; }));
 }
 
 template <class Arrays>
@@ -157,12 +166,14 @@ StorageSummary SmootherEngine<Arrays>::storage() const {
 template <class Arrays>
 std::size_t SmootherEngine<Arrays>::bytes() const {
   return parts_->triangles.bytes() + parts_->single_triangles.bytes() + parts_->layout.slicing.bytes() +
-         bytes_of(parts_->layout.positions, parts_->diagonal.blocks, parts_->diagonal.inverses) + parts_->scratch.bytes();
+         bytes_of(parts_->layout.positions, parts_->diagonal.blocks, parts_->diagonal.inverses) +
+         parts_->scratch.bytes();
 }
 
-#define KSPARSE_SMOOTHER(EXTERN, Value, Offset)                        \
-  EXTERN template class SmootherEngine<PrecompiledCsr<Value, Offset>>; \
-  EXTERN template void SmootherEngine<PrecompiledCsr<Value, Offset>>::apply(const SpaceOf<DefaultDevice>&, const SweepCall<Value>&);
+#define KSPARSE_SMOOTHER(EXTERN, Value, Offset)                                                            \
+  EXTERN template class SmootherEngine<PrecompiledCsr<Value, Offset>>;                                     \
+  EXTERN template void SmootherEngine<PrecompiledCsr<Value, Offset>>::apply(const SpaceOf<DefaultDevice>&, \
+                                                                            const SweepCall<Value>&);
 KSPARSE_FOR_PRECOMPILED(KSPARSE_SMOOTHER, extern)
 
 }  // namespace ksparse::detail

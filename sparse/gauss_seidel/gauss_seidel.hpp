@@ -30,12 +30,13 @@ class GaussSeidel {
 
   /// With the caller's own diagonal d, a View: x_i += omega residual_i / d_i.
   template <class Diagonal>
-  GaussSeidel(const execution_space& space, const Matrix& a, const GaussSeidelOptions& options, const Diagonal& diagonal) {
+  GaussSeidel(const execution_space& space, const Matrix& a, const GaussSeidelOptions& options,
+              const Diagonal& diagonal) {
     set_up(space, a, options, detail::as_vectors<const typename Arrays::Value, execution_space>(diagonal));
   }
 
-  /// Takes the values of a matrix with the pattern of the set-up, and keeps the order. If it refuses them, the
-  /// smoother is as it was. Waits for `space`.
+  /// Takes the values of a matrix with the pattern of the set-up, and keeps the order. If it refuses them,
+  /// the smoother is as it was. Waits for `space`.
   void update_values(const execution_space& space, const Matrix& a) { refresh(space, a, std::nullopt); }
 
   template <class Diagonal>
@@ -43,9 +44,9 @@ class GaussSeidel {
     refresh(space, a, detail::as_vectors<const typename Arrays::Value, execution_space>(diagonal));
   }
 
-  /// Sweeps on A x = b; by default one symmetric sweep from zero. b and x are Views of rank 1 or 2 in any layout.
-  /// x has a row for each column of A, but may lack the ghosts under a zero guess.
-  /// Launches on `space` and does not fence.
+  /// Sweeps on A x = b; by default one symmetric sweep from zero. b and x are Views of rank 1 or 2 in any
+  /// layout. x has a row for each column of A, but may lack the ghosts under a zero guess. Launches on
+  /// `space` and does not fence.
   template <class B, class X>
   void apply(const execution_space& space, const B& b, const X& x, const SweepOptions& options = {}) const {
     sweep<detail::ScalarOf<X>>(space, {input<X>(b), output(x), std::nullopt, options});
@@ -87,8 +88,10 @@ class GaussSeidel {
     return detail::as_vectors<detail::ScalarOf<X>, execution_space>(x);
   }
 
-  void set_up(const execution_space& space, const Matrix& a, const GaussSeidelOptions& options, const OwnDiagonal& diagonal) {
-    const detail::Region region(precompiled ? "KokkosSparse::gauss_seidel::setup[ETI]" : "KokkosSparse::gauss_seidel::setup[noETI]");
+  void set_up(const execution_space& space, const Matrix& a, const GaussSeidelOptions& options,
+              const OwnDiagonal& diagonal) {
+    const detail::Region region(precompiled ? "KokkosSparse::gauss_seidel::setup[ETI]"
+                                            : "KokkosSparse::gauss_seidel::setup[noETI]");
     const Rows rows("GaussSeidel", space, a);
     engine_.make(space, rows.arrays, rows.block_size, options, diagonal);
   }
@@ -102,8 +105,9 @@ class GaussSeidel {
 
   template <class Scalar>
   void sweep(const execution_space& space, const detail::SweepCall<Scalar>& call) const {
-    const detail::Region region(detail::is_precompiled<Arrays, Scalar> ? "KokkosSparse::gauss_seidel::apply[ETI]"
-                                                                       : "KokkosSparse::gauss_seidel::apply[noETI]");
+    const detail::Region region(detail::is_precompiled<Arrays, Scalar>
+                                    ? "KokkosSparse::gauss_seidel::apply[ETI]"
+                                    : "KokkosSparse::gauss_seidel::apply[noETI]");
     engine_.get("GaussSeidel::apply").apply(space, call);
   }
 

@@ -67,7 +67,8 @@ struct InvertBlocks {
           const Exact part = factor * at(k, j);
           at(i, j) -= part;
           // What is left of a pivot after cancellation down to rounding is no pivot.
-          if (i > k && j > k && magnitude(at(i, j)) <= 4 * size * DBL_EPSILON * magnitude(part)) at(i, j) = Exact();
+          if (i > k && j > k && magnitude(at(i, j)) <= 4 * size * DBL_EPSILON * magnitude(part))
+            at(i, j) = Exact();
         }
       }
     }

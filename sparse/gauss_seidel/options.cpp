@@ -37,8 +37,8 @@ std::vector<int> blocks_of(std::vector<int> rows, std::int64_t matrix_rows, int 
 
 }  // namespace
 
-GaussSeidelOptions resolve(GaussSeidelOptions options, std::int64_t rows, std::int64_t cols, int own_block_size,
-                           bool on_gpu) {
+GaussSeidelOptions resolve(GaussSeidelOptions options, std::int64_t rows, std::int64_t cols,
+                           int own_block_size, bool on_gpu) {
   require(cols >= rows, "a", "at least as many columns as rows", fmt::format("{} x {}", rows, cols));
   if (options.block_size == 0) options.block_size = own_block_size;
   require(options.block_size >= 1 && options.block_size <= largest_block, "options.block_size",
@@ -48,9 +48,10 @@ GaussSeidelOptions resolve(GaussSeidelOptions options, std::int64_t rows, std::i
   require(options.cluster_size >= 0, "options.cluster_size", "0 or more", options.cluster_size);
   require(is_positive(options.omega), "options.omega", "a positive number", options.omega);
   require(options.inner_sweeps >= 0, "options.inner_sweeps", "0 or more", options.inner_sweeps);
-  require(is_positive(options.inner_damping), "options.inner_damping", "a positive number", options.inner_damping);
-  require(options.diagonal_threshold == 0 || is_positive(options.diagonal_threshold), "options.diagonal_threshold",
-          "0 or more", options.diagonal_threshold);
+  require(is_positive(options.inner_damping), "options.inner_damping", "a positive number",
+          options.inner_damping);
+  require(options.diagonal_threshold == 0 || is_positive(options.diagonal_threshold),
+          "options.diagonal_threshold", "0 or more", options.diagonal_threshold);
   require(options.missing_diagonal != MissingDiagonal::replace || options.diagonal_threshold > 0,
           "options.diagonal_threshold", "a positive number to replace missing diagonals with", 0);
 
@@ -62,7 +63,8 @@ GaussSeidelOptions resolve(GaussSeidelOptions options, std::int64_t rows, std::i
   if (options.colours) {
     require(options.kind == SmootherKind::point, "options.kind", "point, with the caller's colours",
             name_of(options.kind));
-    require(static_cast<std::int64_t>(options.colours->size()) == rows / options.block_size, "options.colours",
+    require(static_cast<std::int64_t>(options.colours->size()) == rows / options.block_size,
+            "options.colours",
             fmt::format("{} colours, one for each {}", rows / options.block_size,
                         options.block_size > 1 ? "block" : "row"),
             options.colours->size());
@@ -82,13 +84,15 @@ void require_valid(const SweepOptions& options) {
 void refuse_diagonal(const char* function, const GaussSeidelOptions& options, std::int64_t first_row,
                      std::int64_t count) {
   const bool blocks = options.block_size > 1;
-  const std::string fault = blocks ? "a singular diagonal block"
-                            : options.diagonal_threshold > 0
-                                ? fmt::format("a diagonal that is not finite or at most {}", options.diagonal_threshold)
-                                : "a zero, absent or non-finite diagonal";
-  throw DiagonalError(fmt::format("ksparse::{}: a: {} {}{} {} {}; the first is {}row {}, counted from 0", function, count,
-                          blocks ? "block" : "row", count == 1 ? "" : "s", count == 1 ? "has" : "have", fault,
-                          blocks ? "at " : "", first_row), first_row, count);
+  const std::string fault =
+      blocks ? "a singular diagonal block"
+      : options.diagonal_threshold > 0
+          ? fmt::format("a diagonal that is not finite or at most {}", options.diagonal_threshold)
+          : "a zero, absent or non-finite diagonal";
+  throw DiagonalError(fmt::format("ksparse::{}: a: {} {}{} {} {}; the first is {}row {}, counted from 0",
+                                  function, count, blocks ? "block" : "row", count == 1 ? "" : "s",
+                                  count == 1 ? "has" : "have", fault, blocks ? "at " : "", first_row),
+                      first_row, count);
 }
 
 }  // namespace ksparse::detail

@@ -98,13 +98,14 @@ inline constexpr int largest_block = 64;
 
 /// Refuses options that make no sense for a matrix of this shape, and fills in the automatic ones.
 /// `rows` becomes the rising list of blocks.
-GaussSeidelOptions resolve(GaussSeidelOptions options, std::int64_t rows, std::int64_t cols, int own_block_size, bool on_gpu);
+GaussSeidelOptions resolve(GaussSeidelOptions options, std::int64_t rows, std::int64_t cols,
+                           int own_block_size, bool on_gpu);
 
 void require_valid(const SweepOptions& options);
 
 /// Throws the error for `count` rows or blocks that cannot be divided by.
-[[noreturn]] void refuse_diagonal(const char* function, const GaussSeidelOptions& options, std::int64_t first_row,
-                                  std::int64_t count);
+[[noreturn]] void refuse_diagonal(const char* function, const GaussSeidelOptions& options,
+                                  std::int64_t first_row, std::int64_t count);
 
 constexpr const char* name_of(SmootherKind kind) {
   return kind == SmootherKind::cluster      ? "cluster"

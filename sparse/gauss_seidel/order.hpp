@@ -17,7 +17,8 @@ SweepOrder describe_order(const Layout<Device>& layout, const Array<Slice, Devic
   SweepOrder order{{}, {0}, {0}};
   for (const Stage& colour : layout.colours) {
     const auto first_slice = [&](int task) {
-      return colour.depth > 0 ? colour.first_slice + task * colour.depth : task_starts[colour.first_task + task];
+      return colour.depth > 0 ? colour.first_slice + task * colour.depth
+                              : task_starts[colour.first_task + task];
     };
     for (int task = 0; task < colour.tasks; ++task) {
       for (int lane = 0; lane < slices[first_slice(task)].lanes; ++lane) {

@@ -30,7 +30,8 @@ struct Relax {
   }
 
   template <class Lanes>
-  KOKKOS_FORCEINLINE_FUNCTION void save(const Lanes& lanes, int rows, std::int64_t at, PerLane<Lanes, Scalar>& sum) const {
+  KOKKOS_FORCEINLINE_FUNCTION void save(const Lanes& lanes, int rows, std::int64_t at,
+                                        PerLane<Lanes, Scalar>& sum) const {
     if (saved == nullptr) return;
     const Scalar* given = rhs + at;
     Scalar* kept = saved + at;
@@ -82,7 +83,8 @@ struct RelaxBlocks : Relax<Scalar, Exact> {
     row_sums(sums);
     KSPARSE_UNROLL
     for (int w = 0; w < Width; ++w) {
-      if (visit.first_vector + w < this->count) relax(lanes, visit, (visit.first_vector + w) * this->stride, sums[w]);
+      if (visit.first_vector + w < this->count)
+        relax(lanes, visit, (visit.first_vector + w) * this->stride, sums[w]);
     }
   }
 
@@ -94,16 +96,18 @@ struct RelaxBlocks : Relax<Scalar, Exact> {
     const int within = rows[first] % size;
     const Slice* own = slices + visit.index - within;
     // result += sign * (the row of `matrix` at `position`) times the block's part of `vectors`
-    const auto add_row = [&](PerLane<Lanes, Scalar>& result, RealOf<Scalar> sign, const Exact* matrix, int position,
-                             const Scalar* vectors) {
+    const auto add_row = [&](PerLane<Lanes, Scalar>& result, RealOf<Scalar> sign, const Exact* matrix,
+                             int position, const Scalar* vectors) {
       for (int e = 0; e < size; ++e) {
         const Exact* entries = matrix + e * positions + position;
         const Scalar* part = vectors + vector + own[e].first;
-        lanes.each(blocks, [&](int lane) { result[lane] += sign * convert<Scalar>(entries[lane]) * part[lane]; });
+        lanes.each(blocks,
+                   [&](int lane) { result[lane] += sign * convert<Scalar>(entries[lane]) * part[lane]; });
       }
     };
     auto rest = load<Scalar>(lanes, blocks, this->in, vector + first);
-    if (this->diagonal != nullptr && this->old != nullptr) add_row(rest, -1, this->diagonal, first, this->old);
+    if (this->diagonal != nullptr && this->old != nullptr)
+      add_row(rest, -1, this->diagonal, first, this->old);
     this->save(lanes, blocks, vector + first, sum);
     Scalar* remainder = (this->inverse != nullptr ? remainders : this->out) + vector + first;
     lanes.each(blocks, [&](int lane) { remainder[lane] = rest[lane] - sum[lane]; });

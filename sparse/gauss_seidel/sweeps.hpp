@@ -44,9 +44,11 @@ class Sweeps {
     const bool staged = options.kind == SmootherKind::two_stage;
     const std::int64_t vector = stride_ * count_;
     const std::int64_t sums = slicing_.whole.segments * count_;
-    const std::int64_t packed = triangles.fixed.empty() || call.x.row_stride == 1 ? 0 : work_stride(call.x.rows) * count_;
+    const std::int64_t packed =
+        triangles.fixed.empty() || call.x.row_stride == 1 ? 0 : work_stride(call.x.rows) * count_;
     const int vectors = 3 + (options.block_size > 1 ? 1 : 0) + (staged ? 2 : 0);
-    x_ = scratch.template reserve<Scalar>("KokkosSparse::gauss_seidel::work", space, vectors * vector + sums + packed);
+    x_ = scratch.template reserve<Scalar>("KokkosSparse::gauss_seidel::work", space,
+                                          vectors * vector + sums + packed);
     b_ = x_ + vector;
     t_ = b_ + vector;
     corrections_ = t_ + vector;
@@ -58,8 +60,8 @@ class Sweeps {
   /// All that the launches depend on, besides the smoother's own arrays.
   auto key() const {
     const SweepOptions& how = call_.options;
-    return std::tuple(x_, call_.b, call_.x, call_.residual.value_or(Vectors<Scalar>{}), how.direction, how.sweeps,
-                      how.guess, omega_, sizeof(Scalar), is_complex<Scalar>);
+    return std::tuple(x_, call_.b, call_.x, call_.residual.value_or(Vectors<Scalar>{}), how.direction,
+                      how.sweeps, how.guess, omega_, sizeof(Scalar), is_complex<Scalar>);
   }
 
   template <class Steps>
@@ -69,7 +71,8 @@ class Sweeps {
     const bool from_zero = how.guess == Guess::zero;
     const std::int64_t halves = how.sweeps * std::int64_t{symmetric ? 2 : 1};
     const auto travel_of = [&](std::int64_t half) {
-      return how.direction == Direction::backward || (symmetric && half % 2 == 1) ? Travel::backward : Travel::forward;
+      return how.direction == Direction::backward || (symmetric && half % 2 == 1) ? Travel::backward
+                                                                                  : Travel::forward;
     };
     if (from_zero && how.sweeps == 1 && !call_.residual && options_.kind != SmootherKind::two_stage) {
       return precondition(steps, travel_of(0), symmetric);
@@ -79,7 +82,8 @@ class Sweeps {
       gather(steps, call_.x.read_only(), x_);
       subtract_fixed(steps);
     } else if (halves == 0) {
-      pass(steps, "KokkosSparse::gauss_seidel::clear", triangles_.lower, nullptr, {x_, nullptr, nullptr, 0, 0, nullptr});
+      pass(steps, "KokkosSparse::gauss_seidel::clear", triangles_.lower, nullptr,
+           {x_, nullptr, nullptr, 0, 0, nullptr});
     }
     // The direction whose triangle t has just been saved for, if any.
     std::optional<Travel> saved;
@@ -106,7 +110,8 @@ class Sweeps {
   }
 
  private:
-  /// One sweep from zero, in one vector. The forward half leaves b - L x = D x / omega, which needs no saving.
+  /// One sweep from zero, in one vector. The forward half leaves b - L x = D x / omega, which needs no
+  /// saving.
   template <class Steps>
   void precondition(Steps& steps, Travel first, bool symmetric) const {
     gather(steps, call_.b, x_);
@@ -119,7 +124,12 @@ class Sweeps {
   Update damped(const Scalar* in, const Scalar* old, Real extra) const {
     const bool plain = diagonal_.is_inverted || old == nullptr;
     const Real keep = 1 + extra - (plain ? omega_ : 0);
-    return {x_, in, keep == 0 ? nullptr : old, keep, omega_, diagonal_.inverses.data(),
+    return {x_,
+            in,
+            keep == 0 ? nullptr : old,
+            keep,
+            omega_,
+            diagonal_.inverses.data(),
             plain ? nullptr : diagonal_.blocks.data()};
   }
 
@@ -133,9 +143,11 @@ class Sweeps {
     const auto gamma = static_cast<Real>(options_.inner_damping);
     const Scalar* h = nullptr;
     for (int inner = 0; inner <= options_.inner_sweeps; ++inner) {
-      Scalar* next = zero && inner == options_.inner_sweeps ? x_ : corrections_ + inner % 2 * stride_ * count_;
+      Scalar* next =
+          zero && inner == options_.inner_sweeps ? x_ : corrections_ + inner % 2 * stride_ * count_;
       sweep(steps, travel, zero ? "zero_guess" : nullptr, h,
-            {next, zero ? b_ : t_, gamma == 1 ? nullptr : h, 1 - gamma, gamma * omega_, diagonal_.inverses.data()});
+            {next, zero ? b_ : t_, gamma == 1 ? nullptr : h, 1 - gamma, gamma * omega_,
+             diagonal_.inverses.data()});
       h = next;
     }
     if (zero) return;
@@ -146,7 +158,8 @@ class Sweeps {
   /// t = b - (the triangle ahead) x
   template <class Steps>
   void subtract_ahead(Steps& steps, Travel travel) const {
-    pass(steps, label("KokkosSparse::gauss_seidel::PSGS", name_of(options_.kind), name_of(travel), "old_values"),
+    pass(steps,
+         label("KokkosSparse::gauss_seidel::PSGS", name_of(options_.kind), name_of(travel), "old_values"),
          triangles_.ahead(travel), x_, {t_, b_, nullptr, 0, 1, nullptr});
   }
 
@@ -164,20 +177,23 @@ class Sweeps {
     Vectors<Scalar> x = call_.x;
     if (x.row_stride != 1) {
       x = {packed_, x.rows, count_, 1, work_stride(x.rows)};
-      transfer("KokkosSparse::gauss_seidel::pack", steps, Transfer<Scalar>{call_.x.read_only(), nullptr, x, nullptr, x.rows});
+      transfer("KokkosSparse::gauss_seidel::pack", steps,
+               Transfer<Scalar>{call_.x.read_only(), nullptr, x, nullptr, x.rows});
     }
     launch(steps, "KokkosSparse::gauss_seidel::fixed_columns", triangles_.fixed, std::nullopt,
            {x.data, x.stride, count_, segment_sums_}, {b_, b_, nullptr, 0, 1, nullptr});
   }
 
   template <class Steps>
-  void sweep(Steps& steps, Travel travel, const char* option, const Scalar* operand, const Update& update) const {
+  void sweep(Steps& steps, Travel travel, const char* option, const Scalar* operand,
+             const Update& update) const {
     launch(steps, label("KokkosSparse::gauss_seidel::PSGS", name_of(options_.kind), name_of(travel), option),
            triangles_.behind(travel), travel, {operand, stride_, count_, segment_sums_}, update);
   }
 
   template <class Steps>
-  void pass(Steps& steps, const std::string& name, const Matrix& matrix, const Scalar* operand, const Update& update) const {
+  void pass(Steps& steps, const std::string& name, const Matrix& matrix, const Scalar* operand,
+            const Update& update) const {
     launch(steps, name, matrix, std::nullopt, {operand, stride_, count_, segment_sums_}, update);
   }
 
@@ -189,11 +205,13 @@ class Sweeps {
     update.count = count_;
     const int size = options_.block_size;
     const double rows = slicing_.positions;
-    const Work work = Work{rows * update.row_bytes(size), rows * count_ * (2 * size + 2)} +
-                      (matrix.work(count_) + Work{rows * count_ * sizeof(Scalar), 0}) * (operand.data != nullptr ? 1 : 0);
+    const Work work =
+        Work{rows * update.row_bytes(size), rows * count_ * (2 * size + 2)} +
+        (matrix.work(count_) + Work{rows * count_ * sizeof(Scalar), 0}) * (operand.data != nullptr ? 1 : 0);
     const Travel way = travel.value_or(Travel::forward);
-    const RelaxBlocks<Scalar, DoubleOf<Value>> blocks{update, matrix.pattern.slices.data(), slicing_.rows.data(),
-                                                      slicing_.positions, size, way == Travel::forward ? size - 1 : 0, remainders_};
+    const RelaxBlocks<Scalar, DoubleOf<Value>> blocks{
+        update, matrix.pattern.slices.data(),          slicing_.rows.data(), slicing_.positions,
+        size,   way == Travel::forward ? size - 1 : 0, remainders_};
     steps.run(name, work, [&](auto& sequence) {
       const auto run_stage = [&](const Stage& stage) {
         if (size > 1) return launch_stage(sequence, matrix, slicing_, stage, way, operand, blocks);

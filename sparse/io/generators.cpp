@@ -37,8 +37,9 @@ HostMatrix assemble(int rows, const Neighbours& neighbours) {
     });
     space.fence();
   };
-  each_row("KokkosSparse::generate::count",
-           [&](int row, const Row& columns) { a.row_offsets[row + 1] = static_cast<std::int64_t>(columns.size()); });
+  each_row("KokkosSparse::generate::count", [&](int row, const Row& columns) {
+    a.row_offsets[row + 1] = static_cast<std::int64_t>(columns.size());
+  });
   std::partial_sum(a.row_offsets.begin(), a.row_offsets.end(), a.row_offsets.begin());
   a.columns.resize(a.entries());
   a.values.resize(a.entries());
@@ -105,7 +106,8 @@ HostMatrix mesh(int count) {
   for (int k = 0; k < count; ++k) {
     for (int axis = 0; axis < 3; ++axis) {
       unsigned whole = 0;
-      for (int bit = 0; bit < bits; ++bit) whole |= static_cast<unsigned>(codes[k] >> (3 * bit + axis) & 1U) << bit;
+      for (int bit = 0; bit < bits; ++bit)
+        whole |= static_cast<unsigned>(codes[k] >> (3 * bit + axis) & 1U) << bit;
       points[k][axis] = static_cast<float>(whole) / (1 << bits);
     }
   }
@@ -181,7 +183,9 @@ HostMatrix generate_host_matrix(const std::string& name, std::int64_t size, cons
     detail::refuse(function, "size", fmt::format("at most {:.0f} {}", most, what),
                    fmt::format("{}, which needs {:.0f}", size, needed));
   };
-  require(rows, static_cast<double>(std::min<std::int64_t>(limits.max_dimension, std::numeric_limits<int>::max())), "rows");
+  require(rows,
+          static_cast<double>(std::min<std::int64_t>(limits.max_dimension, std::numeric_limits<int>::max())),
+          "rows");
   require(entries, static_cast<double>(limits.max_entries), "entries");
   require((12 * entries + 8 * rows) / 1e6, detail::memory_limit() / 1e6, "MB of memory");
   return generator->make(static_cast<int>(size));

@@ -4,8 +4,8 @@
 
 namespace ksparse {
 
-/// A symmetric positive definite test matrix. Each edge is minus its own weight in [0.5, 1.5), hashed from its
-/// ends, and the diagonal is 1.0001 times a row's weights.
+/// A symmetric positive definite test matrix. Each edge is minus its own weight in [0.5, 1.5), hashed from
+/// its ends, and the diagonal is 1.0001 times a row's weights.
 ///
 ///   stencil7, stencil27   that many points on a cube, `size` to a side
 ///   elastic               27 points with 3 unknowns at each

@@ -32,9 +32,11 @@ struct Matching {
   int limit = 2;
 
   /// Both clusters rank a merger alike: most edges between them for their size, then the nearest in number.
-  /// The last term pairs a chain of equally distant clusters off from its start, which cuts a grid into boxes.
+  /// The last term pairs a chain of equally distant clusters off from its start, which cuts a grid into
+  /// boxes.
   KOKKOS_FORCEINLINE_FUNCTION Count rank(int cluster, int other, int joining_edges) const {
-    const auto density = lesser<Count>(Count(joining_edges) * 4096 / (sizes(cluster) + sizes(other)), 1U << 30);
+    const auto density =
+        lesser<Count>(Count(joining_edges) * 4096 / (sizes(cluster) + sizes(other)), 1U << 30);
     const unsigned distance = greater(cluster, other) - lesser(cluster, other);
     return (density + 1) << 32 | (0x7fffffffU - distance) << 1 | (~(lesser(cluster, other) / distance) & 1U);
   }
@@ -101,7 +103,9 @@ template <class Device>
 Clusters<Device> find_clusters(const SpaceOf<Device>& space, const Pattern& edges, int size) {
   using Match = Matching<Device>;
   using Index = Kokkos::IndexType<std::int64_t>;
-  const auto array = [&](const char* label) { return uninitialised<Array<int, Device>>(label, edges.rows + 1LL); };
+  const auto array = [&](const char* label) {
+    return uninitialised<Array<int, Device>>(label, edges.rows + 1LL);
+  };
   Match match{edges,
               array("KokkosSparse::clustering::cluster_of"),
               array("KokkosSparse::clustering::next"),
@@ -119,10 +123,12 @@ Clusters<Device> find_clusters(const SpaceOf<Device>& space, const Pattern& edge
     match.limit = lesser(2 * reached, size);
     for (int rounds = match.limit < size ? 3 : 8; rounds > 0; --rounds) {
       copy_to_device<Device>(space, match.merged.data(), std::vector<Count>{0});
-      Kokkos::parallel_for("KokkosSparse::clustering::choose",
-                           Kokkos::RangePolicy<SpaceOf<Device>, Index, typename Match::Choose>(space, 0, edges.rows), match);
-      Kokkos::parallel_for("KokkosSparse::clustering::merge",
-                           Kokkos::RangePolicy<SpaceOf<Device>, Index, typename Match::Merge>(space, 0, edges.rows), match);
+      Kokkos::parallel_for(
+          "KokkosSparse::clustering::choose",
+          Kokkos::RangePolicy<SpaceOf<Device>, Index, typename Match::Choose>(space, 0, edges.rows), match);
+      Kokkos::parallel_for(
+          "KokkosSparse::clustering::merge",
+          Kokkos::RangePolicy<SpaceOf<Device>, Index, typename Match::Merge>(space, 0, edges.rows), match);
       if (to_host(space, match.merged)[0] == 0) break;
     }
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-// Greedy colouring in a fixed pseudo-random order (Jones and Plassmann). A vertex takes the lowest free colour
-// once all neighbours ahead of it have theirs, so the result does not depend on the threads.
+// Greedy colouring in a fixed pseudo-random order (Jones and Plassmann). A vertex takes the lowest free
+// colour once all neighbours ahead of it have theirs, so the result does not depend on the threads.
 
 #include <ksparse/ordering/graph.hpp>
 
@@ -36,7 +36,9 @@ struct GreedyColouring {
   Array<int, Device> long_rows;
   Array<Count, Device> tally;
 
-  KOKKOS_FORCEINLINE_FUNCTION bool is_long(int vertex) const { return edges.length(vertex) > longest_short_row; }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_long(int vertex) const {
+    return edges.length(vertex) > longest_short_row;
+  }
   KOKKOS_FORCEINLINE_FUNCTION bool still_waits(int other) const {
     return other != none && peek(colours(other)) == none;
   }
@@ -107,7 +109,8 @@ struct GreedyColouring {
         entries,
         [&](std::int64_t k, Count& latest) {
           const int other = edges.column(k);
-          if (other < edges.rows && turn_of(other) < turn_of(vertex) && is_long(other) && still_waits(other)) {
+          if (other < edges.rows && turn_of(other) < turn_of(vertex) && is_long(other) &&
+              still_waits(other)) {
             latest = greater(latest, turn_of(other));
           }
         },
@@ -139,8 +142,8 @@ Array<int, Device> find_long_rows(const SpaceOf<Device>& space, const Pattern& e
   Kokkos::parallel_for(
       "KokkosSparse::colouring::long_rows[count]", range(space, edges.rows),
       KOKKOS_LAMBDA(std::int64_t row) { starts(row) = edges.length(row) > longest_short_row ? 1 : 0; });
-  const auto rows =
-      uninitialised<Array<int, Device>>("KokkosSparse::colouring::long_rows", counts_to_starts(space, starts));
+  const auto rows = uninitialised<Array<int, Device>>("KokkosSparse::colouring::long_rows",
+                                                      counts_to_starts(space, starts));
   Kokkos::parallel_for(
       "KokkosSparse::colouring::long_rows[place]", range(space, rows.size() > 0 ? edges.rows : 0),
       KOKKOS_LAMBDA(std::int64_t row) {
@@ -175,7 +178,8 @@ Colouring<Device> colour_greedily(const SpaceOf<Device>& space, const Pattern& e
     Kokkos::parallel_for("KokkosSparse::colouring::greedy[long_rows]",
                          Kokkos::TeamPolicy<SpaceOf<Device>>(space, teams, is_gpu<Device> ? 256 : 1), greedy);
   });
-  in_rounds(runs, [&] { Kokkos::parallel_for("KokkosSparse::colouring::greedy", range(space, runs), greedy); });
+  in_rounds(runs,
+            [&] { Kokkos::parallel_for("KokkosSparse::colouring::greedy", range(space, runs), greedy); });
   return {greedy.colours, static_cast<int>(to_host(space, greedy.tally)[Greedy::highest]) + 1};
 }
 

@@ -10,8 +10,9 @@ namespace {
 constexpr int longest_optional_period = 64;
 constexpr int largest_step = 32;
 
-/// The symmetric sweep is M = A + L D^-1 U, and on a smooth vector the last term is the mean square of a row's
-/// weight in U. CG's iterations grow with the root of that: it is 1/2 in natural order, and 0.71 for red-black.
+/// The symmetric sweep is M = A + L D^-1 U, and on a smooth vector the last term is the mean square of a
+/// row's weight in U. CG's iterations grow with the root of that: it is 1/2 in natural order, and 0.71 for
+/// red-black.
 double estimate(const std::vector<OffDiagonal>& diagonals, const Cycle& cycle, const SweepCost& cost) {
   std::vector<double> by_distance(cycle.period);  // from a vertex's colour to its neighbour's
   for (const auto& [offset, weight] : diagonals) {

@@ -13,7 +13,8 @@ template <class Device>
 std::optional<std::vector<OffDiagonal>> find_diagonals(const SpaceOf<Device>& space, const Pattern& edges) {
   constexpr int table_bits = 12;
   constexpr int slots = 1 << table_bits;
-  const auto most = static_cast<int>(lesser<std::int64_t>(slots / 4, 5 * edges.entries / greater(2 * edges.rows, 1) + 4));
+  const auto most =
+      static_cast<int>(lesser<std::int64_t>(slots / 4, 5 * edges.entries / greater(2 * edges.rows, 1) + 4));
   // A hash table of offsets, then their counts, then the number of offsets.
   const auto table = filled<int, Device>("KokkosSparse::colouring::diagonals", space, 2 * slots + 1, 0);
   const std::int64_t runs = divide_up(edges.entries, entry_run<Device>);
@@ -36,7 +37,8 @@ std::optional<std::vector<OffDiagonal>> find_diagonals(const SpaceOf<Device>& sp
             if (held == 0 || held == offset) break;
             slot = (slot + 1) % slots;
           }
-          if (static_cast<unsigned>(row) * 0x9e3779b1U <= sampled) Kokkos::atomic_add(&offsets[slots + slot], 1);
+          if (static_cast<unsigned>(row) * 0x9e3779b1U <= sampled)
+            Kokkos::atomic_add(&offsets[slots + slot], 1);
         });
       });
   const auto host = to_host(space, table);

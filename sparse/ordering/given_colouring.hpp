@@ -10,14 +10,17 @@ namespace ksparse::detail {
 template <class Device>
 Colouring<Device> take_colouring(const char* function, const SpaceOf<Device>& space, const Pattern& edges,
                                  const std::vector<int>& given, const std::vector<int>* nodes) {
-  const auto node = [&](Count vertex) { return nodes != nullptr ? (*nodes)[vertex] : static_cast<int>(vertex); };
+  const auto node = [&](Count vertex) {
+    return nodes != nullptr ? (*nodes)[vertex] : static_cast<int>(vertex);
+  };
   std::vector<int> own(edges.rows);
   for (int vertex = 0; vertex < edges.rows; ++vertex) own[vertex] = given[node(vertex)];
   // Only the colours' order matters, so any numbers serve.
   std::vector<int> used = own;
   std::sort(used.begin(), used.end());
   used.erase(std::unique(used.begin(), used.end()), used.end());
-  for (int& colour : own) colour = static_cast<int>(std::lower_bound(used.begin(), used.end(), colour) - used.begin());
+  for (int& colour : own)
+    colour = static_cast<int>(std::lower_bound(used.begin(), used.end(), colour) - used.begin());
 
   const auto colours = to_device<Device>("KokkosSparse::colouring::colours", space, own);
   const auto clash = make_tally<Device>(space, {none_found});
@@ -33,8 +36,8 @@ Colouring<Device> take_colouring(const char* function, const SpaceOf<Device>& sp
       });
   if (const Count pair = to_host(space, clash)[0]; pair != none_found) {
     refuse(function, "options.colours", "different colours for coupled rows",
-           "colour " + std::to_string(given[node(pair >> 32)]) + " for both " + std::to_string(node(pair >> 32)) +
-               " and " + std::to_string(node(pair & 0xffffffffU)));
+           "colour " + std::to_string(given[node(pair >> 32)]) + " for both " +
+               std::to_string(node(pair >> 32)) + " and " + std::to_string(node(pair & 0xffffffffU)));
   }
   return {colours, static_cast<int>(used.size())};
 }

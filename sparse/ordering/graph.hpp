@@ -1,7 +1,8 @@
 #pragma once
 
 // The graphs that orderings are made on: a matrix's pattern, its quotient by groups of rows, and either one
-// made symmetric. A graph may repeat an edge, and its loops and its columns past the vertices count for nothing.
+// made symmetric. A graph may repeat an edge, and its loops and its columns past the vertices count for
+// nothing.
 
 #include <ksparse/storage/slicing.hpp>
 #include <ksparse/support/tally.hpp>
@@ -19,7 +20,8 @@ struct Graph {
   static Graph owning(const Array<std::int64_t, Device>& offsets, const Array<int, Device>& neighbours) {
     const auto count = static_cast<int>(offsets.size() - 1);
     const auto entries = static_cast<std::int64_t>(neighbours.size());
-    return {{count, count, entries, Indices(offsets.data()), Indices(neighbours.data())}, offsets, neighbours};
+    return {
+        {count, count, entries, Indices(offsets.data()), Indices(neighbours.data())}, offsets, neighbours};
   }
 };
 
@@ -78,14 +80,16 @@ Graph<Device> quotient(const SpaceOf<Device>& space, const Pattern& edges, const
           if (!place) offsets(group) = at;
         });
     if (place) break;
-    neighbours = uninitialised<Array<int, Device>>("KokkosSparse::graph::neighbours", counts_to_starts(space, offsets));
+    neighbours = uninitialised<Array<int, Device>>("KokkosSparse::graph::neighbours",
+                                                   counts_to_starts(space, offsets));
   }
   return Graph<Device>::owning(offsets, neighbours);
 }
 
 /// Calls visit(k, row) on a run of a pattern's entries, however long its rows are.
 template <class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void each_entry(const Pattern& a, std::int64_t run, std::int64_t length, Visit visit) {
+KOKKOS_FORCEINLINE_FUNCTION void each_entry(const Pattern& a, std::int64_t run, std::int64_t length,
+                                            Visit visit) {
   std::int64_t k = run * length;
   const std::int64_t end = lesser(a.entries, k + length);
   for (auto row = partition_point(a.rows, [&](std::int64_t r) { return a.end(r) <= k; }); k < end; ++row) {
@@ -129,13 +133,14 @@ Graph<Device> with_reversed_edges(const SpaceOf<Device>& space, const Pattern& e
       });
   const auto reversed = group_by<std::int64_t>(space, heads, edges.rows);
   const std::int64_t added = to_host<Device>(space, reversed.starts.data() + edges.rows, 1)[0];
-  const auto offsets = uninitialised<Array<std::int64_t, Device>>("KokkosSparse::graph::offsets", edges.rows + 1LL);
+  const auto offsets =
+      uninitialised<Array<std::int64_t, Device>>("KokkosSparse::graph::offsets", edges.rows + 1LL);
   const auto neighbours =
       uninitialised<Array<int, Device>>("KokkosSparse::graph::neighbours", edges.entries + added);
   // Each vertex has its own edges, and then the reversed ones.
   Kokkos::parallel_for(
-      "KokkosSparse::graph::add_reversed", range(space, greater<std::int64_t>(edges.entries, edges.rows + 1LL)),
-      KOKKOS_LAMBDA(std::int64_t k) {
+      "KokkosSparse::graph::add_reversed",
+      range(space, greater<std::int64_t>(edges.entries, edges.rows + 1LL)), KOKKOS_LAMBDA(std::int64_t k) {
         if (k <= edges.rows) offsets(k) = edges.begin(k) + reversed.starts(k);
         if (k < edges.entries) neighbours(k + reversed.starts(tails(k))) = heads(k);
         if (k < added) neighbours(k + edges.end(heads(reversed.members(k)))) = tails(reversed.members(k));

@@ -1,7 +1,7 @@
 #pragma once
 
-// From coloured clusters to slices. A task is 32 clusters of one colour, one for each lane, and its d-th slice
-// has the d-th row of each. A point is a cluster of one row.
+// From coloured clusters to slices. A task is 32 clusters of one colour, one for each lane, and its d-th
+// slice has the d-th row of each. A point is a cluster of one row.
 //
 // If all clusters have one size, positions run [colour][d][cluster], which keeps a grid's neighbours at fixed
 // distances. Otherwise they run [colour][task][d][lane], with a task's larger clusters in its first lanes.
@@ -46,23 +46,27 @@ struct Tasks {
   };
 
   KOKKOS_FUNCTION Task operator[](std::int64_t task) const {
-    const auto colour =
-        static_cast<int>(partition_point(colours, [&](std::int64_t c) { return first_tasks[c + 1] <= task; }));
+    const auto colour = static_cast<int>(
+        partition_point(colours, [&](std::int64_t c) { return first_tasks[c + 1] <= task; }));
     const auto first = static_cast<int>(colour_starts[colour] + (task - first_tasks[colour]) * lane_count);
     return {colour, first, lesser(+lane_count, colour_starts[colour + 1] - first)};
   }
-  KOKKOS_FORCEINLINE_FUNCTION int size(int cluster) const { return clusters.size(cluster) * clusters.node_size; }
+  KOKKOS_FORCEINLINE_FUNCTION int size(int cluster) const {
+    return clusters.size(cluster) * clusters.node_size;
+  }
 };
 
 /// Gives each row its position, and each slice its span. `depth` is that of all tasks, or 0.
 template <class Device>
-void place_rows(const SpaceOf<Device>& space, const Tasks& tasks, int depth, const Array<int, Device>& first_slices,
-                const Array<int, Device>& first_positions, const Layout<Device>& layout) {
+void place_rows(const SpaceOf<Device>& space, const Tasks& tasks, int depth,
+                const Array<int, Device>& first_slices, const Array<int, Device>& first_positions,
+                const Layout<Device>& layout) {
   const auto rows = layout.slicing.rows;
   const auto spans = layout.slicing.spans;
   const auto positions = layout.positions;
   Kokkos::parallel_for(
-      "KokkosSparse::layout::place_rows", range(space, first_slices.size() - 1), KOKKOS_LAMBDA(std::int64_t t) {
+      "KokkosSparse::layout::place_rows", range(space, first_slices.size() - 1),
+      KOKKOS_LAMBDA(std::int64_t t) {
         const auto [colour, first, count] = tasks[t];
         int clusters[lane_count];
         for (int lane = 0; lane < count; ++lane) {
@@ -89,9 +93,11 @@ void place_rows(const SpaceOf<Device>& space, const Tasks& tasks, int depth, con
       });
 }
 
-/// The slices by their first rows, roughly. Set-up takes them in this order, and so reads the CSR arrays once.
+/// The slices by their first rows, roughly. Set-up takes them in this order, and so reads the CSR arrays
+/// once.
 template <class Device>
-Array<int, Device> order_by_row(const SpaceOf<Device>& space, const Slicing<Device>& slicing, int matrix_rows) {
+Array<int, Device> order_by_row(const SpaceOf<Device>& space, const Slicing<Device>& slicing,
+                                int matrix_rows) {
   constexpr int bin = 512;
   const auto bins = uninitialised<Array<int, Device>>("KokkosSparse::layout::bins", slicing.slices);
   const auto rows = slicing.rows;
@@ -105,9 +111,11 @@ Array<int, Device> order_by_row(const SpaceOf<Device>& space, const Slicing<Devi
 /// The stages of the colours in use.
 template <class Device>
 std::vector<Stage> list_stages(const SpaceOf<Device>& space, const std::vector<int>& first_tasks, int depth,
-                               const Array<int, Device>& first_slices, const Array<int, Device>& first_positions) {
+                               const Array<int, Device>& first_slices,
+                               const Array<int, Device>& first_positions) {
   const auto marks = to_device<Device>("KokkosSparse::layout::first_tasks", space, first_tasks);
-  const auto found = uninitialised<Array<Span, Device>>("KokkosSparse::layout::stage_starts", first_tasks.size());
+  const auto found =
+      uninitialised<Array<Span, Device>>("KokkosSparse::layout::stage_starts", first_tasks.size());
   Kokkos::parallel_for(
       "KokkosSparse::layout::find_stages", range(space, marks.size()),
       KOKKOS_LAMBDA(std::int64_t c) { found(c) = {first_positions(marks(c)), first_slices(marks(c))}; });
@@ -116,14 +124,15 @@ std::vector<Stage> list_stages(const SpaceOf<Device>& space, const std::vector<i
   for (std::size_t c = 0; c + 1 < first_tasks.size(); ++c) {
     const auto [position, slice] = starts[c];
     const int tasks = first_tasks[c + 1] - first_tasks[c];
-    if (tasks > 0) stages.push_back({slice, tasks, depth, first_tasks[c], position, starts[c + 1].first - position});
+    if (tasks > 0)
+      stages.push_back({slice, tasks, depth, first_tasks[c], position, starts[c + 1].first - position});
   }
   return stages;
 }
 
 template <class Device>
-Layout<Device> lay_out(const SpaceOf<Device>& space, int matrix_rows, const Grouping& clusters, const int* nodes,
-                       const Colouring<Device>& colouring) {
+Layout<Device> lay_out(const SpaceOf<Device>& space, int matrix_rows, const Grouping& clusters,
+                       const int* nodes, const Colouring<Device>& colouring) {
   const auto by_colour = group_by<int>(space, colouring.colours, colouring.count);
   const std::vector<int> colour_starts = to_host(space, by_colour.starts);
   std::vector<int> first_tasks{0};
@@ -131,12 +140,15 @@ Layout<Device> lay_out(const SpaceOf<Device>& space, int matrix_rows, const Grou
     first_tasks.push_back(first_tasks[c] + divide_up(colour_starts[c + 1] - colour_starts[c], lane_count));
   }
   const auto first_tasks_there = to_device<Device>("KokkosSparse::layout::first_tasks", space, first_tasks);
-  const Tasks tasks{clusters, nodes, by_colour.members.data(), by_colour.starts.data(), first_tasks_there.data(),
-                    colouring.count};
+  const Tasks tasks{
+      clusters,       nodes, by_colour.members.data(), by_colour.starts.data(), first_tasks_there.data(),
+      colouring.count};
 
   const int task_count = first_tasks.back();
-  const auto first_slices = uninitialised<Array<int, Device>>("KokkosSparse::layout::task_starts", task_count + 1);
-  const auto first_positions = uninitialised<Array<int, Device>>("KokkosSparse::layout::sizes", task_count + 1);
+  const auto first_slices =
+      uninitialised<Array<int, Device>>("KokkosSparse::layout::task_starts", task_count + 1);
+  const auto first_positions =
+      uninitialised<Array<int, Device>>("KokkosSparse::layout::sizes", task_count + 1);
   const auto deepest = make_tally<Device>(space, {0});
   Kokkos::parallel_for(
       "KokkosSparse::layout::measure_tasks", range(space, task_count), KOKKOS_LAMBDA(std::int64_t t) {
@@ -171,7 +183,8 @@ Layout<Device> lay_out(const SpaceOf<Device>& space, int matrix_rows, const Grou
   return layout;
 }
 
-/// Joins runs of stages that are too small to be worth a launch into one task. Long rows need their own launch.
+/// Joins runs of stages that are too small to be worth a launch into one task. Long rows need their own
+/// launch.
 template <class Device>
 void merge_small_stages(Layout<Device>& layout) {
   constexpr int few_slices = is_gpu<Device> ? 1 : 12;

@@ -11,7 +11,8 @@ inline std::vector<int> find_levels(const Pattern& edges) {
   std::vector<int> levels(edges.rows);
   for (int vertex = 0; vertex < edges.rows; ++vertex) {
     int level = levels[vertex];
-    each_neighbour(edges, vertex, [&](int other) { level = greater(level, other < vertex ? levels[other] + 1 : 0); });
+    each_neighbour(edges, vertex,
+                   [&](int other) { level = greater(level, other < vertex ? levels[other] + 1 : 0); });
     levels[vertex] = level;
     each_neighbour(edges, vertex, [&](int other) {
       if (other > vertex) levels[other] = greater(levels[other], level + 1);

@@ -3,6 +3,7 @@
 namespace ksparse::detail {
 
 template Layout<DefaultDevice> make_sweep_layout<DefaultDevice>(const char*, const SpaceOf<DefaultDevice>&,
-                                                                const Pattern&, std::int64_t, const LayoutRequest&);
+                                                                const Pattern&, std::int64_t,
+                                                                const LayoutRequest&);
 
 }  // namespace ksparse::detail

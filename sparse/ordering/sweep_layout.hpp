@@ -42,7 +42,8 @@ Layout<Device> make_sweep_layout(const char* function, const SpaceOf<Device>& sp
     std::vector<int> host(nodes.groups, -1);
     nodes.groups = static_cast<int>(request.blocks->size());
     for (int k = 0; k < nodes.groups; ++k) host[(*request.blocks)[k]] = k;
-    nodes.members = (listed = to_device<Device>("KokkosSparse::layout::row_set", space, *request.blocks)).data();
+    nodes.members =
+        (listed = to_device<Device>("KokkosSparse::layout::row_set", space, *request.blocks)).data();
     nodes.group_of = (numbers = to_device<Device>("KokkosSparse::layout::row_set", space, host)).data();
   }
 
@@ -56,7 +57,8 @@ Layout<Device> make_sweep_layout(const char* function, const SpaceOf<Device>& sp
   }
   bool symmetric = false;
   const auto symmetrise = [&] {
-    if (!symmetric && !is_symmetric<Device>(space, a)) replace_graph(with_reversed_edges<Device>(space, graph.edges));
+    if (!symmetric && !is_symmetric<Device>(space, a))
+      replace_graph(with_reversed_edges<Device>(space, graph.edges));
     symmetric = true;
   };
 
@@ -93,7 +95,8 @@ Layout<Device> make_sweep_layout(const char* function, const SpaceOf<Device>& sp
   return layout;
 }
 
-extern template Layout<DefaultDevice> make_sweep_layout<DefaultDevice>(const char*, const SpaceOf<DefaultDevice>&,
+extern template Layout<DefaultDevice> make_sweep_layout<DefaultDevice>(const char*,
+                                                                       const SpaceOf<DefaultDevice>&,
                                                                        const Pattern&, std::int64_t,
                                                                        const LayoutRequest&);
 

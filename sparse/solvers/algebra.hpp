@@ -38,7 +38,8 @@ struct DotTerm {
   std::int64_t stride;
   const Scalar* right;
   KOKKOS_FORCEINLINE_FUNCTION DoubleOf<Scalar> operator()(std::int64_t k, std::int64_t series) const {
-    return conjugate(convert<DoubleOf<Scalar>>(left[series * stride + k])) * convert<DoubleOf<Scalar>>(right[k]);
+    return conjugate(convert<DoubleOf<Scalar>>(left[series * stride + k])) *
+           convert<DoubleOf<Scalar>>(right[k]);
   }
 };
 
@@ -99,9 +100,11 @@ class Algebra {
   }
 
   /// y += the sum of factors[i] times the vector at basis + i * stride
-  void add_basis(const std::vector<Total>& factors, const Scalar* basis, std::int64_t stride, Scalar* y) const {
+  void add_basis(const std::vector<Total>& factors, const Scalar* basis, std::int64_t stride,
+                 Scalar* y) const {
     for (std::size_t first = 0; first < factors.size(); first += AddBasis<Scalar>::most) {
-      const auto count = static_cast<int>(lesser<std::size_t>(AddBasis<Scalar>::most, factors.size() - first));
+      const auto count =
+          static_cast<int>(lesser<std::size_t>(AddBasis<Scalar>::most, factors.size() - first));
       AddBasis<Scalar> add{basis + first * stride, stride, count, y, {}};
       for (int i = 0; i < count; ++i) add.factors[i] = convert<Scalar>(factors[first + i]);
       announce(work(count + 2, 2 * count));
@@ -122,7 +125,8 @@ class Algebra {
 
   /// x += alpha p and r -= alpha q. Queues r^H r.
   void step(double alpha, const Scalar* p, const Scalar* q, Scalar* x, Scalar* r) {
-    queue("KokkosSparse::solve::step", StepTerm<Scalar>{static_cast<RealOf<Scalar>>(alpha), p, q, x, r}, 1, work(6, 6));
+    queue("KokkosSparse::solve::step", StepTerm<Scalar>{static_cast<RealOf<Scalar>>(alpha), p, q, x, r}, 1,
+          work(6, 6));
   }
 
   /// The queued sums, in order.
@@ -135,7 +139,8 @@ class Algebra {
 
  private:
   Work work(std::int64_t vectors, std::int64_t flops) const {
-    return {static_cast<double>(rows_ * vectors * sizeof(Scalar)), static_cast<double>(rows_ * flops * (is_complex<Scalar> ? 4 : 1))};
+    return {static_cast<double>(rows_ * vectors * sizeof(Scalar)),
+            static_cast<double>(rows_ * flops * (is_complex<Scalar> ? 4 : 1))};
   }
 
   template <class Term>

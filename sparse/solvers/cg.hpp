@@ -40,7 +40,8 @@ void run_cg_cycle(Solve<Scalar, Device>& solve, Scalar* work) {
       definite = definite && is_cg_step(alpha[j]);
     });
     if (!definite) return progress.break_down();
-    for (const int j : progress.active()) algebra.step(alpha[j], p + j * rows, q + j * rows, solve.x(j), solve.r(j));
+    for (const int j : progress.active())
+      algebra.step(alpha[j], p + j * rows, q + j * rows, solve.x(j), solve.r(j));
     with_sums([&](int j, double sum) { progress.estimate(j, solve.relative(j, sum)); });
   } while (progress.end_iteration());
 }

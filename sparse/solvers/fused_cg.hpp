@@ -10,9 +10,9 @@ namespace ksparse::detail {
 
 template <class Value, class Device>
 bool can_fuse(const Fingerprint& a, const SmootherParts<Value, Device>& smoother) {
-  return a.same_matrix(smoother.fingerprint) && a.rows == a.cols && a.rows > 0 && smoother.layout.has_all_rows() &&
-         smoother.options.kind != SmootherKind::two_stage && smoother.options.block_size == 1 &&
-         !smoother.is_single() && !smoother.diagonal.skips_rows;
+  return a.same_matrix(smoother.fingerprint) && a.rows == a.cols && a.rows > 0 &&
+         smoother.layout.has_all_rows() && smoother.options.kind != SmootherKind::two_stage &&
+         smoother.options.block_size == 1 && !smoother.is_single() && !smoother.diagonal.skips_rows;
 }
 
 template <class Value, class Scalar, class Device>
@@ -22,18 +22,31 @@ class FusedCg {
 
  public:
   FusedCg(const Space& space, SmootherParts<Value, Device>& smoother)
-      : space_(space), smoother_(smoother), slicing_(smoother.layout.slicing), stride_(work_stride(slicing_.positions)) {
+      : space_(space),
+        smoother_(smoother),
+        slicing_(smoother.layout.slicing),
+        stride_(work_stride(slicing_.positions)) {
     const std::int64_t scalars = 5 * stride_ + work_stride(2 * slicing_.whole.segments);
     const std::int64_t partial_sums = 2 * series_room(slicing_.slices);
     auto* work = reinterpret_cast<Scalar*>(smoother.scratch.template reserve<char>(
-        "KokkosSparse::gauss_seidel::work", space, scalars * sizeof(Scalar) + partial_sums * sizeof(double) + sizeof(FusedSums)));
+        "KokkosSparse::gauss_seidel::work", space,
+        scalars * sizeof(Scalar) + partial_sums * sizeof(double) + sizeof(FusedSums)));
     auto* partial = reinterpret_cast<double*>(work + scalars);
     sums_ = reinterpret_cast<FusedSums*>(partial + partial_sums);
     segment_sums_ = work + 5 * stride_;
     const auto& diagonal = smoother.diagonal;
-    vectors_ = {work, work + stride_, work + 2 * stride_, work + 3 * stride_, work + 4 * stride_, diagonal.inverses.data(),
-                diagonal.is_inverted ? nullptr : diagonal.blocks.data(), static_cast<RealOf<Scalar>>(smoother.options.omega),
-                sums_, 0, partial, slicing_.slices};
+    vectors_ = {work,
+                work + stride_,
+                work + 2 * stride_,
+                work + 3 * stride_,
+                work + 4 * stride_,
+                diagonal.inverses.data(),
+                diagonal.is_inverted ? nullptr : diagonal.blocks.data(),
+                static_cast<RealOf<Scalar>>(smoother.options.omega),
+                sums_,
+                0,
+                partial,
+                slicing_.slices};
   }
 
   void run_cycle(Solve<Scalar, Device>& solve) {
@@ -49,10 +62,11 @@ class FusedCg {
     double rho = to_host<Device>(space_, sums_, 1)[0].rho_and_square[1][0];
     do {
       vectors_.turn = 1 - vectors_.turn;
-      smoother_.replays.run(space_, std::tuple(vectors_.p, vectors_.turn, sizeof(Scalar), is_complex<Scalar>), [&](auto& steps) {
-        backward(steps);
-        forward(steps);
-      });
+      smoother_.replays.run(space_, std::tuple(vectors_.p, vectors_.turn, sizeof(Scalar), is_complex<Scalar>),
+                            [&](auto& steps) {
+                              backward(steps);
+                              forward(steps);
+                            });
       const FusedSums sums = to_host<Device>(space_, sums_, 1)[0];
       if (!is_cg_step(rho / sums.sigma)) {
         solve.progress.break_down();
@@ -76,7 +90,8 @@ class FusedCg {
 
   template <class Steps>
   void forward(Steps& steps) const {
-    half<2>(steps, Travel::forward, FusedForward<Scalar, Exact>{vectors_}, 9, sums_->rho_and_square[1 - vectors_.turn]);
+    half<2>(steps, Travel::forward, FusedForward<Scalar, Exact>{vectors_}, 9,
+            sums_->rho_and_square[1 - vectors_.turn]);
   }
 
   /// Multiplies `Width` vectors, and makes as many sums.
@@ -84,8 +99,10 @@ class FusedCg {
   void half(Steps& steps, Travel travel, const Update& update, int vector_passes, double* totals) const {
     const auto& triangle = smoother_.triangles.behind(travel);
     const double rows = slicing_.positions;
-    steps.run(label("KokkosSparse::gauss_seidel::PSGS", name_of(smoother_.options.kind), name_of(travel), "fused_cg"),
-              triangle.work(Width) + Work{rows * (vector_passes * sizeof(Scalar) + sizeof(Exact)), rows * 7 * Width},
+    steps.run(label("KokkosSparse::gauss_seidel::PSGS", name_of(smoother_.options.kind), name_of(travel),
+                    "fused_cg"),
+              triangle.work(Width) +
+                  Work{rows * (vector_passes * sizeof(Scalar) + sizeof(Exact)), rows * 7 * Width},
               [&](auto& sequence) {
                 each_stage(slicing_, travel, [&](const Stage& stage) {
                   launch_stage<Width>(sequence, triangle, slicing_, stage, travel,

@@ -1,10 +1,10 @@
 #pragma once
 
-// CG's iteration as the two halves of a symmetric sweep (after Eisenstat), for A = L + D + U and E = d / omega,
-// where d is the smoother's diagonal. With u = (E + L)^-1 r and w = E^-1 (E + U) p:
+// CG's iteration as the two halves of a symmetric sweep (after Eisenstat), for A = L + D + U and E = d /
+// omega, where d is the smoother's diagonal. With u = (E + L)^-1 r and w = E^-1 (E + U) p:
 //
-//   backward   w = u + beta w       p = w - E^-1 U p       sigma = p^H A p = sum 2 Re(conj(p) E w) - (2 E - D) |p|^2
-//   forward    x += alpha p         r -= alpha (L p + E w + (D - E) p)
+//   backward   w = u + beta w       p = w - E^-1 U p       sigma = p^H A p = sum 2 Re(conj(p) E w) - (2 E -
+//   D) |p|^2 forward    x += alpha p         r -= alpha (L p + E w + (D - E) p)
 //              u = E^-1 (r - L u)   rho = r^H M^-1 r = sum E |u|^2
 //
 // So the matrix is read once, and the residual itself is still at hand. Alpha and beta stay on the device.
@@ -42,12 +42,14 @@ struct FusedVectors {
   KOKKOS_FORCEINLINE_FUNCTION void each_row(const Lanes& lanes, const Slice& slice, Row row) const {
     PerLane<Lanes, Real> own{};
     const std::int64_t first = slice.first;
-    if (diagonal != nullptr) lanes.each(slice.lanes, [&](int lane) { own[lane] = real_part(diagonal[first + lane]); });
-    lanes.each(slice.lanes, [&, given = inverse, damping = omega, share = diagonal != nullptr ? 0 : omega](int lane) {
-      const Real scaled = damping * static_cast<Real>(real_part(given[first + lane]));
-      const Real e = 1 / scaled;
-      row(lane, first + lane, scaled, e, own[lane] + share * e);
-    });
+    if (diagonal != nullptr)
+      lanes.each(slice.lanes, [&](int lane) { own[lane] = real_part(diagonal[first + lane]); });
+    lanes.each(slice.lanes,
+               [&, given = inverse, damping = omega, share = diagonal != nullptr ? 0 : omega](int lane) {
+                 const Real scaled = damping * static_cast<Real>(real_part(given[first + lane]));
+                 const Real e = 1 / scaled;
+                 row(lane, first + lane, scaled, e, own[lane] + share * e);
+               });
   }
 };
 
@@ -61,7 +63,8 @@ struct FusedBackward : FusedVectors<Scalar, Exact> {
     PerLane<Lanes, Scalar> products[1];
     row_sums(products);
     const FusedVectors<Scalar, Exact> v = *this;
-    const auto beta = static_cast<RealOf<Scalar>>(v.sums->rho_and_square[v.turn][0] / v.sums->rho_and_square[1 - v.turn][0]);
+    const auto beta = static_cast<RealOf<Scalar>>(v.sums->rho_and_square[v.turn][0] /
+                                                  v.sums->rho_and_square[1 - v.turn][0]);
     PerLane<Lanes, double> sigma{};
     v.each_row(lanes, visit.slice, [&](int lane, std::int64_t i, auto inverse_e, auto e, auto d) {
       const Scalar new_w = v.u[i] + beta * v.w[i];

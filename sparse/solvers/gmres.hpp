@@ -1,7 +1,7 @@
 #pragma once
 
-// Restarted GMRES, on all right-hand sides in step. It is preconditioned from the right, so that its estimate is
-// of the true residual, and orthogonalises by classical Gram-Schmidt twice, which needs few global sums.
+// Restarted GMRES, on all right-hand sides in step. It is preconditioned from the right, so that its estimate
+// is of the true residual, and orthogonalises by classical Gram-Schmidt twice, which needs few global sums.
 
 #include <ksparse/solvers/least_squares.hpp>
 #include <ksparse/solvers/solve.hpp>
@@ -35,7 +35,8 @@ class GmresCycle {
     // x += M (V y)
     for (std::int64_t j = 0; j < solve_.count; ++j) {
       std::vector<Total> y;
-      for (const auto& entry : problems_[j].solution()) y.push_back(from_parts<Total>(entry.real(), entry.imag()));
+      for (const auto& entry : problems_[j].solution())
+        y.push_back(from_parts<Total>(entry.real(), entry.imag()));
       algebra_.add(0, nullptr, 0, solve_.r(j));
       algebra_.add_basis(y, vector(0, j), stride(), solve_.r(j));
     }
@@ -47,7 +48,9 @@ class GmresCycle {
 
  private:
   std::int64_t stride() const { return solve_.count * solve_.rows; }
-  Scalar* vector(int index, std::int64_t column) const { return basis_ + index * stride() + column * solve_.rows; }
+  Scalar* vector(int index, std::int64_t column) const {
+    return basis_ + index * stride() + column * solve_.rows;
+  }
 
   /// Makes basis vector `size` from A M times the one before.
   void extend(int size) {
@@ -92,7 +95,8 @@ SolveReport solve_by_gmres(const System<Scalar, Device>& system) {
   const int length = greater(1, lesser(system.options.restart, system.options.max_iterations));
   Solve<Scalar, Device> solve(Method::gmres, system, length);
   const auto basis = solve.allocate(length + std::int64_t{1});
-  while (solve.progress.begin_cycle(solve.true_residuals())) GmresCycle<Scalar, Device>(solve, basis.data(), length).run();
+  while (solve.progress.begin_cycle(solve.true_residuals()))
+    GmresCycle<Scalar, Device>(solve, basis.data(), length).run();
   return solve.finish();
 }
 

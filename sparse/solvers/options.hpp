@@ -15,7 +15,8 @@ struct SolveOptions {
   /// Replaces `count` numbers in host memory by their sums over the caller's ranks, as MPI_Allreduce would.
   /// Every rank makes the same calls.
   std::function<void(double* values, int count)> sum;
-  /// Called after each iteration, counted from 1, with the method's own estimate for the worst right-hand side.
+  /// Called after each iteration, counted from 1, with the method's own estimate for the worst right-hand
+  /// side.
   std::function<void(int iteration, double relative_residual)> on_iteration;
 };
 

@@ -6,11 +6,12 @@
 
 namespace ksparse::detail {
 
-#define KSPARSE_SOLVERS(EXTERN, Scalar)                                                 \
+#define KSPARSE_SOLVERS(EXTERN, Scalar)                                                  \
   EXTERN template SolveReport solve_by_cg(const System<Scalar, DefaultDevice>&);         \
   EXTERN template SolveReport solve_by_gmres(const System<Scalar, DefaultDevice>&);      \
   EXTERN template SolveReport solve_by_relaxation(const System<Scalar, DefaultDevice>&); \
-  EXTERN template SolveReport solve_by_fused_cg(const System<Scalar, DefaultDevice>&, SmootherParts<Scalar, DefaultDevice>&);
+  EXTERN template SolveReport solve_by_fused_cg(const System<Scalar, DefaultDevice>&,    \
+                                                SmootherParts<Scalar, DefaultDevice>&);
 KSPARSE_SOLVERS(extern, double)
 KSPARSE_SOLVERS(extern, Kokkos::complex<double>)
 

@@ -2,8 +2,8 @@
 
 // The record of a solve, and the decisions that end it.
 //
-// A solve is a series of cycles. Each starts from the true residual, and runs on the method's own estimate of it.
-// Only a true residual can make a solve converged.
+// A solve is a series of cycles. Each starts from the true residual, and runs on the method's own estimate of
+// it. Only a true residual can make a solve converged.
 
 #include <ksparse/solvers/options.hpp>
 

@@ -49,22 +49,28 @@ class Solve {
     for (const auto& sum : algebra.collect()) {
       if (!std::isfinite(real_part(sum))) refuse(function, "b", "finite values", "an infinity or a NaN");
       constexpr int widest = std::numeric_limits<RealOf<Scalar>>::max_exponent - 3;
-      scales_.push_back(real_part(sum) > 0 ? std::ldexp(1.0, -std::clamp(std::ilogb(real_part(sum)), -widest, widest)) : 0);
+      scales_.push_back(
+          real_part(sum) > 0 ? std::ldexp(1.0, -std::clamp(std::ilogb(real_part(sum)), -widest, widest)) : 0);
     }
     for (std::int64_t j = 0; j < count; ++j) {
       scale_in(j, given.x.read_only(), 0, x(j));
       scale_in(j, given.b, 0, r(j));
       algebra.dot(r(j), r(j));
     }
-    for (const auto& sum : algebra.collect()) norms_.push_back(real_part(sum) > 0 ? std::sqrt(real_part(sum)) : 1);
+    for (const auto& sum : algebra.collect())
+      norms_.push_back(real_part(sum) > 0 ? std::sqrt(real_part(sum)) : 1);
   }
 
   /// Room for `sets` sets of vectors, each like b.
-  Room allocate(std::int64_t sets) const { return uninitialised<Room>("KokkosSparse::solve::work", sets * count * rows); }
+  Room allocate(std::int64_t sets) const {
+    return uninitialised<Room>("KokkosSparse::solve::work", sets * count * rows);
+  }
 
   Scalar* x(std::int64_t column = 0) const { return state_.data() + column * rows; }
   Scalar* r(std::int64_t column = 0) const { return state_.data() + (count + column) * rows; }
-  double relative(std::int64_t column, double squared_norm) const { return std::sqrt(squared_norm) / norms_[column]; }
+  double relative(std::int64_t column, double squared_norm) const {
+    return std::sqrt(squared_norm) / norms_[column];
+  }
 
   /// r = b - A x, and its relative norms.
   std::vector<double> true_residuals() {
@@ -82,8 +88,8 @@ class Solve {
   SolveReport finish() {
     for (std::int64_t j = 0; j < count; ++j) {
       combine<SpaceOf<Device>, Scalar>("KokkosSparse::solve::scale[out]", system.space,
-                                       convert<Scalar>(scales_[j] > 0 ? 1 / scales_[j] : 0), {x(j), rows, 1}, Scalar(),
-                                       {system.x.column(j), rows, 1, system.x.row_stride});
+                                       convert<Scalar>(scales_[j] > 0 ? 1 / scales_[j] : 0), {x(j), rows, 1},
+                                       Scalar(), {system.x.column(j), rows, 1, system.x.row_stride});
     }
     system.space.fence();
     return progress.finish();
@@ -91,8 +97,9 @@ class Solve {
 
  private:
   void scale_in(std::int64_t j, const Vectors<const Scalar>& from, double beta, Scalar* to) const {
-    combine<SpaceOf<Device>, Scalar>("KokkosSparse::solve::scale[in]", system.space, convert<Scalar>(scales_[j]),
-                                     {from.column(j), rows, 1, from.row_stride}, convert<Scalar>(beta), {to, rows, 1});
+    combine<SpaceOf<Device>, Scalar>("KokkosSparse::solve::scale[in]", system.space,
+                                     convert<Scalar>(scales_[j]), {from.column(j), rows, 1, from.row_stride},
+                                     convert<Scalar>(beta), {to, rows, 1});
   }
 
   Room state_;

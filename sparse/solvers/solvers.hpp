@@ -1,7 +1,8 @@
 #pragma once
 
 // The solvers of A x = b. In each:
-// - `a` is anything with apply(space, alpha, x, beta, y), and `preconditioner` anything with apply(space, r, z).
+// - `a` is anything with apply(space, alpha, x, beta, y), and `preconditioner` anything with apply(space, r,
+// z).
 //   They are given Views of b's rank, in LayoutLeft, with as many rows and columns as b.
 // - b and x are Views of rank 1 or 2 in any layout. x holds the first guess, and then the last iterate. If
 //   anything throws, x is as it was.
@@ -36,8 +37,9 @@ inline constexpr bool is_precompiled_solve =
     std::is_same_v<RealOf<ScalarOf<X>>, double> && std::is_same_v<SolveDevice<Space, X>, DefaultDevice>;
 
 template <class Space, class Operator, class Preconditioner, class B, class X>
-System<ScalarOf<X>, SolveDevice<Space, X>> make_system(const Space& space, Operator& a, Preconditioner& preconditioner,
-                                                       const B& b, const X& x, const SolveOptions& options) {
+System<ScalarOf<X>, SolveDevice<Space, X>> make_system(const Space& space, Operator& a,
+                                                       Preconditioner& preconditioner, const B& b, const X& x,
+                                                       const SolveOptions& options) {
   using Scalar = ScalarOf<X>;
   const auto rhs = as_vectors<const Scalar, Space>(b);
   const auto wrap = [rhs](Scalar* data) {
@@ -58,7 +60,9 @@ System<ScalarOf<X>, SolveDevice<Space, X>> make_system(const Space& space, Opera
             auto to = wrap(out);
             preconditioner.apply(space, from, to);
           },
-          rhs, as_vectors<Scalar, Space>(x), options};
+          rhs,
+          as_vectors<Scalar, Space>(x),
+          options};
 }
 
 template <class Scalar, class Device, class Operator, class Preconditioner>
@@ -73,7 +77,8 @@ SolveReport solve_by_best_cg(const System<Scalar, Device>& system, const SpmvPla
                 std::is_same_v<typename CsrOf<Other>::Device, Device>) {
     auto& parts = EngineAccess::of("cg", smoother).parts();
     const auto& a = EngineAccess::of("cg", plan);
-    if (system.b.count == 1 && !system.options.sum && a.backend() == SpmvBackend::native && can_fuse(a.fingerprint(), parts)) {
+    if (system.b.count == 1 && !system.options.sum && a.backend() == SpmvBackend::native &&
+        can_fuse(a.fingerprint(), parts)) {
       return solve_by_fused_cg(system, parts);
     }
   }
@@ -86,15 +91,18 @@ SolveReport solve_by_best_cg(const System<Scalar, Device>& system, const SpmvPla
 template <class Space, class Operator, class Preconditioner, class B, class X>
 SolveReport cg(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
                const SolveOptions& options = {}) {
-  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::cg[ETI]" : "KokkosSparse::cg[noETI]");
-  return detail::solve_by_best_cg(detail::make_system(space, a, preconditioner, b, x, options), a, preconditioner);
+  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::cg[ETI]"
+                                                                     : "KokkosSparse::cg[noETI]");
+  return detail::solve_by_best_cg(detail::make_system(space, a, preconditioner, b, x, options), a,
+                                  preconditioner);
 }
 
 /// Restarted GMRES, for any operator. The preconditioner must be one linear map throughout.
 template <class Space, class Operator, class Preconditioner, class B, class X>
 SolveReport gmres(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
                   const SolveOptions& options = {}) {
-  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::gmres[ETI]" : "KokkosSparse::gmres[noETI]");
+  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::gmres[ETI]"
+                                                                     : "KokkosSparse::gmres[noETI]");
   return detail::solve_by_gmres(detail::make_system(space, a, preconditioner, b, x, options));
 }
 
@@ -102,7 +110,8 @@ SolveReport gmres(const Space& space, Operator&& a, Preconditioner&& preconditio
 template <class Space, class Operator, class Preconditioner, class B, class X>
 SolveReport relax(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
                   const SolveOptions& options = {}) {
-  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::relax[ETI]" : "KokkosSparse::relax[noETI]");
+  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::relax[ETI]"
+                                                                     : "KokkosSparse::relax[noETI]");
   return detail::solve_by_relaxation(detail::make_system(space, a, preconditioner, b, x, options));
 }
 

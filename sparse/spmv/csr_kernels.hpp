@@ -46,7 +46,8 @@ struct CsrProduct {
     const std::int64_t last = end / chunk_length;
     if (first >= last) return sum_terms(lanes, begin, end, j);
     return sum_terms(lanes, begin, first * chunk_length, j) +
-           sum_over<Scalar>(lanes, first, last, [&](std::int64_t c) { return chunk_sums[c * operands.y.count + j]; }) +
+           sum_over<Scalar>(lanes, first, last,
+                            [&](std::int64_t c) { return chunk_sums[c * operands.y.count + j]; }) +
            sum_terms(lanes, last * chunk_length, end, j);
   }
 
@@ -75,7 +76,9 @@ template <class Arrays, class Scalar>
 struct SumRows : CsrProduct<Arrays, Scalar> {
   int lanes_per_row;  // a power of two
 
-  KOKKOS_FUNCTION int rows_per_item() const { return is_gpu<typename Arrays::Device> ? lane_count / lanes_per_row : 64; }
+  KOKKOS_FUNCTION int rows_per_item() const {
+    return is_gpu<typename Arrays::Device> ? lane_count / lanes_per_row : 64;
+  }
 
   KOKKOS_FUNCTION void operator()(const SimdLanes& lanes, std::int64_t item) const {
     const SumRows own = *this;  // in registers, whatever the stores may alias

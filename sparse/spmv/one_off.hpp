@@ -10,7 +10,8 @@ namespace ksparse {
 namespace detail {
 
 template <class Arrays, class Scalar>
-void multiply_csr(const SpaceOf<typename Arrays::Device>& space, const Arrays& a, const Operands<Scalar>& operands) {
+void multiply_csr(const SpaceOf<typename Arrays::Device>& space, const Arrays& a,
+                  const Operands<Scalar>& operands) {
   using Space = SpaceOf<typename Arrays::Device>;
   if (!begin_product("spmv", space, a.rows, a.cols, a.entries, operands)) return;
   const std::string& name = label("KokkosSparse::spmv::csr", letter_of(operands.mode));
@@ -22,20 +23,22 @@ void multiply_csr(const SpaceOf<typename Arrays::Device>& space, const Arrays& a
     using Scatter = ScatterRows<Arrays, Scalar>;
     scale_output(space, operands);
     announce(work);
-    Kokkos::parallel_for(name, range(space, divide_up(a.entries, Scatter::run)), Scatter{{a, operands, nullptr}});
+    Kokkos::parallel_for(name, range(space, divide_up(a.entries, Scatter::run)),
+                         Scatter{{a, operands, nullptr}});
     return;
   }
   const std::int64_t chunks = a.entries / chunk_length;
   const Temporary<Scalar, Space> chunk_sums(space, chunks * operands.y.count);
   SumRows<Arrays, Scalar> rows{{a, operands, chunk_sums.data()}, 1};
-  while (rows.lanes_per_row < lane_count && 6 * rows.lanes_per_row * a.rows < a.entries) rows.lanes_per_row *= 2;
+  while (rows.lanes_per_row < lane_count && 6 * rows.lanes_per_row * a.rows < a.entries)
+    rows.lanes_per_row *= 2;
   Sequence<Space>::run(name, space, work, [&](auto& sequence) {
     sequence.launch(chunks, SumChunks<Arrays, Scalar>{{a, operands, chunk_sums.data()}});
     sequence.launch(divide_up(a.rows, rows.rows_per_item()), rows, 1);
   });
 }
 
-#define KSPARSE_ONE_OFF(EXTERN, Value, Offset)                                                        \
+#define KSPARSE_ONE_OFF(EXTERN, Value, Offset)                                                           \
   EXTERN template void multiply_csr(const SpaceOf<DefaultDevice>&, const PrecompiledCsr<Value, Offset>&, \
                                     const Operands<Value>&);
 KSPARSE_FOR_PRECOMPILED(KSPARSE_ONE_OFF, extern)
@@ -44,7 +47,8 @@ KSPARSE_FOR_PRECOMPILED(KSPARSE_ONE_OFF, extern)
 
 /// y = alpha op(A) x + beta y on the CSR arrays as they stand, which are not checked.
 /// x and y are Views of rank 1 or 2 in any layout, and must not overlap. Sums are made in their scalar type.
-/// If beta is zero y is not read, and if alpha is zero neither A nor x is. Launches on `space` and does not fence.
+/// If beta is zero y is not read, and if alpha is zero neither A nor x is. Launches on `space` and does not
+/// fence.
 template <class Matrix, class Alpha, class X, class Beta, class Y>
 void spmv(const typename Matrix::execution_space& space, const Alpha& alpha, const Matrix& a, const X& x,
           const Beta& beta, const Y& y, Mode mode = Mode::normal) {

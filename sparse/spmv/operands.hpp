@@ -18,7 +18,8 @@ struct Operands {
 
   /// The traffic of the vectors.
   Work work() const {
-    return {static_cast<double>((x.rows + y.rows * (beta == Scalar() ? 1 : 2)) * y.count * sizeof(Scalar)), 0};
+    return {static_cast<double>((x.rows + y.rows * (beta == Scalar() ? 1 : 2)) * y.count * sizeof(Scalar)),
+            0};
   }
 };
 

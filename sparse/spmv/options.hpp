@@ -16,8 +16,12 @@ struct SpmvOptions {
 
 namespace detail {
 
-constexpr bool is_transposed(Mode mode) { return mode == Mode::transpose || mode == Mode::conjugate_transpose; }
-constexpr bool is_conjugated(Mode mode) { return mode == Mode::conjugate || mode == Mode::conjugate_transpose; }
+constexpr bool is_transposed(Mode mode) {
+  return mode == Mode::transpose || mode == Mode::conjugate_transpose;
+}
+constexpr bool is_conjugated(Mode mode) {
+  return mode == Mode::conjugate || mode == Mode::conjugate_transpose;
+}
 constexpr const char* letter_of(Mode mode) {
   return mode == Mode::normal ? "N" : mode == Mode::transpose ? "T" : mode == Mode::conjugate ? "C" : "H";
 }

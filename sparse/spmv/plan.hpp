@@ -23,10 +23,11 @@ class SpmvPlan {
 
   /// Refuses invalid CSR, and names the row. Waits for `space`.
   SpmvPlan(const execution_space& space, const Matrix& a, const SpmvOptions& options = {}) {
-    const detail::Region region(options.backend == SpmvBackend::cusparse ? "KokkosSparse::spmv::setup[TPL_CUSPARSE]"
-                                : options.backend == SpmvBackend::mkl    ? "KokkosSparse::spmv::setup[TPL_MKL]"
-                                : precompiled                            ? "KokkosSparse::spmv::setup[ETI]"
-                                                                         : "KokkosSparse::spmv::setup[noETI]");
+    const detail::Region region(options.backend == SpmvBackend::cusparse
+                                    ? "KokkosSparse::spmv::setup[TPL_CUSPARSE]"
+                                : options.backend == SpmvBackend::mkl ? "KokkosSparse::spmv::setup[TPL_MKL]"
+                                : precompiled                         ? "KokkosSparse::spmv::setup[ETI]"
+                                                                      : "KokkosSparse::spmv::setup[noETI]");
     engine_.make(space, Rows("SpmvPlan", space, a).arrays, options);
   }
 
@@ -48,8 +49,9 @@ class SpmvPlan {
     auto& engine = engine_.get("SpmvPlan::apply");
     const detail::Region region(engine.backend() == SpmvBackend::cusparse ? "KokkosSparse::spmv[TPL_CUSPARSE]"
                                 : engine.backend() == SpmvBackend::mkl    ? "KokkosSparse::spmv[TPL_MKL]"
-                                : detail::is_precompiled<Arrays, detail::ScalarOf<Y>> ? "KokkosSparse::spmv[ETI]"
-                                                                                      : "KokkosSparse::spmv[noETI]");
+                                : detail::is_precompiled<Arrays, detail::ScalarOf<Y>>
+                                    ? "KokkosSparse::spmv[ETI]"
+                                    : "KokkosSparse::spmv[noETI]");
     engine.apply(space, detail::make_operands<execution_space>(alpha, x, beta, y, mode));
   }
 

@@ -2,8 +2,8 @@
 
 // A matrix in sliced storage, and its product with vectors.
 //
-// If the rows come in nodes with the same columns, as with several unknowns at each grid point, the rows and x
-// are regrouped by unknown: position = (i mod size) * nodes + i / size. Offsets are then shared again.
+// If the rows come in nodes with the same columns, as with several unknowns at each grid point, the rows and
+// x are regrouped by unknown: position = (i mod size) * nodes + i / size. Offsets are then shared again.
 
 #include <ksparse/spmv/operands.hpp>
 #include <ksparse/storage/inspect.hpp>
@@ -14,7 +14,8 @@
 namespace ksparse::detail {
 
 template <class Device>
-Slicing<Device> slice_by_node(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row, int size) {
+Slicing<Device> slice_by_node(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row,
+                              int size) {
   const int nodes = a.rows / size;
   Slicing<Device> slicing;
   slicing.positions = a.rows;
@@ -59,8 +60,10 @@ struct SlicedProduct {
   SlicedProduct(const Space& space, const Pattern& a, std::int64_t longest_row) {
     const auto build = [&](int node_size) {
       slicing = slice_by_node<Device>(space, a, longest_row, node_size);
-      column_positions = node_size > 1 ? positions_by_node<Device>(space, a.cols, node_size) : Array<int, Device>();
-      return build_sliced_pattern(space, a, slicing, {Part::whole, data_or_null(column_positions), a.cols}, a.cols);
+      column_positions =
+          node_size > 1 ? positions_by_node<Device>(space, a.cols, node_size) : Array<int, Device>();
+      return build_sliced_pattern(space, a, slicing, {Part::whole, data_or_null(column_positions), a.cols},
+                                  a.cols);
     };
     const int node_size = longest_row <= longest_short_row ? find_node_size<Device>(space, a) : 1;
     SlicedPattern<Device> pattern = build(node_size);
@@ -84,19 +87,24 @@ struct SlicedProduct {
     const std::int64_t stride = packed ? work_stride(x.rows) : 0;
     Scalar* work = scratch.template reserve<Scalar>("KokkosSparse::spmv::work", space,
                                                     (stride + slicing.whole.segments) * x.count);
-    const Transfer<Scalar> pack{x, nullptr, {work, x.rows, x.count, 1, stride}, data_or_null(column_positions),
-                                x.rows, conjugated ? Arrival::conjugated : Arrival::copied};
+    const Transfer<Scalar> pack{x,
+                                nullptr,
+                                {work, x.rows, x.count, 1, stride},
+                                data_or_null(column_positions),
+                                x.rows,
+                                conjugated ? Arrival::conjugated : Arrival::copied};
     const Operand<Scalar> operand{packed ? work : x.data, packed ? stride : x.stride, x.count,
                                   work + stride * x.count};
-    const ProductUpdate<Scalar> update{operands.alpha, operands.beta, operands.y.read_only(), operands.y,
-                                       data_or_null(slicing.rows), conjugated};
+    const ProductUpdate<Scalar> update{
+        operands.alpha, operands.beta, operands.y.read_only(), operands.y, data_or_null(slicing.rows),
+        conjugated};
     const Work traffic = matrix.work(x.count) + operands.work() + Work{1.0 * bytes_of(slicing.rows), 0} +
                          pack.work() * (packed ? 1 : 0);
-    Sequence<Space>::run(label("KokkosSparse::spmv::sliced", letter_of(operands.mode)), space, traffic,
-                         [&](auto& sequence) {
-                           if (packed) pack.launch(sequence, 0);
-                           launch_stage(sequence, matrix, slicing, slicing.whole, Travel::forward, operand, update);
-                         });
+    Sequence<Space>::run(
+        label("KokkosSparse::spmv::sliced", letter_of(operands.mode)), space, traffic, [&](auto& sequence) {
+          if (packed) pack.launch(sequence, 0);
+          launch_stage(sequence, matrix, slicing, slicing.whole, Travel::forward, operand, update);
+        });
   }
 };
 

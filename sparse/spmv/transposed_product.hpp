@@ -59,15 +59,18 @@ template <class Device>
 TransposedPattern<Device> transpose_pattern(const SpaceOf<Device>& space, const Slicing<Device>& slicing,
                                             const SlicedPattern<Device>& pattern,
                                             const Array<int, Device>& column_positions, int cols) {
-  const auto columns = uninitialised<Array<int, Device>>("KokkosSparse::transpose::columns", column_positions.size());
+  const auto columns =
+      uninitialised<Array<int, Device>>("KokkosSparse::transpose::columns", column_positions.size());
   Kokkos::parallel_for(
       "KokkosSparse::transpose::invert_positions", range(space, columns.size()),
       KOKKOS_LAMBDA(std::int64_t k) { columns(column_positions(k)) = static_cast<int>(k); });
-  const auto slot_rows = uninitialised<Array<int, Device>>("KokkosSparse::transpose::slot_rows", pattern.slots());
-  const auto slot_columns = filled<int, Device>("KokkosSparse::transpose::slot_columns", space, pattern.slots(), cols);
+  const auto slot_rows =
+      uninitialised<Array<int, Device>>("KokkosSparse::transpose::slot_rows", pattern.slots());
+  const auto slot_columns =
+      filled<int, Device>("KokkosSparse::transpose::slot_columns", space, pattern.slots(), cols);
   launch_on_lanes("KokkosSparse::transpose::list_slots", space, slicing.slices + pattern.segments.size(),
-                  ListSlots{pattern.tables(), slicing.slices, data_or_null(slicing.rows), data_or_null(columns),
-                            slot_rows.data(), slot_columns.data()});
+                  ListSlots{pattern.tables(), slicing.slices, data_or_null(slicing.rows),
+                            data_or_null(columns), slot_rows.data(), slot_columns.data()});
   const auto slots = group_by<std::int64_t>(space, slot_columns, cols);
   Kokkos::parallel_for(
       "KokkosSparse::transpose::columns", range(space, pattern.summary.entries()),

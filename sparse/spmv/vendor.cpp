@@ -1,21 +1,47 @@
+// Which vendors' libraries this build has.
+
 #include <ksparse/spmv/vendor.hpp>
 
 namespace ksparse::detail {
+namespace {
 
-void require_backend(SpmvBackend backend, bool) {
-  if (backend != SpmvBackend::native) refuse("SpmvPlan", "options.backend", "a back end that was built", "another");
+[[maybe_unused]] [[noreturn]] void refuse_unbuilt(const std::string& name) {
+  refuse("SpmvPlan", "options.backend", "a back end that ksparse was built with",
+         name + ", which it was not");
 }
 
+}  // namespace
+
+void require_backend(SpmvBackend backend, bool on_gpu) {
+#ifndef KSPARSE_HAVE_CUSPARSE
+  if (backend == SpmvBackend::cusparse) refuse_unbuilt("cuSPARSE");
+#endif
+#ifndef KSPARSE_HAVE_MKL
+  if (backend == SpmvBackend::mkl) refuse_unbuilt("MKL");
+#endif
+  if (backend != SpmvBackend::native && on_gpu != (backend == SpmvBackend::cusparse)) {
+    refuse("SpmvPlan", "options.backend", on_gpu ? "one that runs on the GPU" : "one that runs on the CPU",
+           on_gpu ? "MKL" : "cuSPARSE");
+  }
+}
+
+#ifndef KSPARSE_HAVE_CUSPARSE
 template <class Value>
-std::unique_ptr<VendorProduct<Value>> make_vendor_product(SpmvBackend, void*, const Pattern&, const Value*) {
-  return nullptr;
+std::unique_ptr<VendorLibrary<Value>> open_cusparse(const VendorCsr<Value>&) {
+  refuse_unbuilt("cuSPARSE");
 }
+#define KSPARSE_CUSPARSE(Value) \
+  template std::unique_ptr<VendorLibrary<Value>> open_cusparse(const VendorCsr<Value>&);
+KSPARSE_FOR_SCALARS(KSPARSE_CUSPARSE)
+#endif
 
-#define KSPARSE_VENDOR(Value) \
-  template std::unique_ptr<VendorProduct<Value>> make_vendor_product(SpmvBackend, void*, const Pattern&, const Value*);
-KSPARSE_VENDOR(float)
-KSPARSE_VENDOR(double)
-KSPARSE_VENDOR(Kokkos::complex<float>)
-KSPARSE_VENDOR(Kokkos::complex<double>)
+#ifndef KSPARSE_HAVE_MKL
+template <class Value>
+std::unique_ptr<VendorLibrary<Value>> open_mkl(const VendorCsr<Value>&) {
+  refuse_unbuilt("MKL");
+}
+#define KSPARSE_MKL(Value) template std::unique_ptr<VendorLibrary<Value>> open_mkl(const VendorCsr<Value>&);
+KSPARSE_FOR_SCALARS(KSPARSE_MKL)
+#endif
 
 }  // namespace ksparse::detail

@@ -10,7 +10,8 @@ namespace ksparse::detail {
 template <class Matrix, class = void>
 inline constexpr bool is_block_matrix = false;
 template <class Matrix>
-inline constexpr bool is_block_matrix<Matrix, std::void_t<decltype(std::declval<Matrix>().blockDim())>> = true;
+inline constexpr bool is_block_matrix<Matrix, std::void_t<decltype(std::declval<Matrix>().blockDim())>> =
+    true;
 
 /// A CrsMatrix lends its own arrays.
 template <class Matrix, bool = is_block_matrix<Matrix>>

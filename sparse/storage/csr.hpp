@@ -26,10 +26,10 @@ struct Csr {
 };
 
 template <class Matrix>
-using CsrOf = Csr<std::remove_const_t<typename Matrix::value_type>,
-                  std::remove_const_t<typename Matrix::ordinal_type>,
-                  std::remove_const_t<typename Matrix::size_type>,
-                  Kokkos::Device<typename Matrix::execution_space, typename Matrix::memory_space>>;
+using CsrOf =
+    Csr<std::remove_const_t<typename Matrix::value_type>, std::remove_const_t<typename Matrix::ordinal_type>,
+        std::remove_const_t<typename Matrix::size_type>,
+        Kokkos::Device<typename Matrix::execution_space, typename Matrix::memory_space>>;
 
 /// Calls MACRO(EXTERN, Value, Offset) for the precompiled combinations. EXTERN is `extern` or empty.
 #define KSPARSE_FOR_OFFSETS(MACRO, EXTERN, Value) MACRO(EXTERN, Value, int) MACRO(EXTERN, Value, std::size_t)

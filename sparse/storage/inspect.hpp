@@ -88,8 +88,9 @@ Inspection inspect_pattern(const char* function, const SpaceOf<Device>& space, P
         entries.each(worker, [&](std::int64_t k) {
           if (static_cast<Count>(given.columns[k]) < static_cast<Count>(given.cols)) return;
           keep_least<Count>(tally(bad_entry), k);
-          keep_least<Count>(tally(bad_row),
-                            partition_point(given.rows, [&](std::int64_t row) { return given.end(row) <= k; }));
+          keep_least<Count>(tally(bad_row), partition_point(given.rows, [&](std::int64_t row) {
+                              return given.end(row) <= k;
+                            }));
         });
       });
   found = to_host(space, tally);

@@ -28,7 +28,8 @@ struct ProductUpdate {
       const std::int64_t j = Width == 1 ? 0 : visit.first_vector + w;
       if (j >= out.count) break;
       auto& sum = sums[w];
-      if (is_complex<Scalar> && conjugated) lanes.each(count, [&](int lane) { sum[lane] = conjugate(sum[lane]); });
+      if (is_complex<Scalar> && conjugated)
+        lanes.each(count, [&](int lane) { sum[lane] = conjugate(sum[lane]); });
       const Scalar factor = alpha;
       if (rows != nullptr || out.row_stride != 1) {
         lanes.each(count, [&](int lane) {

@@ -27,13 +27,14 @@ inline constexpr int prefetch_bytes = 2048;
 KOKKOS_FORCEINLINE_FUNCTION void prefetch_ahead([[maybe_unused]] const void* address,
                                                 [[maybe_unused]] int bytes) {
 #ifndef __CUDA_ARCH__
-  for (int at = 0; at < bytes; at += 64) __builtin_prefetch(static_cast<const char*>(address) + prefetch_bytes + at);
+  for (int at = 0; at < bytes; at += 64)
+    __builtin_prefetch(static_cast<const char*>(address) + prefetch_bytes + at);
 #endif
 }
 
 template <class Stored, class Scalar>
-KOKKOS_INLINE_FUNCTION void shared_row_sums(const Step* steps, int width, const Stored* values, const Scalar* x,
-                                            SimdLanes::Values<Scalar>& result) {
+KOKKOS_INLINE_FUNCTION void shared_row_sums(const Step* steps, int width, const Stored* values,
+                                            const Scalar* x, SimdLanes::Values<Scalar>& result) {
   Scalar sums[lane_count] = {};
   for (int k = 0; k < width; ++k, values += lane_count) {
     prefetch_ahead(values, lane_count * sizeof(Stored));

@@ -24,7 +24,9 @@ __device__ __forceinline__ T load_once(const T* address) {
 }
 
 template <int Width>
-inline constexpr int batch_steps = Width == 1 ? KS_BATCH : Width == 2 ? 4 : 2;
+inline constexpr int batch_steps = Width == 1   ? KS_BATCH
+                                   : Width == 2 ? 4
+                                                : 2;
 
 template <int Width, class Stored, class Scalar>
 __device__ __forceinline__ void shared_row_sums(int lane, const SlicedValues<Stored>& a, const Slice& slice,
@@ -45,7 +47,8 @@ __device__ __forceinline__ void shared_row_sums(int lane, const SlicedValues<Sto
     for (int k = 0; k < batch; ++k) {
       const int2 step = k < left ? __ldg(steps + k) : int2{0, 0};  // offset and mask
 #pragma unroll
-      for (int w = 0; w < Width; ++w) x[k][w] = (step.y & own_bit) != 0 ? vectors[w][position + step.x] : Scalar();
+      for (int w = 0; w < Width; ++w)
+        x[k][w] = (step.y & own_bit) != 0 ? vectors[w][position + step.x] : Scalar();
     }
 #pragma unroll
     for (int k = 0; k < batch; ++k) {
@@ -78,7 +81,8 @@ __device__ __forceinline__ void listed_row_sums(int lane, const SlicedValues<Sto
 #pragma unroll
     for (int k = 0; k < batch; ++k) {
 #pragma unroll
-      for (int w = 0; w < Width; ++w) x[k][w] = start + k < length ? vectors[w][slice.base + column[k]] : Scalar();
+      for (int w = 0; w < Width; ++w)
+        x[k][w] = start + k < length ? vectors[w][slice.base + column[k]] : Scalar();
     }
 #pragma unroll
     for (int k = 0; k < batch; ++k) {
@@ -97,9 +101,9 @@ __device__ Scalar long_row_sum(const WarpLanes& lanes, int begin, int end, const
   for (int s = begin; s < end && end - begin <= few; ++s) sum += segment_sums[s * stride];
   for (unsigned many = __ballot_sync(WarpLanes::all, end - begin > few); many != 0; many &= many - 1) {
     const int owner = __ffs(many) - 1;
-    const Scalar total =
-        sum_over<Scalar>(lanes, __shfl_sync(WarpLanes::all, begin, owner), __shfl_sync(WarpLanes::all, end, owner),
-                         [&](std::int64_t s) { return segment_sums[s * stride]; });
+    const Scalar total = sum_over<Scalar>(lanes, __shfl_sync(WarpLanes::all, begin, owner),
+                                          __shfl_sync(WarpLanes::all, end, owner),
+                                          [&](std::int64_t s) { return segment_sums[s * stride]; });
     if (lanes.lane == owner) sum = total;
   }
   return sum;
@@ -107,7 +111,8 @@ __device__ Scalar long_row_sum(const WarpLanes& lanes, int begin, int end, const
 
 template <int Width, class Stored, class Scalar>
 __device__ __forceinline__ void row_sums(const WarpLanes& lanes, const SlicedValues<Stored>& a,
-                                         const Slice& slice, const Operand<Scalar>& x, std::int64_t first_vector,
+                                         const Slice& slice, const Operand<Scalar>& x,
+                                         std::int64_t first_vector,
                                          WarpLanes::Values<Scalar> (&sums)[Width]) {
   const Scalar* vectors[Width];
 #pragma unroll
@@ -145,8 +150,9 @@ template <class Stored>
 __device__ __forceinline__ void fetch_early(const WarpLanes& lanes, const SlicedValues<Stored>& a,
                                             const Slice& slice) {
   prefetch_lines(lanes.lane, a.values + slice.slot, slice.slots * static_cast<int>(sizeof(Stored)));
-  const int word_bytes = slice.form == Form::shared ? slice.width * static_cast<int>(sizeof(Step))
-                                                    : lane_count + slice.slots * (slice.form == Form::narrow ? 2 : 4);
+  const int word_bytes = slice.form == Form::shared
+                             ? slice.width * static_cast<int>(sizeof(Step))
+                             : lane_count + slice.slots * (slice.form == Form::narrow ? 2 : 4);
   prefetch_lines(lanes.lane, a.words + slice.word, word_bytes);
 }
 

@@ -19,7 +19,7 @@ struct Selection {
   Part part = Part::whole;
   const int* positions = nullptr;  // of the columns below `placed`, or -1; null if they keep their numbers
   int placed = 0;
-  int block_size = 1;        // the triangles leave out the diagonal blocks
+  int block_size = 1;         // the triangles leave out the diagonal blocks
   bool by_row_order = false;  // the triangles are those of the given order, not of the positions
 
   /// A fixed entry keeps the caller's column; any other takes the column's position.
@@ -43,7 +43,8 @@ struct SelectedRows {
 
   /// Calls visit(k - begin, column) on the kept entries among [begin, end) of a position's row.
   template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void each(int position, std::int64_t begin, std::int64_t end, Visit visit) const {
+  KOKKOS_FORCEINLINE_FUNCTION void each(int position, std::int64_t begin, std::int64_t end,
+                                        Visit visit) const {
     // Batches keep loads in flight, and keep the unpredictable test out of the loop that visits.
     constexpr int batch = 32;
     const int own_row = row(position);

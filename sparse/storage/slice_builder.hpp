@@ -210,7 +210,8 @@ SlicedPattern<Device> build_sliced_pattern(const SpaceOf<Device>& space, const P
       uninitialised<Array<Segment, Device>>("KokkosSparse::sliced::segments", slicing.whole.segments);
   const std::int64_t segment_slots = measure_segments(space, source, slicing, segments);
 
-  const auto words = uninitialised<Array<Word, Device>>("KokkosSparse::sliced::words", word_count + segment_slots);
+  const auto words =
+      uninitialised<Array<Word, Device>>("KokkosSparse::sliced::words", word_count + segment_slots);
   const auto sources = uninitialised<Array<std::uint8_t, Device>>("KokkosSparse::sliced::sources", slots);
   const auto segment_sources =
       uninitialised<Array<std::uint16_t, Device>>("KokkosSparse::sliced::sources", segment_slots);
@@ -249,7 +250,8 @@ SlicedPattern<Device> build_sliced_pattern(const SpaceOf<Device>& space, const P
   return {slices, words, segments, slicing.segment_starts, sources, segment_sources, summary};
 }
 
-extern template SlicedPattern<DefaultDevice> build_sliced_pattern(const SpaceOf<DefaultDevice>&, const Pattern&,
+extern template SlicedPattern<DefaultDevice> build_sliced_pattern(const SpaceOf<DefaultDevice>&,
+                                                                  const Pattern&,
                                                                   const Slicing<DefaultDevice>&,
                                                                   const Selection&, int);
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// The kernel that products, sweeps and the fused CG share: it walks the slices of a stage and hands each to an
-// "update", which calls for the row sums and decides what becomes of them.
+// The kernel that products, sweeps and the fused CG share: it walks the slices of a stage and hands each to
+// an "update", which calls for the row sums and decides what becomes of them.
 
 #include <ksparse/storage/row_sums.hpp>
 
@@ -24,8 +24,9 @@ struct SegmentKernel {
     lanes.await_earlier_kernels();
     for (std::int64_t j = 0; j < x.count; ++j) {
       const Scalar* vector = x.vector(j);
-      const auto sum = sum_over<Scalar>(
-          lanes, 0, segment.slots, [&](std::int64_t k) { return convert<Scalar>(values[k]) * vector[columns[k]]; });
+      const auto sum = sum_over<Scalar>(lanes, 0, segment.slots, [&](std::int64_t k) {
+        return convert<Scalar>(values[k]) * vector[columns[k]];
+      });
       if (lanes.leads()) x.segment_sums[(first_segment + item) * x.count + j] = sum;
     }
   }
@@ -88,7 +89,8 @@ void launch_stage(Sequence& sequence, const SlicedMatrix<Stored, Device>& a, con
   const auto groups = static_cast<int>(divide_up(x.count, Width));
   sequence.launch(std::int64_t{stage.tasks} * groups,
                   SliceKernel<Width, Stored, Scalar, Update>{a.for_kernels(), x, update, stage,
-                                                             slicing.task_starts.data(), travel, groups, (int)knob("KS_EARLY", 1)},
+                                                             slicing.task_starts.data(), travel, groups,
+                                                             (int)knob("KS_EARLY", 1)},
                   share * stage.positions / greater(slicing.positions, 1));
 }
 

@@ -81,8 +81,8 @@ struct SlicedMatrix {
                                          given,
                                          order,
                                          values.data()};
-    launch_on_lanes("KokkosSparse::sliced::copy_values", space, slicing.slices + pattern.segments.size(), copy,
-                    {static_cast<double>(values.size() * (sizeof(Stored) + sizeof(Value) + 1)), 0});
+    launch_on_lanes("KokkosSparse::sliced::copy_values", space, slicing.slices + pattern.segments.size(),
+                    copy, {static_cast<double>(values.size() * (sizeof(Stored) + sizeof(Value) + 1)), 0});
   }
 
   bool empty() const { return values.size() == 0; }

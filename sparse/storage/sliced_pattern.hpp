@@ -93,7 +93,8 @@ struct SlicedPattern {
   Array<Word, Device> words;
   Array<Segment, Device> segments;
   Array<int, Device> segment_starts;
-  // Where each slot's value comes from: its place in the CSR row, or in the segment. Segments' slots are last.
+  // Where each slot's value comes from: its place in the CSR row, or in the segment. Segments' slots are
+  // last.
   Array<std::uint8_t, Device> sources;
   Array<std::uint16_t, Device> segment_sources;
   StorageSummary summary;
@@ -136,8 +137,8 @@ class SlotCursor {
 };
 
 template <class Visit>
-__device__ __forceinline__ void each_slot(const WarpLanes& lanes, const SliceTables& tables, const Slice& slice,
-                                          Visit visit) {
+__device__ __forceinline__ void each_slot(const WarpLanes& lanes, const SliceTables& tables,
+                                          const Slice& slice, Visit visit) {
   const int length = slice.form == Form::shared ? slice.width : tables.lengths(slice)[lanes.lane];
   SlotCursor cursor(lanes.lane);
 #pragma unroll 4

@@ -12,12 +12,12 @@ template <class Value, class Ordinal, class Offset, class Device = DefaultDevice
 using WrappedCsr = KokkosSparse::CrsMatrix<const Value, Ordinal, typename Device::device_type,
                                            Kokkos::MemoryTraits<Kokkos::Unmanaged>, Offset>;
 
-/// Wraps raw CSR arrays, counted from 0, without a copy. They must be in the memory of `Device`, which may also
-/// be an execution space, and must outlive the result.
+/// Wraps raw CSR arrays, counted from 0, without a copy. They must be in the memory of `Device`, which may
+/// also be an execution space, and must outlive the result.
 template <class Device = DefaultDevice, class Offset, class Ordinal, class Value>
-WrappedCsr<Value, Ordinal, Offset, Device> wrap_csr(std::int64_t rows, std::int64_t cols, std::int64_t entries,
-                                                    const Offset* row_offsets, const Ordinal* columns,
-                                                    const Value* values) {
+WrappedCsr<Value, Ordinal, Offset, Device> wrap_csr(std::int64_t rows, std::int64_t cols,
+                                                    std::int64_t entries, const Offset* row_offsets,
+                                                    const Ordinal* columns, const Value* values) {
   using Matrix = WrappedCsr<Value, Ordinal, Offset, Device>;
   using Graph = typename Matrix::staticcrsgraph_type;
   constexpr std::int64_t most = std::numeric_limits<Ordinal>::max();
@@ -31,7 +31,8 @@ WrappedCsr<Value, Ordinal, Offset, Device> wrap_csr(std::int64_t rows, std::int6
   // A CrsMatrix has no const columns. The library never writes them.
   const Graph graph(typename Graph::entries_type(const_cast<Ordinal*>(columns), entries),
                     typename Graph::row_map_type(row_offsets, rows > 0 ? rows + 1 : 0));
-  return Matrix("KokkosSparse::wrap_csr::matrix", static_cast<Ordinal>(cols), typename Matrix::values_type(values, entries), graph);
+  return Matrix("KokkosSparse::wrap_csr::matrix", static_cast<Ordinal>(cols),
+                typename Matrix::values_type(values, entries), graph);
 }
 
 /// The same for three contiguous Views of rank 1 in one memory space.
@@ -44,10 +45,12 @@ auto wrap_csr(std::int64_t cols, const Offsets& row_offsets, const Columns& colu
     detail::refuse("wrap_csr", "row_offsets, columns and values", "contiguous Views", "a strided one");
   }
   if (values.size() != columns.size()) {
-    detail::refuse("wrap_csr", "values", std::to_string(columns.size()) + " values", std::to_string(values.size()));
+    detail::refuse("wrap_csr", "values", std::to_string(columns.size()) + " values",
+                   std::to_string(values.size()));
   }
-  return wrap_csr<typename Values::device_type>(row_offsets.size() > 0 ? row_offsets.size() - 1 : 0, cols, columns.size(),
-                                                row_offsets.data(), columns.data(), values.data());
+  return wrap_csr<typename Values::device_type>(row_offsets.size() > 0 ? row_offsets.size() - 1 : 0, cols,
+                                                columns.size(), row_offsets.data(), columns.data(),
+                                                values.data());
 }
 
 }  // namespace ksparse

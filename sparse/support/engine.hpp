@@ -17,7 +17,8 @@ class EngineHolder {
   }
 
   Engine& get(const char* function) const {
-    if (!engine_) refuse(function, "the object", "one that was set up", "one that is empty or was moved from");
+    if (!engine_)
+      refuse(function, "the object", "one that was set up", "one that is empty or was moved from");
     return *engine_;
   }
 

@@ -29,8 +29,8 @@ class Error : public std::runtime_error {
 namespace detail {
 
 /// Throws "ksparse::<function>: <argument>: expected <expected>, given <given>".
-[[noreturn]] void refuse(const std::string& function, const std::string& argument, const std::string& expected,
-                         const std::string& given);
+[[noreturn]] void refuse(const std::string& function, const std::string& argument,
+                         const std::string& expected, const std::string& given);
 
 }  // namespace detail
 }  // namespace ksparse

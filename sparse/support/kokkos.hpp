@@ -22,6 +22,18 @@
 #define KSPARSE_HAVE_PARTITIONS
 #endif
 
+/// Defined where Kokkos Kernels has SPMVHandle, and a Gauss-Seidel handle that takes a colouring algorithm.
+#if KOKKOS_VERSION >= 40300
+#define KSPARSE_HAVE_KERNELS_HANDLES
+#endif
+
+/// The namespace of Kokkos Kernels' Gauss-Seidel functions.
+#if KOKKOS_VERSION >= 40600
+#define KSPARSE_KERNELS_SMOOTHERS KokkosSparse
+#else
+#define KSPARSE_KERNELS_SMOOTHERS KokkosSparse::Experimental
+#endif
+
 #ifdef __CUDA_ARCH__
 #define KSPARSE_UNROLL _Pragma("unroll")
 #define KSPARSE_UNROLL_BY_8 _Pragma("unroll 8")

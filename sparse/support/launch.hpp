@@ -23,7 +23,9 @@ class Share {
  public:
   explicit Share(std::int64_t count, std::int64_t run = 1 << 14) : count_(count), run_(run) {}
 
-  std::int64_t workers() const { return is_gpu<Device> ? lesser(count_, gpu_workers) : divide_up(count_, run_); }
+  std::int64_t workers() const {
+    return is_gpu<Device> ? lesser(count_, gpu_workers) : divide_up(count_, run_);
+  }
 
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void each(std::int64_t worker, Visit visit) const {
@@ -81,5 +83,14 @@ class AnnouncedKernel {
 #ifndef KS_BLOCKS
 #define KS_BLOCKS 12
 #endif
-namespace ksparse::detail { inline double knob_(const char* n, double d) { const char* v = std::getenv(n); return v ? std::atof(v) : d; } }
-#define knob(n, d) ([&] { static const double v = ::ksparse::detail::knob_(n, d); return v; }())
+namespace ksparse::detail {
+inline double knob_(const char* n, double d) {
+  const char* v = std::getenv(n);
+  return v ? std::atof(v) : d;
+}
+}  // namespace ksparse::detail
+#define knob(n, d)                                          \
+  ([&] {                                                    \
+    static const double v = ::ksparse::detail::knob_(n, d); \
+    return v;                                               \
+  }())

@@ -29,8 +29,9 @@ class CudaReplays {
   template <class Call, class... Key>
   void run(const Kokkos::Cuda& space, const std::tuple<Key...>& key, Call call) {
     std::string bytes;
-    std::apply([&](const auto&... part) { (bytes.append(reinterpret_cast<const char*>(&part), sizeof part), ...); },
-               key);
+    std::apply(
+        [&](const auto&... part) { (bytes.append(reinterpret_cast<const char*>(&part), sizeof part), ...); },
+        key);
     Steps steps;
     if (Kokkos::Profiling::profileLibraryLoaded()) {
       int index = 0;

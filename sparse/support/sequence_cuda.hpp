@@ -26,8 +26,9 @@ inline constexpr int resident_blocks<Kernel, std::void_t<decltype(Kernel::reside
     Kernel::resident_blocks;
 
 template <class Kernel>
-__global__ __launch_bounds__(warps_per_block* lane_count, resident_blocks<Kernel>) void run_on_warps(
-    const Kernel kernel, const std::int64_t items) {
+__global__ __launch_bounds__(warps_per_block* lane_count,
+                             resident_blocks<Kernel>) void run_on_warps(const Kernel kernel,
+                                                                        const std::int64_t items) {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif

@@ -11,7 +11,8 @@ template <class T, class Device>
 Array<T, Device> filled(const char* label, const SpaceOf<Device>& space, std::int64_t count, T value) {
   const auto array = uninitialised<Array<T, Device>>(label, count);
   Kokkos::parallel_for(
-      "KokkosSparse::support::fill", range(space, count), KOKKOS_LAMBDA(std::int64_t k) { array(k) = value; });
+      "KokkosSparse::support::fill", range(space, count),
+      KOKKOS_LAMBDA(std::int64_t k) { array(k) = value; });
   return array;
 }
 
@@ -21,7 +22,7 @@ T counts_to_starts(const Space& space, const Array<T, Device>& counts) {
   const auto last = static_cast<std::int64_t>(counts.size()) - 1;
   Kokkos::parallel_scan(
       "KokkosSparse::support::prefix_sum", range(space, last + 1),
-      KOKKOS_LAMBDA(std::int64_t k, T & total, bool final) {
+      KOKKOS_LAMBDA(std::int64_t k, T& total, bool final) {
         const T count = k < last ? counts(k) : 0;
         if (final) counts(k) = total;
         total += count;
@@ -53,7 +54,8 @@ struct Groups {
   int count() const { return static_cast<int>(starts.size()) - 1; }
 };
 
-/// One pass of a radix sort: `order` (or 0, 1, 2... if it is empty) by `bits` bits of the keys from `shift` on.
+/// One pass of a radix sort: `order` (or 0, 1, 2... if it is empty) by `bits` bits of the keys from `shift`
+/// on.
 template <class Index, class Device>
 Array<Index, Device> sort_by_digit(const SpaceOf<Device>& space, const Array<int, Device>& keys,
                                    const Array<Index, Device>& order, int shift, int bits) {

@@ -28,7 +28,8 @@ class Temporary<T, Space, true> {
  public:
   Temporary(const Space& space, std::int64_t count) : stream_(space.cuda_stream()) {
     if (count == 0) return;
-    check_cuda(cudaMallocFromPoolAsync(&data_, count * sizeof(T), temporary_pool(space.cuda_device()), stream_));
+    check_cuda(
+        cudaMallocFromPoolAsync(&data_, count * sizeof(T), temporary_pool(space.cuda_device()), stream_));
   }
   ~Temporary() {
     if (data_ != nullptr) cudaFreeAsync(data_, stream_);

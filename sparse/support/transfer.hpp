@@ -33,12 +33,15 @@ struct Transfer {
   }
 
   Work work() const {
-    const double vectors = static_cast<double>(to.count * sizeof(Scalar)) * (arrival == Arrival::added ? 3 : 2);
+    const double vectors =
+        static_cast<double>(to.count * sizeof(Scalar)) * (arrival == Arrival::added ? 3 : 2);
     return {static_cast<double>(count) * (vectors + (from_rows != to_rows ? sizeof(int) : 0)), 0};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void arrive(Scalar& target, const Scalar& value) const {
-    target = arrival == Arrival::added ? target + value : arrival == Arrival::conjugated ? conjugate(value) : value;
+    target = arrival == Arrival::added        ? target + value
+             : arrival == Arrival::conjugated ? conjugate(value)
+                                              : value;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const SimdLanes&, std::int64_t item) const {

@@ -64,13 +64,15 @@ template <class Scalar>
 bool overlap(const Vectors<const Scalar>& a, const Vectors<const Scalar>& b) {
   if (a.rows * a.count == 0 || b.rows * b.count == 0) return false;
   const std::less<const Scalar*> before;
-  if (before(&a(a.rows - 1, a.count - 1), b.data) || before(&b(b.rows - 1, b.count - 1), a.data)) return false;
+  if (before(&a(a.rows - 1, a.count - 1), b.data) || before(&b(b.rows - 1, b.count - 1), a.data))
+    return false;
   const std::int64_t step = greater<std::int64_t>(b.row_stride, 1);
   for (std::int64_t i = 0; i < a.count; ++i) {
     for (std::int64_t j = 0; j < b.count; ++j) {
       // From the first row of a at or past b's start, a's rows repeat modulo b's stride within `step` rows.
       const std::int64_t distance = a.column(i) - b.column(j);
-      const std::int64_t first = distance >= 0 ? 0 : divide_up(-distance, greater<std::int64_t>(a.row_stride, 1));
+      const std::int64_t first =
+          distance >= 0 ? 0 : divide_up(-distance, greater<std::int64_t>(a.row_stride, 1));
       for (std::int64_t row = first; row < lesser(a.rows, first + step); ++row) {
         const std::int64_t offset = distance + row * a.row_stride;
         if (offset % step == 0 && offset / step < b.rows) return true;

@@ -38,8 +38,10 @@ TEST_CASE("CG runs in float") {
   const auto x = vector_of<float>(Vector(100));
   ksparse::SolveOptions options;
   options.tolerance = 1e-5;
-  CHECK(ksparse::cg(Space(), ksparse::SpmvPlan(Space(), upload<Floats>(a)), ksparse::GaussSeidel(Space(), upload<Floats>(a)),
-                    vector_of<float>(Vector(100, 1)), x, options).converged());
+  CHECK(ksparse::cg(Space(), ksparse::SpmvPlan(Space(), upload<Floats>(a)),
+                    ksparse::GaussSeidel(Space(), upload<Floats>(a)), vector_of<float>(Vector(100, 1)), x,
+                    options)
+            .converged());
   CHECK(relative_residual(a, Vector(100, 1), download(x)) < 2e-5);
 }
 

@@ -44,7 +44,9 @@ inline Sparse to_sparse(const ksparse::HostMatrix& host) {
   Sparse a{static_cast<int>(host.cols), std::vector<std::vector<Entry>>(host.rows)};
   for (int row = 0; row < host.rows; ++row) {
     for (auto k = host.row_offsets[row]; k < host.row_offsets[row + 1]; ++k) {
-      a.rows[row].push_back({host.columns[k], host.is_complex ? Number(host.values[2 * k], host.values[2 * k + 1]) : host.values[k]});
+      a.rows[row].push_back({host.columns[k], host.is_complex
+                                                  ? Number(host.values[2 * k], host.values[2 * k + 1])
+                                                  : host.values[k]});
     }
   }
   return a;
@@ -53,7 +55,10 @@ inline Sparse to_sparse(const ksparse::HostMatrix& host) {
 template <class View>
 View upload_columns(const std::vector<Vector>& columns) {
   constexpr bool complex = is_complex<typename View::value_type>;
-  ksparse::HostArray host{static_cast<std::int64_t>(columns.at(0).size()), static_cast<std::int64_t>(columns.size()), complex, {}};
+  ksparse::HostArray host{static_cast<std::int64_t>(columns.at(0).size()),
+                          static_cast<std::int64_t>(columns.size()),
+                          complex,
+                          {}};
   for (const Vector& column : columns) {
     for (const Number& value : column) {
       host.values.push_back(value.real());
@@ -95,11 +100,11 @@ std::string error_of(Call call) {
   return "no error";
 }
 
-#define CHECK_REFUSED(call, text)                                     \
-  do {                                                                \
-    const std::string message = ::testing::error_of([&] { call; });   \
-    INFO(message);                                                    \
-    CHECK(message.find(text) != std::string::npos);                   \
+#define CHECK_REFUSED(call, text)                                   \
+  do {                                                              \
+    const std::string message = ::testing::error_of([&] { call; }); \
+    INFO(message);                                                  \
+    CHECK(message.find(text) != std::string::npos);                 \
   } while (false)
 
 }  // namespace testing

@@ -33,7 +33,9 @@ thread_local std::vector<std::string> open_regions;
 
 bool starts_with(const std::string& text, const char* start) { return text.rfind(start, 0) == 0; }
 
-bool in_library() { return !open_regions.empty() && !starts_with(open_regions.back(), "KokkosSparse::Test::"); }
+bool in_library() {
+  return !open_regions.empty() && !starts_with(open_regions.back(), "KokkosSparse::Test::");
+}
 
 void check_name(const std::string& name, const char* what, const char* pattern) {
   static std::set<std::string> seen;
@@ -102,7 +104,8 @@ struct KokkosListener : ListenerBase {
   }
 
   void testCaseStarting(const Catch::TestCaseInfo& test) override {
-    Kokkos::Profiling::pushRegion("KokkosSparse::Test::" + std::regex_replace(test.name, std::regex(R"(\W+)"), "_"));
+    Kokkos::Profiling::pushRegion("KokkosSparse::Test::" +
+                                  std::regex_replace(test.name, std::regex(R"(\W+)"), "_"));
     events() = {};
   }
 

@@ -13,9 +13,10 @@ namespace testing {
 template <class Scalar, class Use>
 std::vector<Vector> with_vectors(Random& random, const std::vector<Vector>& columns, Use use) {
   using Strided = Kokkos::View<Scalar**, Kokkos::LayoutStride, Device>;
-  const Strided view = draw(random, 0, 2) == 0
-                           ? Strided(upload_columns<Kokkos::View<Scalar**, Kokkos::LayoutRight, Device>>(columns))
-                           : Strided(upload_columns<Vectors<Scalar>>(columns));
+  const Strided view =
+      draw(random, 0, 2) == 0
+          ? Strided(upload_columns<Kokkos::View<Scalar**, Kokkos::LayoutRight, Device>>(columns))
+          : Strided(upload_columns<Vectors<Scalar>>(columns));
   use(view);
   std::vector<Vector> results(columns.size());
   for (std::size_t j = 0; j < columns.size(); ++j) results[j] = download(view, static_cast<int>(j));
@@ -47,7 +48,9 @@ void check_random_product(int seed, const ksparse::SpmvOptions& options = {}) {
       std::vector<Vector> found;
       with_vectors<Scalar>(random, x, [&](const auto& x_view) {
         found = with_vectors<Scalar>(random, y, [&](const auto& y_view) {
-          const auto factor = [](Number value) { return ksparse::detail::from_parts<Scalar>(value.real(), value.imag()); };
+          const auto factor = [](Number value) {
+            return ksparse::detail::from_parts<Scalar>(value.real(), value.imag());
+          };
           if (planned) return plan.apply(space, factor(alpha), x_view, factor(beta), y_view, mode);
           ksparse::spmv(space, factor(alpha), upload<M>(a), x_view, factor(beta), y_view, mode);
         });
@@ -63,8 +66,9 @@ void check_random_product(int seed, const ksparse::SpmvOptions& options = {}) {
 }
 
 /// x += h, after Jacobi iterations from zero on (D / omega + the triangle before each row) h = b - A x.
-inline void two_stage_sweep(const Sparse& a, const Vector& b, Vector& x, const std::vector<int>& order, bool forward,
-                            double omega, const ksparse::GaussSeidelOptions& options, const Vector& diagonal) {
+inline void two_stage_sweep(const Sparse& a, const Vector& b, Vector& x, const std::vector<int>& order,
+                            bool forward, double omega, const ksparse::GaussSeidelOptions& options,
+                            const Vector& diagonal) {
   const int size = options.block_size;
   const Vector product = multiply(a, x);
   Sparse blocks{a.cols, std::vector<std::vector<Entry>>(a.size())};
@@ -90,9 +94,9 @@ inline void two_stage_sweep(const Sparse& a, const Vector& b, Vector& x, const s
 }
 
 /// What a smoother's call should leave in x.
-inline Vector expected_sweeps(const Sparse& a, const Vector& b, const Vector& given, const std::vector<int>& order,
-                              const ksparse::GaussSeidelOptions& options, const ksparse::SweepOptions& how,
-                              const Vector& diagonal, Vector& residual) {
+inline Vector expected_sweeps(const Sparse& a, const Vector& b, const Vector& given,
+                              const std::vector<int>& order, const ksparse::GaussSeidelOptions& options,
+                              const ksparse::SweepOptions& how, const Vector& diagonal, Vector& residual) {
   using ksparse::Direction;
   Vector x = how.guess == ksparse::Guess::zero ? Vector(a.cols) : given;
   const double omega = how.omega.value_or(options.omega);
@@ -102,7 +106,8 @@ inline Vector expected_sweeps(const Sparse& a, const Vector& b, const Vector& gi
     if (options.kind == ksparse::SmootherKind::two_stage) {
       two_stage_sweep(a, b, x, order, forward, omega, options, diagonal);
     } else {
-      sweep(a, b, x, forward ? order : std::vector(order.rbegin(), order.rend()), omega, options.block_size, diagonal);
+      sweep(a, b, x, forward ? order : std::vector(order.rbegin(), order.rend()), omega, options.block_size,
+            diagonal);
     }
   }
   const Vector product = multiply(a, x);
@@ -117,7 +122,8 @@ inline Vector expected_sweeps(const Sparse& a, const Vector& b, const Vector& gi
 inline ksparse::GaussSeidelOptions random_options(Random& random, int block_size, int rows) {
   using Kind = ksparse::SmootherKind;
   ksparse::GaussSeidelOptions options;
-  options.kind = std::vector{Kind::point, Kind::point, Kind::cluster, Kind::cluster, Kind::two_stage, Kind::sequential}[draw(random, 0, 5)];
+  options.kind = std::vector{Kind::point,   Kind::point,     Kind::cluster,
+                             Kind::cluster, Kind::two_stage, Kind::sequential}[draw(random, 0, 5)];
   options.block_size = block_size;
   options.cluster_size = draw(random, 0, 40);
   options.omega = draw(random, 0, 1) == 0 ? 1 : 0.75;
@@ -153,9 +159,11 @@ void check_random_smoother(int seed) {
     for (int row = 0; row < a.size(); ++row) diagonal[row] = a.at(row, row) * (own_diagonal ? 2.0 : 1.0);
     const auto given = vector_of<Value>(diagonal);
     if (round == 0) {
-      smoother = own_diagonal ? ksparse::GaussSeidel(space, upload<M>(a), options, given) : ksparse::GaussSeidel(space, upload<M>(a), options);
+      smoother = own_diagonal ? ksparse::GaussSeidel(space, upload<M>(a), options, given)
+                              : ksparse::GaussSeidel(space, upload<M>(a), options);
     } else {
-      own_diagonal ? smoother.update_values(space, upload<M>(a), given) : smoother.update_values(space, upload<M>(a));
+      own_diagonal ? smoother.update_values(space, upload<M>(a), given)
+                   : smoother.update_values(space, upload<M>(a));
     }
     for (int row = 0; row < a.size() && options.diagonal == ksparse::DiagonalKind::l1; ++row) {
       double ghosts = 0;
@@ -168,8 +176,10 @@ void check_random_smoother(int seed) {
     for (int call = 0; call < (a.size() > 10000 ? 1 : 3); ++call) {
       ksparse::SweepOptions how;
       if (call > 0) {
-        how = {static_cast<ksparse::Direction>(draw(random, 0, 2)), std::vector{0, 1, 1, 1, 2, 3}[draw(random, 0, 5)],
-               static_cast<ksparse::Guess>(draw(random, 0, 1)), draw(random, 0, 1) == 0 ? std::optional(1.25) : std::nullopt};
+        how = {static_cast<ksparse::Direction>(draw(random, 0, 2)),
+               std::vector{0, 1, 1, 1, 2, 3}[draw(random, 0, 5)],
+               static_cast<ksparse::Guess>(draw(random, 0, 1)),
+               draw(random, 0, 1) == 0 ? std::optional(1.25) : std::nullopt};
       }
       const bool with_residual = call > 0 && draw(random, 0, 1) == 0;
       const int width = a.size() > 10000 ? 1 : std::min(draw_width(random), 5);
@@ -180,13 +190,15 @@ void check_random_smoother(int seed) {
       const auto found = with_vectors<Scalar>(random, x, [&](const auto& x_view) {
         // From zero a repeat changes nothing, and a GPU then replays it.
         for (int repeat = how.guess == ksparse::Guess::zero ? 3 : 1; repeat > 0; --repeat) {
-          with_residual ? smoother.apply_with_residual(space, b_view, x_view, r_view, how) : smoother.apply(space, b_view, x_view, how);
+          with_residual ? smoother.apply_with_residual(space, b_view, x_view, r_view, how)
+                        : smoother.apply(space, b_view, x_view, how);
         }
       });
       for (int j = 0; j < width; ++j) {
         CAPTURE(round, how.direction, how.sweeps, how.guess, width, j);
         Vector residual = b[j];
-        REQUIRE(error(found[j], expected_sweeps(a, b[j], x[j], order, options, how, diagonal, residual)) < tolerance<Scalar>);
+        REQUIRE(error(found[j], expected_sweeps(a, b[j], x[j], order, options, how, diagonal, residual)) <
+                tolerance<Scalar>);
         if (!with_residual) continue;
         Vector difference = download(r_view, j);
         for (int row = 0; row < a.size(); ++row) difference[row] -= residual[row];

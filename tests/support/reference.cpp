@@ -84,8 +84,8 @@ Vector multiply(const Sparse& a, const Vector& x) {
   return y;
 }
 
-void sweep(const Sparse& a, const Vector& b, Vector& x, const std::vector<int>& order, double omega, int block_size,
-           const Vector& diagonal) {
+void sweep(const Sparse& a, const Vector& b, Vector& x, const std::vector<int>& order, double omega,
+           int block_size, const Vector& diagonal) {
   std::vector<bool> done(a.size());
   for (const int row : order) {
     const int first = row - row % block_size;
@@ -127,11 +127,14 @@ double relative_residual(const Sparse& a, const Vector& b, const Vector& x) {
   return norm(r) / norm(b);
 }
 
-int draw(Random& random, int least, int most) { return least + static_cast<int>(random() % (most - least + 1)); }
+int draw(Random& random, int least, int most) {
+  return least + static_cast<int>(random() % (most - least + 1));
+}
 
 Vector random_vector(Random& random, int size, bool complex) {
   Vector x(size);
-  for (Number& value : x) value = {draw(random, -999, 999) / 1024.0, complex ? draw(random, -999, 999) / 1024.0 : 0};
+  for (Number& value : x)
+    value = {draw(random, -999, 999) / 1024.0, complex ? draw(random, -999, 999) / 1024.0 : 0};
   return x;
 }
 
@@ -151,7 +154,8 @@ Sparse random_matrix(Random& random, bool complex, int ghosts, int multiple) {
   const int shape = draw(random, 0, shapes - 1);
   const int node = shape == nodes ? draw(random, 2, 4) : 1;
   const int most = shape == far && draw(random, 0, 3) == 0 ? 80000 : draw(random, 0, 4) == 0 ? 40 : 3000;
-  const int count = multiple * std::max(1, draw(random, most * 7 / 8 * (most > 3000), most) / multiple / node);
+  const int count =
+      multiple * std::max(1, draw(random, most * 7 / 8 * (most > 3000), most) / multiple / node);
   const int width = count + (ghosts + node - 1) / node;
   std::vector<int> offsets(draw(random, 1, 6));
   for (int& offset : offsets) offset = draw(random, -60, 60);

@@ -15,14 +15,16 @@ const Sparse p = dense({{2, 1}, {1, 2}});
 const SweepOptions forward{Direction::forward, 1, Guess::zero, {}};
 const SweepOptions forward_from_x{Direction::forward, 1, Guess::given, {}};
 
-/// The result of every kind that is a true sweep. These matrices are so small that all keep the natural order.
+/// The result of every kind that is a true sweep. These matrices are so small that all keep the natural
+/// order.
 Vector smooth(const Sparse& a, const Vector& b, const Vector& x, const SweepOptions& how = forward,
               GaussSeidelOptions options = {}, const Vector& diagonal = {}) {
   std::vector<Vector> results;
   for (const SmootherKind kind : {SmootherKind::point, SmootherKind::cluster, SmootherKind::sequential}) {
     options.kind = kind;
-    const auto smoother = diagonal.empty() ? ksparse::GaussSeidel(Space(), upload(a), options)
-                                           : ksparse::GaussSeidel(Space(), upload(a), options, vector_of(diagonal));
+    const auto smoother = diagonal.empty()
+                              ? ksparse::GaussSeidel(Space(), upload(a), options)
+                              : ksparse::GaussSeidel(Space(), upload(a), options, vector_of(diagonal));
     const std::vector<int> order = smoother.ordering();
     REQUIRE(std::is_sorted(order.begin(), order.end()));
     const auto view = vector_of(x);
@@ -35,7 +37,8 @@ Vector smooth(const Sparse& a, const Vector& b, const Vector& x, const SweepOpti
 
 TEST_CASE("A zero diagonal is refused, skipped or replaced") {
   for (const Sparse& a : {dense({{0, 1}, {1, 2}}), Sparse{2, {{{0, 0}, {1, 1}}, {{0, 1}, {1, 2}}}}}) {
-    CHECK_REFUSED(smooth(a, {1, 4}, {2, 0}), "1 row has a zero, absent or non-finite diagonal; the first is row 0");
+    CHECK_REFUSED(smooth(a, {1, 4}, {2, 0}),
+                  "1 row has a zero, absent or non-finite diagonal; the first is row 0");
     GaussSeidelOptions options;
     options.missing_diagonal = MissingDiagonal::skip;
     CHECK(smooth(a, {1, 4}, {2, 0}, forward_from_x, options) == Vector{2, 1});
@@ -43,7 +46,8 @@ TEST_CASE("A zero diagonal is refused, skipped or replaced") {
     options.diagonal_threshold = 0.5;
     CHECK(smooth(a, {1, 4}, {0, 0}, forward, options) == Vector{2, 1});
   }
-  CHECK_REFUSED(smooth(dense({{1, 0, 0}, {1, 0, 0}, {0, 0, nan}}), {}, {}), "2 rows have a zero, absent or non-finite diagonal; the first is row 1");
+  CHECK_REFUSED(smooth(dense({{1, 0, 0}, {1, 0, 0}, {0, 0, nan}}), {}, {}),
+                "2 rows have a zero, absent or non-finite diagonal; the first is row 1");
 }
 
 TEST_CASE("A threshold counts tiny diagonals as missing, and replacing keeps their sign") {
@@ -94,7 +98,8 @@ TEST_CASE("A block is inverted, with pivoting, and a singular one is named") {
   CHECK(smooth(dense({{0, 1}, {2, 0}}), {4, 6}, {0, 0}, forward, options) == Vector{3, 4});
   CHECK(error(smooth(dense({{2e-30, 1e-30}, {1, 2}}), {4e-30, 5}, {0, 0}, forward, options), {1, 2}) < 1e-15);
   const Sparse singular = dense({{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 0.1, 0.3}, {0, 0, 0.7, 2.1}});
-  CHECK_REFUSED(smooth(singular, {}, {}, forward, options), "1 block has a singular diagonal block; the first is at row 2");
+  CHECK_REFUSED(smooth(singular, {}, {}, forward, options),
+                "1 block has a singular diagonal block; the first is at row 2");
   options.missing_diagonal = MissingDiagonal::skip;
   CHECK(smooth(singular, {1, 2, 3, 4}, {0, 0, 5, 6}, forward_from_x, options) == Vector{1, 2, 5, 6});
 }
@@ -134,12 +139,14 @@ TEST_CASE("Misuse of a smoother is refused before x is written") {
   refused([](auto& options) { options.omega = nan; }, "options.omega");
   refused([](auto& options) { options.rows = std::vector{2}; }, "rows from 0 to 1, given 2");
   refused([](auto& options) { options.missing_diagonal = MissingDiagonal::replace; }, "diagonal_threshold");
-  CHECK_REFUSED(ksparse::GaussSeidel(Space(), upload(dense({{1}, {1}}))), "at least as many columns as rows, given 2 x 1");
+  CHECK_REFUSED(ksparse::GaussSeidel(Space(), upload(dense({{1}, {1}}))),
+                "at least as many columns as rows, given 2 x 1");
   const ksparse::GaussSeidel smoother(Space(), upload(p));
   const auto x = vector_of({1, 2});
   CHECK_REFUSED(smoother.apply(Space(), x, x), "b and x");
   CHECK_REFUSED(smoother.apply(Space(), vector_of({1}), x), "b: expected 2 x 1");
-  CHECK_REFUSED(smoother.apply(Space(), vector_of({1, 1}), x, {Direction::forward, -1, Guess::zero, {}}), "options.sweeps");
+  CHECK_REFUSED(smoother.apply(Space(), vector_of({1, 1}), x, {Direction::forward, -1, Guess::zero, {}}),
+                "options.sweeps");
   CHECK_REFUSED(smoother.apply_with_residual(Space(), vector_of({1, 1}), x, x), "x and residual");
   CHECK(download(x) == Vector{1, 2});
 }
@@ -172,10 +179,12 @@ TEST_CASE("Full rows, wide bands and every generator sweep as the reference does
   }
   Sparse band{2000, std::vector<std::vector<Entry>>(2000)};
   for (int row = 0; row < band.cols; ++row) {
-    for (int k = std::max(0, row - 500); k < std::min(band.cols, row + 500); ++k) band.rows[row].push_back({k, 1});
+    for (int k = std::max(0, row - 500); k < std::min(band.cols, row + 500); ++k)
+      band.rows[row].push_back({k, 1});
   }
   std::vector<Sparse> matrices{revalued(random, arrow, false), revalued(random, band, false)};
-  for (const auto& [name, size] : {std::pair("stencil7", 24), {"stencil27", 17}, {"elastic", 12}, {"mesh", 9000}, {"powerlaw", 30000}}) {
+  for (const auto& [name, size] :
+       {std::pair("stencil7", 24), {"stencil27", 17}, {"elastic", 12}, {"mesh", 9000}, {"powerlaw", 30000}}) {
     matrices.push_back(to_sparse(ksparse::generate_host_matrix(name, size)));
   }
   for (const Sparse& a : matrices) {
@@ -203,7 +212,8 @@ TEST_CASE("Single precision is by option, and halves the entries' bytes") {
   const ksparse::GaussSeidel single(Space(), a, options);
   CHECK(single.bytes() < 0.7 * ksparse::GaussSeidel(Space(), a).bytes());
   const auto x = vector_of(Vector(8000));
-  CHECK(ksparse::cg(Space(), ksparse::SpmvPlan(Space(), a), single, vector_of(Vector(8000, 1)), x).converged());
+  CHECK(
+      ksparse::cg(Space(), ksparse::SpmvPlan(Space(), a), single, vector_of(Vector(8000, 1)), x).converged());
 }
 
 TEST_CASE("Sweeps match the reference on random shapes and options") {

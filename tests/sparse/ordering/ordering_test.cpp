@@ -18,12 +18,14 @@ ksparse::SweepOrder order_of(const Sparse& a, SmootherKind kind, int cluster_siz
 std::vector<int> numbers_of(const ksparse::SweepOrder& order, const std::vector<int>& starts) {
   std::vector<int> numbers(order.rows.size(), -1);
   for (std::size_t group = 0; group + 1 < starts.size(); ++group) {
-    for (int k = starts[group]; k < starts[group + 1]; ++k) numbers.at(order.rows[k]) = static_cast<int>(group);
+    for (int k = starts[group]; k < starts[group + 1]; ++k)
+      numbers.at(order.rows[k]) = static_cast<int>(group);
   }
   return numbers;
 }
 
-/// Checks that each row is swept once and no coupled rows at once. Returns the share of edges between clusters.
+/// Checks that each row is swept once and no coupled rows at once. Returns the share of edges between
+/// clusters.
 double check_order(const Sparse& a, const ksparse::SweepOrder& order) {
   const std::vector<int> colours = numbers_of(order, order.colour_starts);
   const std::vector<int> clusters = numbers_of(order, order.cluster_starts);
@@ -66,7 +68,10 @@ TEST_CASE("No coupled rows run at once on random shapes") {
 }
 
 TEST_CASE("Clusters are compact, and their size is honoured") {
-  for (const auto& [name, size, most_cut] : {std::tuple("stencil7", 24, 0.35), {"stencil7", 25, 0.45}, {"stencil27", 25, 0.7}, {"mesh", 20000, 0.55}}) {
+  for (const auto& [name, size, most_cut] : {std::tuple("stencil7", 24, 0.35),
+                                             {"stencil7", 25, 0.45},
+                                             {"stencil27", 25, 0.7},
+                                             {"mesh", 20000, 0.55}}) {
     const Sparse a = to_sparse(ksparse::generate_host_matrix(name, size));
     for (const int wanted : {1, 2, 5, 8, 32, 100}) {
       CAPTURE(name, size, wanted);

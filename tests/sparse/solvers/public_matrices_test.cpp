@@ -18,7 +18,8 @@ bool has_matrices() {
 }
 
 template <class Scalar, class Solver>
-ksparse::SolveReport solve(const ksparse::HostMatrix& host, ksparse::SmootherKind kind, double goal, Solver solver) {
+ksparse::SolveReport solve(const ksparse::HostMatrix& host, ksparse::SmootherKind kind, double goal,
+                           Solver solver) {
   const auto a = ksparse::to_matrix<MatrixOf<Scalar>>(host);
   const Sparse plain = to_sparse(host);
   const Vector b = multiply(plain, Vector(plain.cols, 1));
@@ -27,9 +28,11 @@ ksparse::SolveReport solve(const ksparse::HostMatrix& host, ksparse::SmootherKin
   options.kind = kind;
   ksparse::SolveOptions how;
   how.tolerance = goal;
-  const auto report = solver(Space(), ksparse::SpmvPlan(Space(), a), ksparse::GaussSeidel(Space(), a, options), vector_of<Scalar>(b), x, how);
+  const auto report = solver(Space(), ksparse::SpmvPlan(Space(), a),
+                             ksparse::GaussSeidel(Space(), a, options), vector_of<Scalar>(b), x, how);
   // Near rounding, the order of a row's sum shows in the residual.
-  CHECK(relative_residual(plain, b, download(x)) < (report.converged() ? goal : report.relative_residual) * 1.05 + (host.rows == 729 ? 5e-8 : 0));
+  CHECK(relative_residual(plain, b, download(x)) <
+        (report.converged() ? goal : report.relative_residual) * 1.05 + (host.rows == 729 ? 5e-8 : 0));
   return report;
 }
 
@@ -67,7 +70,8 @@ TEST_CASE("Every public matrix gives its product and its CG count") {
     CAPTURE(file);
     const ksparse::HostMatrix host = ksparse::read_host_matrix(folder() + file);
     CHECK(std::pair(host.rows, host.cols) == std::pair(rows, cols));
-    host.is_complex ? check_row<Complex>(host, expected_norm, cg) : check_row<double>(host, expected_norm, cg);
+    host.is_complex ? check_row<Complex>(host, expected_norm, cg)
+                    : check_row<double>(host, expected_norm, cg);
   }
   CHECK(checked >= 40);
 }
@@ -75,9 +79,11 @@ TEST_CASE("Every public matrix gives its product and its CG count") {
 TEST_CASE("CG on nos7 is truly converged or says that it stagnated") {
   if (!has_matrices()) return;
   const ksparse::HostMatrix host = ksparse::read_host_matrix(folder() + "real/nos7.mtx");
-  for (const auto kind : {ksparse::SmootherKind::point, ksparse::SmootherKind::cluster, ksparse::SmootherKind::sequential}) {
+  for (const auto kind :
+       {ksparse::SmootherKind::point, ksparse::SmootherKind::cluster, ksparse::SmootherKind::sequential}) {
     const auto report = solve<double>(host, kind, 1e-8, by_cg);
-    CHECK(report.status == (report.relative_residual <= 1e-8 ? ksparse::SolveStatus::converged : ksparse::SolveStatus::stagnated));
+    CHECK(report.status == (report.relative_residual <= 1e-8 ? ksparse::SolveStatus::converged
+                                                             : ksparse::SolveStatus::stagnated));
     CHECK(report.relative_residual < 2e-7);
     CHECK(solve<double>(host, kind, 1e-6, by_cg).converged());
   }
@@ -87,7 +93,9 @@ TEST_CASE("GMRES solves the non-symmetric public matrices") {
   if (!has_matrices()) return;
   for (const char* file : {"real/jpwh_991.mtx", "real/memplus.mtx"}) {
     CAPTURE(file);
-    CHECK(solve<double>(ksparse::read_host_matrix(folder() + file), ksparse::SmootherKind::automatic, 1e-8, by_gmres).converged());
+    CHECK(solve<double>(ksparse::read_host_matrix(folder() + file), ksparse::SmootherKind::automatic, 1e-8,
+                        by_gmres)
+              .converged());
   }
 }
 

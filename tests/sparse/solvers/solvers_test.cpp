@@ -13,7 +13,8 @@ enum class Method { cg, gmres, relax };
 template <class... Arguments>
 SolveReport solve_by(Method method, const Arguments&... arguments) {
   if (method == Method::cg) return ksparse::cg(Space(), arguments...);
-  return method == Method::gmres ? ksparse::gmres(Space(), arguments...) : ksparse::relax(Space(), arguments...);
+  return method == Method::gmres ? ksparse::gmres(Space(), arguments...)
+                                 : ksparse::relax(Space(), arguments...);
 }
 
 /// Solves from zero, and checks that the report tells the truth about the answer.
@@ -22,9 +23,10 @@ SolveReport solve(Method method, const Sparse& a, const Vector& b, const SolveOp
                   const ksparse::GaussSeidelOptions& smoother = {}, const Sparse* smoothed = nullptr) {
   using M = MatrixOf<Scalar>;
   const auto x = vector_of<Scalar>(Vector(b.size()));
-  const SolveReport report = solve_by(method, ksparse::SpmvPlan(Space(), upload<M>(a)),
-                                      ksparse::GaussSeidel(Space(), upload<M>(smoothed != nullptr ? *smoothed : a), smoother),
-                                      vector_of<Scalar>(b), x, options);
+  const SolveReport report =
+      solve_by(method, ksparse::SpmvPlan(Space(), upload<M>(a)),
+               ksparse::GaussSeidel(Space(), upload<M>(smoothed != nullptr ? *smoothed : a), smoother),
+               vector_of<Scalar>(b), x, options);
   const double residual = relative_residual(a, b, download(x));
   CHECK(report.relative_residual == Approx(residual).epsilon(0.01).margin(1e-13));
   CHECK(report.converged() == (report.relative_residual <= options.tolerance));
@@ -88,7 +90,8 @@ TEST_CASE("Fused CG takes the steps of plain CG, and only for the same matrix") 
   SolveOptions plain;
   plain.sum = [](double*, int) {};
   for (const Sparse* matrix : {&a, &grid}) {
-    for (const auto kind : {ksparse::SmootherKind::point, ksparse::SmootherKind::cluster, ksparse::SmootherKind::sequential}) {
+    for (const auto kind :
+         {ksparse::SmootherKind::point, ksparse::SmootherKind::cluster, ksparse::SmootherKind::sequential}) {
       ksparse::GaussSeidelOptions options;
       options.kind = kind;
       options.omega = kind == ksparse::SmootherKind::point ? 1.25 : 1;
@@ -111,11 +114,14 @@ TEST_CASE("Fused CG takes the steps of plain CG, and only for the same matrix") 
 TEST_CASE("Fused CG honours the caller's diagonal") {
   const Sparse a = laplacian(15, 2);
   const ksparse::SpmvPlan plan(Space(), upload(a));
-  const ksparse::GaussSeidel smoother(Space(), upload(a), ksparse::GaussSeidelOptions(), vector_of(Vector(a.size(), 5)));
+  const ksparse::GaussSeidel smoother(Space(), upload(a), ksparse::GaussSeidelOptions(),
+                                      vector_of(Vector(a.size(), 5)));
   SolveOptions plain;
   plain.sum = [](double*, int) {};
-  const SolveReport fused = ksparse::cg(Space(), plan, smoother, vector_of(rhs_for(a)), vector_of(Vector(a.size())));
-  const SolveReport unfused = ksparse::cg(Space(), plan, smoother, vector_of(rhs_for(a)), vector_of(Vector(a.size())), plain);
+  const SolveReport fused =
+      ksparse::cg(Space(), plan, smoother, vector_of(rhs_for(a)), vector_of(Vector(a.size())));
+  const SolveReport unfused =
+      ksparse::cg(Space(), plan, smoother, vector_of(rhs_for(a)), vector_of(Vector(a.size())), plain);
   CHECK(fused.converged());
   CHECK(fused.residuals.at(5) == Approx(unfused.residuals.at(5)).epsilon(1e-6));
 }
@@ -126,7 +132,8 @@ TEST_CASE("Complex systems are solved") {
   CHECK(solve<Complex>(Method::gmres, general, rhs_for(general, true)).converged());
   Sparse hermitian = laplacian(20, 2);
   for (int row = 0; row < hermitian.size(); ++row) {
-    for (Entry& entry : hermitian.rows[row]) entry.value *= std::polar(1.0, 0.01 * (entry.column - row) * (entry.column + row));
+    for (Entry& entry : hermitian.rows[row])
+      entry.value *= std::polar(1.0, 0.01 * (entry.column - row) * (entry.column + row));
   }
   CHECK(solve<Complex>(Method::cg, hermitian, rhs_for(hermitian, true)).converged());
 }
@@ -135,7 +142,8 @@ TEST_CASE("GMRES restarts, and reports a singular system") {
   const Sparse a = laplacian(20, 2);
   SolveOptions options;
   options.restart = 3;
-  CHECK(solve(Method::gmres, a, rhs_for(a), options).iterations > solve(Method::gmres, a, rhs_for(a)).iterations);
+  CHECK(solve(Method::gmres, a, rhs_for(a), options).iterations >
+        solve(Method::gmres, a, rhs_for(a)).iterations);
   const SolveStatus status = solve(Method::gmres, dense({{1, 1}, {1, 1}}), {1, 2}).status;
   CHECK((status == SolveStatus::breakdown || status == SolveStatus::stagnated));
 }
@@ -150,8 +158,9 @@ TEST_CASE("Right-hand sides are solved together, each to the tolerance, from a g
   for (Number& value : b[3]) value *= 1e3;
   for (const Method method : {Method::cg, Method::gmres, Method::relax}) {
     const auto x = upload_columns<Kokkos::View<double**, Kokkos::LayoutRight, Device>>(guess);
-    const SolveReport report = solve_by(method, ksparse::SpmvPlan(Space(), upload(a)), ksparse::GaussSeidel(Space(), upload(a)),
-                                        upload_columns<Vectors<double>>(b), x, SolveOptions());
+    const SolveReport report =
+        solve_by(method, ksparse::SpmvPlan(Space(), upload(a)), ksparse::GaussSeidel(Space(), upload(a)),
+                 upload_columns<Vectors<double>>(b), x, SolveOptions());
     CHECK(report.converged());
     CHECK(report.column_residuals.size() == 5);
     CHECK(download(x, 1) == b[1]);
@@ -161,7 +170,8 @@ TEST_CASE("Right-hand sides are solved together, each to the tolerance, from a g
 }
 
 struct Doubling {
-  void apply(const Space& space, double alpha, Kokkos::View<const double*, Device> x, double beta, Kokkos::View<double*, Device> y) const {
+  void apply(const Space& space, double alpha, Kokkos::View<const double*, Device> x, double beta,
+             Kokkos::View<double*, Device> y) const {
     ksparse::spmv(space, 2 * alpha, a, x, beta, y);
   }
   Matrix a;
@@ -183,7 +193,8 @@ TEST_CASE("A solver takes the caller's operator, sums through the hook, and repo
       seen.push_back(residual);
     };
     const auto x = vector_of(Vector(a.size()));
-    const SolveReport report = solve_by(method, Doubling{upload(a)}, ksparse::NoPreconditioner(), vector_of(rhs_for(a)), x, options);
+    const SolveReport report =
+        solve_by(method, Doubling{upload(a)}, ksparse::NoPreconditioner(), vector_of(rhs_for(a)), x, options);
     CHECK(report.converged());
     CHECK(seen == report.residuals);
     CHECK(sums > report.iterations);
@@ -197,12 +208,14 @@ TEST_CASE("Misuse of a solver is refused, and x stays") {
   const auto x = vector_of({1, 2});
   SolveOptions options;
   options.tolerance = -1;
-  CHECK_REFUSED(ksparse::cg(Space(), plan, none, vector_of({1, 1}), x, options), "ksparse::cg: options.tolerance");
+  CHECK_REFUSED(ksparse::cg(Space(), plan, none, vector_of({1, 1}), x, options),
+                "ksparse::cg: options.tolerance");
   CHECK_REFUSED(ksparse::cg(Space(), plan, none, vector_of({1, nan}), x), "b: expected finite values");
   CHECK_REFUSED(ksparse::gmres(Space(), plan, none, vector_of({1}), x), "x: expected 1 x 1, given 2 x 1");
   CHECK_REFUSED(ksparse::relax(Space(), plan, none, x, x), "b and x");
   CHECK(download(x) == Vector{1, 2});
-  CHECK(ksparse::cg(Space(), ksparse::SpmvPlan(Space(), Matrix()), none, vector_of({}), vector_of({})).converged());
+  CHECK(ksparse::cg(Space(), ksparse::SpmvPlan(Space(), Matrix()), none, vector_of({}), vector_of({}))
+            .converged());
 }
 
 }  // namespace

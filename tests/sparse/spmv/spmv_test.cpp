@@ -11,7 +11,8 @@ const Number i(0, 1);
 
 /// The product, which the one-off call and a plan must agree on.
 template <class Scalar = double>
-Vector product(const Sparse& a, const Vector& x, const Vector& y, double alpha = 1, double beta = 0, Mode mode = Mode::normal) {
+Vector product(const Sparse& a, const Vector& x, const Vector& y, double alpha = 1, double beta = 0,
+               Mode mode = Mode::normal) {
   const auto matrix = upload<MatrixOf<Scalar>>(a);
   const auto one_off = vector_of<Scalar>(y);
   const auto planned = vector_of<Scalar>(y);
@@ -32,7 +33,8 @@ TEST_CASE("Alpha and beta scale their terms") {
   for (const double alpha : {0.0, 1.0, -1.0, 2.5}) {
     for (const double beta : {0.0, 1.0, -1.0, 2.5}) {
       CHECK(product(m, {1, 1}, {1, 2}, alpha, beta) == Vector{3 * alpha + beta, 3 * alpha + 2 * beta});
-      CHECK(product(m, {1, 1}, {1, 2}, alpha, beta, Mode::transpose) == Vector{alpha + beta, 5 * alpha + 2 * beta});
+      CHECK(product(m, {1, 1}, {1, 2}, alpha, beta, Mode::transpose) ==
+            Vector{alpha + beta, 5 * alpha + 2 * beta});
     }
   }
 }
@@ -62,14 +64,17 @@ TEST_CASE("Vectors that overlap or do not fit are refused before y is written") 
   const auto y = Kokkos::subview(both, std::pair(1, 3));
   CHECK_REFUSED(ksparse::spmv(Space(), 1, a, x, 0, x), "ksparse::spmv: x and y: expected separate memory");
   CHECK_REFUSED(plan.apply(Space(), 1, x, 0, y), "x and y");
-  CHECK_REFUSED(plan.apply(Space(), 1, vector_of({1, 1}), 0, both), "SpmvPlan::apply: y: expected 2 x 1, given 3 x 1");
+  CHECK_REFUSED(plan.apply(Space(), 1, vector_of({1, 1}), 0, both),
+                "SpmvPlan::apply: y: expected 2 x 1, given 3 x 1");
   CHECK_REFUSED(ksparse::spmv(Space(), 1, a, vector_of({1}), 0, y), "x: expected 2 x 1, given 1 x 1");
   CHECK(download(both) == Vector{1, 2, 3});
 }
 
-TEMPLATE_TEST_CASE("Columns of one wider array serve as x and y", "", Kokkos::LayoutLeft, Kokkos::LayoutRight) {
+TEMPLATE_TEST_CASE("Columns of one wider array serve as x and y", "", Kokkos::LayoutLeft,
+                   Kokkos::LayoutRight) {
   const Matrix a = upload(dense({{1, 2, 0}, {0, 3, 0}, {1, 0, 1}}));
-  const auto wide = upload_columns<Kokkos::View<double**, TestType, Device>>({{7, 7, 7}, {1, 1, 1}, {0, 0, 0}, {0, 0, 0}, {9, 9, 9}});
+  const auto wide = upload_columns<Kokkos::View<double**, TestType, Device>>(
+      {{7, 7, 7}, {1, 1, 1}, {0, 0, 0}, {0, 0, 0}, {9, 9, 9}});
   const auto column = [&](int j) { return Kokkos::subview(wide, Kokkos::ALL, j); };
   ksparse::spmv(Space(), 1, a, column(1), 0, column(2));
   ksparse::SpmvPlan(Space(), a).apply(Space(), 1, column(1), 0, column(3));
@@ -88,7 +93,9 @@ TEST_CASE("A NaN in x reaches only the rows that store its column") {
       const auto z = vector_of(x);
       ksparse::SpmvPlan(Space(), upload(a)).apply(Space(), 1, vector_of(x), 0, y);
       ksparse::spmv(Space(), 1, upload(a), vector_of(x), 0, z);
-      const auto same_nans = [](Number one, Number other) { return std::isnan(one.real()) == std::isnan(other.real()); };
+      const auto same_nans = [](Number one, Number other) {
+        return std::isnan(one.real()) == std::isnan(other.real());
+      };
       CHECK(std::equal(expected.begin(), expected.end(), download(y).begin(), same_nans));
       CHECK(std::equal(expected.begin(), expected.end(), download(z).begin(), same_nans));
     }

@@ -36,7 +36,8 @@ Matrix raw(int cols, const std::vector<std::int64_t>& offsets, const std::vector
   a = Matrix("KokkosSparse::Test::raw", cols, a.values,
              Matrix::staticcrsgraph_type(
                  ksparse::detail::to_device<Device>("KokkosSparse::Test::columns", Space(), columns),
-                 ksparse::detail::to_device<Device>("KokkosSparse::Test::offsets", Space(), std::vector<int>(offsets.begin(), offsets.end()))));
+                 ksparse::detail::to_device<Device>("KokkosSparse::Test::offsets", Space(),
+                                                    std::vector<int>(offsets.begin(), offsets.end()))));
   return a;
 }
 
@@ -60,7 +61,8 @@ TEST_CASE("Another pattern is refused, and the old values stay") {
   CHECK_REFUSED(plan.update_values(Space(), moved), "entries in other places");
   CHECK_REFUSED(smoother.update_values(Space(), moved), "entries in other places");
   CHECK_REFUSED(plan.update_values(Space(), upload(dense({{1}}))), "2 x 2 with 3 entries, given 1 x 1");
-  CHECK_REFUSED(smoother.update_values(Space(), upload({2, {{{0, 1}, {1, 1}}, {{1, 0}}}})), "the first is row 1");
+  CHECK_REFUSED(smoother.update_values(Space(), upload({2, {{{0, 1}, {1, 1}}, {{1, 0}}}})),
+                "the first is row 1");
   const auto y = vector_of({0, 0});
   plan.apply(Space(), 1, vector_of({1, 1}), 0, y);
   CHECK(download(y) == Vector{3, 2});
@@ -71,7 +73,8 @@ TEST_CASE("Another pattern is refused, and the old values stay") {
 TEST_CASE("The caller's arrays are wrapped without a copy, and a plan outlives them") {
   Matrix a = upload(dense({{2, 1}, {1, 2}}));
   const auto by_views = ksparse::wrap_csr(2, a.graph.row_map, a.graph.entries, a.values);
-  const auto by_pointers = ksparse::wrap_csr(2, 2, 4, a.graph.row_map.data(), a.graph.entries.data(), a.values.data());
+  const auto by_pointers =
+      ksparse::wrap_csr(2, 2, 4, a.graph.row_map.data(), a.graph.entries.data(), a.values.data());
   CHECK(by_views.values.data() == a.values.data());
   CHECK(by_pointers.graph.entries.data() == a.graph.entries.data());
   const ksparse::SpmvPlan plan(Space(), by_views);
@@ -81,7 +84,8 @@ TEST_CASE("The caller's arrays are wrapped without a copy, and a plan outlives t
   const auto x = vector_of({0, 0});
   CHECK(ksparse::cg(Space(), plan, smoother, vector_of({4, 5}), x).converged());
   CHECK(error(download(x), {1, 2}) < 1e-8);
-  CHECK_REFUSED(ksparse::wrap_csr(2, 2, 4, static_cast<int*>(nullptr), static_cast<int*>(nullptr), static_cast<double*>(nullptr)),
+  CHECK_REFUSED(ksparse::wrap_csr(2, 2, 4, static_cast<int*>(nullptr), static_cast<int*>(nullptr),
+                                  static_cast<double*>(nullptr)),
                 "a null pointer");
 }
 
@@ -105,8 +109,9 @@ TEST_CASE("Running out of memory is a clear error that leaves the caller's vecto
   const Matrix a = upload(laplacian(100, 2));
   const auto b = vector_of(Vector(10000, 1));
   const auto x = vector_of(Vector(10000, 7));
-  CHECK_REFUSED((ksparse::detail::uninitialised<Kokkos::View<double*, Device>>("KokkosSparse::Test::huge", 1LL << 45)),
-                "memory: KokkosSparse::Test::huge needs");
+  CHECK_REFUSED(
+      (ksparse::detail::uninitialised<Kokkos::View<double*, Device>>("KokkosSparse::Test::huge", 1LL << 45)),
+      "memory: KokkosSparse::Test::huge needs");
   const ksparse::SpmvPlan plan(Space(), a);
   ksparse::SolveOptions options;
   options.restart = options.max_iterations = 2000000000;
@@ -123,8 +128,11 @@ TEST_CASE("Generators refuse what they cannot make") {
 }
 
 TEST_CASE("Generated matrices are symmetric and barely dominant, with the stated density") {
-  for (const auto& [name, size, length] : {std::tuple("stencil7", 20, 6.7), {"stencil27", 20, 24.4}, {"elastic", 10, 65.9},
-                                           {"mesh", 20000, 19.6}, {"powerlaw", 20000, 16.9}}) {
+  for (const auto& [name, size, length] : {std::tuple("stencil7", 20, 6.7),
+                                           {"stencil27", 20, 24.4},
+                                           {"elastic", 10, 65.9},
+                                           {"mesh", 20000, 19.6},
+                                           {"powerlaw", 20000, 16.9}}) {
     CAPTURE(name);
     const ksparse::HostMatrix host = ksparse::generate_host_matrix(name, size);
     const Sparse a = to_sparse(host);
