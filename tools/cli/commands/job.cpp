@@ -1,0 +1,118 @@
+#include "commands/job.hpp"
+
+#include "fail.hpp"
+#include "output/destinations.hpp"
+
+namespace ksparse::cli {
+namespace {
+
+std::string duration(double seconds) {
+  return seconds < 0.9995 ? fmt::format("{:.3g} ms", 1e3 * seconds) : fmt::format("{:.2f} s", seconds);
+}
+
+std::string describe(const SmootherFacts& facts, const GaussSeidelOptions& options) {
+  std::string text = name_of(smoother_names, std::optional(facts.kind));
+  if (facts.kind == SmootherKind::cluster) text += ", up to " + counted(facts.cluster_size, "row") + " each";
+  if (options.block_size > 1) text += ", blocks of " + counted(options.block_size, "row");
+  text += ", " + (facts.kind == SmootherKind::two_stage    ? counted(options.inner_sweeps, "inner sweep")
+                  : facts.kind == SmootherKind::sequential ? counted(facts.colours, "level")
+                                                           : counted(facts.colours, "colour"));
+  if (options.omega != 1) text += fmt::format(", omega {}", options.omega);
+  if (options.precision == Precision::single) text += ", entries in single precision";
+  return text;
+}
+
+/// The library's error in the command line's terms, where rows count from 1.
+[[noreturn]] void refuse_diagonal(const Request& request, const DiagonalError& error) {
+  const GaussSeidelOptions& options = request.smoother.options;
+  const bool blocks = options.block_size > 1;
+  const std::string fault =
+      blocks ? "a singular diagonal block"
+      : options.diagonal_threshold > 0
+          ? fmt::format("a diagonal that is not finite or at most {}", options.diagonal_threshold)
+          : "a zero, absent or non-finite diagonal";
+  fail("{}: {} {} {}, and the first is {}row {}; try {}", request.smoother.diagonal.value_or(request.matrix),
+       counted(error.count(), blocks ? "block" : "row"), error.count() == 1 ? "has" : "have", fault,
+       blocks ? "at " : "", error.first_row() + 1,
+       request.command == Command::solve ? "--smoother none" : "--missing-diagonal skip");
+}
+
+}  // namespace
+
+Job::Job(const Request& given) : request(given) {
+  status.show("reading");
+  const Stopwatch watch;
+  a = load_matrix(request.matrix);
+  read_seconds_ = watch.seconds();
+  report.say("matrix",
+             fmt::format("{}: {} x {}, {} {} {}", request.matrix, a.rows, a.cols, a.entries(),
+                         a.is_complex ? "complex" : "real", a.entries() == 1 ? "entry" : "entries"));
+  report.set("matrix", request.matrix);
+  report.set("rows", a.rows);
+  report.set("cols", a.cols);
+  report.set("entries", a.entries());
+}
+
+void Job::upload(std::initializer_list<bool> operands_are_complex) {
+  status.show("setting up");
+  bool is_complex = a.is_complex;
+  for (const bool operand : operands_are_complex) is_complex |= operand;
+  device = DeviceMatrix::make(a, is_complex ? DeviceMatrix::Scalar::complex : DeviceMatrix::Scalar::real);
+  report.say("device", Session::execution_space() + ", " + counted(Session::concurrency(), "thread"));
+  report.set("scalar", is_complex ? "complex" : "real");
+  report.set("execution_space", Session::execution_space());
+  report.set("threads", Session::concurrency());
+}
+
+Storage Job::set_up_plan() {
+  const Stopwatch watch;
+  const Storage storage = device->set_up_plan({request.backend, detail::is_transposed(request.mode)});
+  setup_seconds_ += watch.seconds();
+  report.set("backend", name_of(backend_names, request.backend));
+  return storage;
+}
+
+std::optional<SmootherFacts> Job::set_up_smoother(const std::optional<SmootherInput>& input) try {
+  if (!input) {
+    report.say("smoother", "none");
+    report.set("smoother", "none");
+    return std::nullopt;
+  }
+  const Stopwatch watch;
+  const SmootherFacts facts = device->set_up_smoother(*input);
+  setup_seconds_ += watch.seconds();
+  report.say("smoother", describe(facts, input->options));
+  report.set("smoother", name_of(smoother_names, std::optional(facts.kind)));
+  report.set("colours", facts.colours);
+  report.set("cluster_size", facts.cluster_size);
+  report.set("block_size", input->options.block_size);
+  return facts;
+} catch (const DiagonalError& error) {
+  refuse_diagonal(request, error);
+} catch (const Error& error) {
+  if (std::string(error.what()).find("options.colours") == std::string::npos) throw;
+  fail("{}: {}, counted from 0", *request.smoother.colours, error.what());
+}
+
+void Job::report_times(const char* work, double seconds) {
+  std::string text = fmt::format("read {}, set-up {}", duration(read_seconds_), duration(setup_seconds_));
+  report.set("read_seconds", read_seconds_);
+  report.set("setup_seconds", setup_seconds_);
+  if (work != nullptr) {
+    text += fmt::format(", {} {}", work, duration(seconds));
+    report.set(work + std::string("_seconds"), seconds);
+  }
+  report.say("time", text);
+  status.clear();
+}
+
+void Job::write_ordering() const {
+  if (request.smoother.ordering) write_rows(*request.smoother.ordering, device->ordering());
+}
+
+void Job::warn(const std::string& text) {
+  status.clear();
+  fmt::print(stderr, "ksparse: {}\n", printable(text));
+}
+
+}  // namespace ksparse::cli

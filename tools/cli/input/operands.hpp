@@ -1,0 +1,35 @@
+#pragma once
+
+// The matrix and the vectors that flags name, checked against each other. Errors name the file.
+
+#include "request.hpp"
+
+#include <ksparse/io/host_matrix.hpp>
+
+namespace ksparse::cli {
+
+/// `source` is a file or gen:NAME:SIZE.
+HostMatrix load_matrix(const std::string& source);
+
+/// Two sets of as many vectors.
+struct Operands {
+  HostArray given;   ///< x of a product, b of a system
+  HostArray result;  ///< y of a product, x of a system, before the work
+
+  bool is_complex() const { return given.is_complex || result.is_complex; }
+};
+
+Operands load_product(const Request& request, const HostMatrix& a);
+Operands load_system(const Request& request, const HostMatrix& a);
+
+struct SmootherInput {
+  GaussSeidelOptions options;
+  std::optional<HostArray> diagonal;
+
+  bool is_complex() const { return diagonal && diagonal->is_complex; }
+};
+
+/// Nothing for `--smoother none`.
+std::optional<SmootherInput> load_smoother(const Request& request, const HostMatrix& a);
+
+}  // namespace ksparse::cli

@@ -1,0 +1,43 @@
+#pragma once
+
+// What a solver's user wants to know of a matrix.
+
+#include <ksparse/io/host_matrix.hpp>
+
+#include <optional>
+#include <string>
+
+namespace ksparse::cli {
+
+/// Counted from 1.
+struct Position {
+  std::int64_t row;
+  std::int64_t column;
+};
+
+struct Survey {
+  /// The values' symmetries hold to within 1e-12 of sqrt(|a_ii a_jj|), or of the entry if that is larger.
+  bool is_symmetric = false;
+  bool is_hermitian = false;
+  bool is_skew = false;
+  bool has_symmetric_pattern = false;
+  std::optional<Position> first_not_hermitian;
+  std::optional<Position> first_not_finite;
+
+  std::int64_t positive_diagonal = 0;
+  std::int64_t zero_diagonal = 0;
+  std::int64_t absent_diagonal = 0;
+  std::int64_t dominant_rows = 0;  ///< with |a_ii| > 0 and at least the sum of the other magnitudes
+
+  std::int64_t shortest_row = 0;
+  std::int64_t longest_row = 0;
+  std::int64_t bandwidth = 0;  ///< the largest |i - j|
+};
+
+/// The rows of `a` are sorted and free of duplicates. Takes time linear in the entries.
+Survey survey(const HostMatrix& a);
+
+/// "symmetric", or "Hermitian" for a complex matrix.
+inline const char* self_adjoint(const HostMatrix& a) { return a.is_complex ? "Hermitian" : "symmetric"; }
+
+}  // namespace ksparse::cli

@@ -1,0 +1,92 @@
+#include "output/plots.hpp"
+#include "output/svg.hpp"
+
+#include <array>
+#include <numeric>
+
+namespace ksparse::cli {
+namespace {
+
+constexpr int side = 360;  // of a panel, in pixels, and the most cells along it
+constexpr int margin = 20;
+constexpr int top = 84;
+constexpr std::array palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                             "#e69f00", "#56b4e9", "#6a3d9a", "#8c6d31"};
+
+/// A matrix folded into square cells. A cell is marked if it holds an entry.
+class Cells {
+ public:
+  /// `places` says where each row stands, and so each column but the ghosts.
+  Cells(const HostMatrix& a, const std::vector<int>& places)
+      : longer_(std::max<std::int64_t>({a.rows, a.cols, 1})),
+        count_(static_cast<int>(std::min<std::int64_t>(longer_, side))),
+        height_(a.rows > 0 ? cell_of(a.rows - 1) + 1 : 0),
+        width_(a.cols > 0 ? cell_of(a.cols - 1) + 1 : 0),
+        marks_(height_, std::string(width_, ' ')) {
+    for (std::int64_t row = 0; row < a.rows; ++row) {
+      std::string& marks = marks_[cell_of(places[row])];
+      for (auto k = a.row_offsets[row]; k < a.row_offsets[row + 1]; ++k) {
+        marks[cell_of(a.column(k) < a.rows ? places[a.column(k)] : a.column(k))] = '#';
+      }
+    }
+  }
+
+  /// Each row of cells is one path, whose strokes are its runs of marks.
+  void draw(Svg& svg, int left, const std::string& heading, const std::vector<int>& colour_starts) const {
+    const double scale = static_cast<double>(side) / count_;
+    svg.text(left, top - 8, "start", heading);
+    svg.add(R"svg(<g transform="translate({} {}) scale({})" shape-rendering="crispEdges">)svg", left, top,
+            scale);
+    for (int y = 0; y < height_; ++y) {
+      const std::string& marks = marks_[y];
+      std::string strokes;
+      for (std::size_t end = 0, begin = 0; (begin = marks.find('#', end)) != std::string::npos;) {
+        const std::size_t gap = begin - end;
+        end = std::min(marks.find(' ', begin), marks.size());
+        strokes += fmt::format("m{} 0h{}", gap, end - begin);
+      }
+      if (!strokes.empty())
+        svg.add(R"(<path stroke="{}" d="M0 {}.5{}"/>)", ink(y, colour_starts), y, strokes);
+    }
+    svg.add("</g>");
+    svg.frame(left - 0.5, top - 0.5, scale * width_ + 1, scale * height_ + 1);
+  }
+
+ private:
+  int cell_of(std::int64_t index) const { return static_cast<int>(index * count_ / longer_); }
+
+  /// That of the first row in the cells.
+  const char* ink(int y, const std::vector<int>& colour_starts) const {
+    if (colour_starts.empty()) return "#222";
+    const std::int64_t place = (y * longer_ + count_ - 1) / count_;
+    const auto next = std::upper_bound(colour_starts.begin(), colour_starts.end(), place);
+    return palette[(next - colour_starts.begin() - 1) % palette.size()];
+  }
+
+  std::int64_t longer_;
+  int count_;  // cells along the longer side
+  int height_;
+  int width_;
+  std::vector<std::string> marks_;
+};
+
+}  // namespace
+
+std::string pattern_plot(const std::string& title, const HostMatrix& a,
+                         const std::optional<SweepOrder>& order) {
+  Svg svg(margin + (order ? 2 : 1) * (side + margin), top + side + margin, title,
+          fmt::format("{} x {}, {} entries", a.rows, a.cols, a.entries()));
+  std::vector<int> places(a.rows);
+  std::iota(places.begin(), places.end(), 0);
+  Cells(a, places).draw(svg, margin, "As given", {});
+  if (order) {
+    for (std::size_t place = 0; place < order->rows.size(); ++place)
+      places[order->rows[place]] = static_cast<int>(place);
+    const auto colours = static_cast<std::int64_t>(order->colour_starts.size()) - 1;
+    Cells(a, places).draw(svg, side + 2 * margin, "In sweep order, " + counted(colours, "colour"),
+                          order->colour_starts);
+  }
+  return svg.finish();
+}
+
+}  // namespace ksparse::cli

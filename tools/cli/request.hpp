@@ -1,0 +1,83 @@
+#pragma once
+
+// What the command line asks for.
+
+#include <ksparse/gauss_seidel/options.hpp>
+#include <ksparse/solvers/options.hpp>
+#include <ksparse/spmv/options.hpp>
+
+#include <algorithm>
+#include <complex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace ksparse::cli {
+
+enum class Command { info, spmv, smooth, solve, config };
+using Method = detail::Method;
+using Path = std::optional<std::string>;
+
+struct SmootherRequest {
+  bool is_wanted = true;
+  GaussSeidelOptions options;
+  Path diagonal;
+  Path colours;
+  Path rows;
+  Path ordering;  ///< written
+};
+
+struct Request {
+  Command command = Command::info;
+  std::string matrix;
+  bool json = false;
+  bool verbose = false;
+
+  Path x;
+  Path y;
+  Path rhs;
+  Path output;
+  Path residual;
+  Path plot;
+
+  std::complex<double> alpha = 1;
+  std::complex<double> beta = 0;
+  Mode mode = Mode::normal;
+  SpmvBackend backend = SpmvBackend::native;
+  bool is_one_off = false;
+
+  SmootherRequest smoother;
+  SweepOptions sweep;
+  std::optional<Method> method;
+  SolveOptions solve;
+};
+
+/// The words that stand for an option's values, in flags and in reports alike.
+template <class Value>
+using Names = std::vector<std::pair<std::string, Value>>;
+
+template <class Value>
+const std::string& name_of(const Names<Value>& names, Value value) {
+  return std::find_if(names.begin(), names.end(), [&](const auto& name) { return name.second == value; })
+      ->first;
+}
+
+inline const Names<Mode> mode_names{
+    {"N", Mode::normal}, {"T", Mode::transpose}, {"C", Mode::conjugate}, {"H", Mode::conjugate_transpose}};
+inline const Names<SpmvBackend> backend_names{
+    {"native", SpmvBackend::native}, {"cusparse", SpmvBackend::cusparse}, {"mkl", SpmvBackend::mkl}};
+inline const Names<Direction> direction_names{
+    {"forward", Direction::forward}, {"backward", Direction::backward}, {"symmetric", Direction::symmetric}};
+inline const Names<Method> method_names{
+    {"cg", Method::cg}, {"gmres", Method::gmres}, {"relax", Method::relax}};
+inline const Names<Precision> precision_names{{"double", Precision::matrix}, {"single", Precision::single}};
+inline const Names<MissingDiagonal> missing_diagonal_names{{"error", MissingDiagonal::error},
+                                                           {"skip", MissingDiagonal::skip},
+                                                           {"replace", MissingDiagonal::replace}};
+inline const Names<std::optional<SmootherKind>> smoother_names{
+    {"auto", SmootherKind::automatic},        {"point", SmootherKind::point},
+    {"cluster", SmootherKind::cluster},       {"two-stage", SmootherKind::two_stage},
+    {"sequential", SmootherKind::sequential}, {"none", std::nullopt}};
+
+}  // namespace ksparse::cli
