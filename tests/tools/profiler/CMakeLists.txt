@@ -28,5 +28,8 @@ endfunction()
 foreach(name run recording bad_ends names formats stored ranks verdicts)
   add_profiler_test(${name} profiler)
 endforeach()
+# The suite has its own run under the sanitizers.
+add_profiler_test(library_suite "profiler;unsanitized")
+set_property(TEST profiler.library_suite APPEND PROPERTY ENVIRONMENT SUITE=$<TARGET_FILE:sparse_tests>)
 add_profiler_test(browser "profiler;full")
 add_profiler_test(mpirun "profiler;full")
