@@ -49,6 +49,8 @@ set_target_properties(label-lint PROPERTIES
 if(COMMAND ksparse_warnings)
   ksparse_warnings(label-lint)
 endif()
+# g++ reports a null `this` on a path that Clang's LazyOffsetPtr never takes, once it is inlined into our code.
+target_compile_options(label-lint PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 
 # Not built by default: it gives each source its own entry in compile_commands.json, for editors and clang-tidy.
 add_library(label-lint-sources OBJECT EXCLUDE_FROM_ALL ${sources})
