@@ -4,7 +4,9 @@ import os
 import resource
 import subprocess
 
+# The faults are meant.
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+os.environ["ASAN_OPTIONS"] = "handle_segv=0"
 
 
 def run(*arguments, under=(), status=0, **variables):

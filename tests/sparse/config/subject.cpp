@@ -19,7 +19,7 @@ void overflow(volatile const char* above) {
   frame[1] = 0;
 }
 
-[[gnu::noinline]] void fail(const std::string& how) {
+__attribute__((noinline, no_sanitize("null"))) void fail(const std::string& how) {
   const ksparse::detail::Region outer("App::solve");
   const ksparse::detail::Region inner("App::sweep");
   volatile int* volatile nowhere = nullptr;

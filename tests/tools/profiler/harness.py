@@ -14,6 +14,7 @@ ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if not name.startswith(("KOKKOS_", "KSPARSE_PROF"))},
     "OMP_NUM_THREADS": "1",
     "OMP_PROC_BIND": "false",
+    "ASAN_OPTIONS": "handle_segv=0",  # the faults are meant
 }
 BY_VARIABLE = {"KOKKOS_PROFILE_LIBRARY": PLUGIN, "KOKKOS_TOOLS_LIBS": PLUGIN}
 AWKWARD_LABELS = [

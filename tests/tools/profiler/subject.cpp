@@ -83,7 +83,7 @@ void announce_from_threads(Text /*text*/) {
   for (std::thread& thread : threads) thread.join();
 }
 
-void fault() {
+__attribute__((no_sanitize("null"))) void fault() {
   volatile int* volatile nowhere = nullptr;
   *nowhere = 1;
 }
