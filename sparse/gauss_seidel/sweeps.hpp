@@ -70,8 +70,8 @@ class Sweeps {
     const bool symmetric = how.direction == Direction::symmetric;
     const bool from_zero = how.guess == Guess::zero;
     const std::int64_t halves = how.sweeps * std::int64_t{symmetric ? 2 : 1};
-    const auto travel_of = [&](std::int64_t half) {
-      return how.direction == Direction::backward || (symmetric && half % 2 == 1) ? Travel::backward
+    const auto travel_of = [&](std::int64_t index) {
+      return how.direction == Direction::backward || (symmetric && index % 2 == 1) ? Travel::backward
                                                                                   : Travel::forward;
     };
     if (from_zero && how.sweeps == 1 && !call_.residual && options_.kind != SmootherKind::two_stage) {
@@ -87,15 +87,15 @@ class Sweeps {
     }
     // The direction whose triangle t has just been saved for, if any.
     std::optional<Travel> saved;
-    for (std::int64_t half = 0; half < halves; ++half) {
-      const Travel travel = travel_of(half);
-      const bool zero = from_zero && half == 0;
+    for (std::int64_t index = 0; index < halves; ++index) {
+      const Travel travel = travel_of(index);
+      const bool zero = from_zero && index == 0;
       if (options_.kind == SmootherKind::two_stage) {
         two_stage_half(steps, travel, zero);
         continue;
       }
       if (!zero && !saved) subtract_ahead(steps, travel);
-      const bool saves = half + 1 < halves ? symmetric : call_.residual.has_value();
+      const bool saves = index + 1 < halves ? symmetric : call_.residual.has_value();
       Update update = damped(zero ? b_ : t_, zero ? nullptr : x_, 0);
       update.saved = saves ? t_ : nullptr;
       update.rhs = b_;

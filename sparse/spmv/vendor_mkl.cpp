@@ -17,13 +17,13 @@ void check(sparse_status_t status) {
 template <class Value>
 constexpr auto routines_for() {
   if constexpr (std::is_same_v<Value, float>) {
-    return std::tuple(float{}, mkl_sparse_s_create_csr, mkl_sparse_s_mv);
+    return std::tuple(float{}, &mkl_sparse_s_create_csr, &mkl_sparse_s_mv);
   } else if constexpr (std::is_same_v<Value, double>) {
-    return std::tuple(double{}, mkl_sparse_d_create_csr, mkl_sparse_d_mv);
+    return std::tuple(double{}, &mkl_sparse_d_create_csr, &mkl_sparse_d_mv);
   } else if constexpr (std::is_same_v<Value, Kokkos::complex<float>>) {
-    return std::tuple(MKL_Complex8{}, mkl_sparse_c_create_csr, mkl_sparse_c_mv);
+    return std::tuple(MKL_Complex8{}, &mkl_sparse_c_create_csr, &mkl_sparse_c_mv);
   } else {
-    return std::tuple(MKL_Complex16{}, mkl_sparse_z_create_csr, mkl_sparse_z_mv);
+    return std::tuple(MKL_Complex16{}, &mkl_sparse_z_create_csr, &mkl_sparse_z_mv);
   }
 }
 

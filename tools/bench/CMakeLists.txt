@@ -1,0 +1,37 @@
+find_package(CLI11 REQUIRED)
+
+# What needs no Kokkos is compiled without its flags and its compiler wrapper.
+add_library(ksparse_bench_text OBJECT request.cpp results.cpp)
+target_compile_features(ksparse_bench_text PRIVATE cxx_std_17)
+target_include_directories(ksparse_bench_text PRIVATE ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(ksparse_bench_text PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+ksparse_warnings(ksparse_bench_text)
+
+add_executable(ksparse-bench
+  contest.cpp
+  field.cpp
+  main.cpp
+  peers/cusparse.cpp
+  peers/formats.cpp
+  peers/kokkos_kernels_products.cpp
+  peers/kokkos_kernels_smoothers.cpp
+  peers/mkl.cpp
+  problem.cpp
+  shapes.cpp
+  solves.cpp
+  timing.cpp)
+target_link_libraries(ksparse-bench PRIVATE ksparse ksparse_bench_text fmt::fmt)
+ksparse_warnings(ksparse-bench)
+
+# The peers get the instruction set that our kernels get.
+separate_arguments(cpu_flags NATIVE_COMMAND "${KSPARSE_CPU_FLAGS}")
+target_compile_options(ksparse-bench PRIVATE ${cpu_flags})
+
+if(KSPARSE_HAVE_CUSPARSE)
+  target_link_libraries(ksparse-bench PRIVATE CUDA::cusparse)
+  set_property(SOURCE peers/cusparse.cpp PROPERTY COMPILE_DEFINITIONS KSPARSE_HAVE_CUSPARSE)
+endif()
+if(KSPARSE_HAVE_MKL)
+  target_link_libraries(ksparse-bench PRIVATE MKL::MKL)
+  set_property(SOURCE peers/mkl.cpp PROPERTY COMPILE_DEFINITIONS KSPARSE_HAVE_MKL)
+endif()

@@ -1,0 +1,75 @@
+#pragma once
+
+// The comparisons that can be made on one matrix.
+
+#include <ksparse/ksparse.hpp>
+
+#include "field.hpp"
+#include "results.hpp"
+#include "timing.hpp"
+
+namespace bench {
+
+using Details = std::map<std::string, double>;
+using Report = std::function<void(const Result&)>;
+
+struct Rival {
+  std::string name;
+  Task run;
+  Details details = {};
+};
+
+/// Times ours and its rivals in interleaved rounds, and reports a result for each rival.
+void race(const std::string& matrix, const std::string& kernel, const Task& ours,
+          const std::vector<Rival>& rivals, int rounds, const Details& details, const Report& report);
+
+class Contest {
+ public:
+  Contest(std::string name, const std::vector<Peer>& peers, int rounds, Report report);
+
+  /// Against the peers.
+  void spmv();
+  void point();
+  void cluster();
+  void sgs();
+  void cg();
+  void cg_with_set_up();
+  void set_up();
+  /// Against ksparse's own other calls.
+  void update();
+  void one_off();
+  void many_vectors();
+  void kinds();
+
+ private:
+  /// A peer's smoother, with its iterations of CG.
+  struct Solver {
+    const Entrant* smoother;
+    int iterations;
+  };
+
+  const ksparse::SpmvPlan<Matrix>& plan();
+  const ksparse::GaussSeidel<Matrix>& smoother();
+  ksparse::GaussSeidel<Matrix> make_smoother(ksparse::SmootherKind kind, int cluster_size = 0) const;
+  void sweep(const std::string& kernel, const ksparse::GaussSeidel<Matrix>& ours, Role role);
+  /// Races a kernel that memory bounds. The streaming kernel is a rival too, scaled to our bytes.
+  void race_streaming(const std::string& kernel, const Task& ours, Role role, std::size_t held_bytes);
+  const std::vector<Solver>& solvers();
+  /// For tasks that take seconds.
+  int slow_rounds() const { return (rounds_ + 1) / 3 + 1; }
+
+  std::string name_;
+  Problem problem_;
+  Field field_;
+  int rounds_;
+  Report report_;
+  Space space_;
+  std::optional<ksparse::SpmvPlan<Matrix>> plan_;
+  std::optional<ksparse::GaussSeidel<Matrix>> smoother_;
+  std::optional<std::vector<Solver>> solvers_;
+};
+
+/// Odd shapes against regular ones of the same size. These make their own matrices.
+void race_shapes(int rounds, const Report& report);
+
+}  // namespace bench

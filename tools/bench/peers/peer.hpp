@@ -1,0 +1,48 @@
+#pragma once
+
+// What the benchmark asks of another library. The peers' files see none of ksparse's kernels, so that a
+// change to those does not rebuild them.
+
+#include <ksparse/support/kokkos.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+using Space = Kokkos::DefaultExecutionSpace;
+using Device = ksparse::DefaultDevice;
+using Matrix = KokkosSparse::CrsMatrix<double, int, Device, void, int>;
+using Vector = Kokkos::View<double*, Device>;
+
+/// out = A in, or one symmetric sweep from zero on A out = in.
+using Apply = std::function<void(const Vector& in, const Vector& out)>;
+
+enum class Role { product, point, cluster, smoother };
+
+/// One way to call a peer. `set_up` may keep the matrix, and gives an empty Apply if the way does not suit
+/// it.
+struct Setting {
+  std::string name;
+  std::function<Apply(const Matrix&)> set_up;
+};
+
+/// The benchmark tries each setting, and keeps the fastest that gives the right answer.
+struct Peer {
+  std::string library;
+  std::string name;
+  Role role;
+  std::vector<Setting> settings;
+  bool in_colour_order = false;  // it is given the matrix permuted by colour, at no cost to it
+};
+
+/// Each is empty if its library was not found at build time.
+std::vector<Peer> kokkos_kernels_products();
+std::vector<Peer> kokkos_kernels_smoothers();
+std::vector<Peer> cusparse_peers();
+std::vector<Peer> mkl_peers();
+
+inline Vector make_vector(std::int64_t rows) { return Vector("KokkosSparse::bench::vector", rows); }
+
+}  // namespace bench
