@@ -18,6 +18,8 @@ using Row = std::vector<int>;
 /// Appends a row's columns, its own among them, in any order and maybe twice.
 using Neighbours = std::function<void(int row, Row& columns)>;
 
+constexpr Count no_row = Count{1} << 32;  // for draws that are no edge's weight
+
 double uniform(Count a, Count b) { return static_cast<double>(detail::scramble(a, b) >> 11) * 0x1p-53; }
 
 HostMatrix assemble(int rows, const Neighbours& neighbours) {
@@ -100,7 +102,7 @@ HostMatrix mesh(int count) {
   constexpr int bits = 21;
   // A uniform Morton code is a uniform point, so the codes are drawn and sorted, and then taken apart.
   std::vector<Count> codes(count);
-  for (int k = 0; k < count; ++k) codes[k] = detail::scramble(k, ~Count{0}) >> 1;
+  for (int k = 0; k < count; ++k) codes[k] = detail::scramble(k, no_row) >> 1;
   std::sort(codes.begin(), codes.end());
   std::vector<std::array<float, 3>> points(count);
   for (int k = 0; k < count; ++k) {
@@ -139,7 +141,7 @@ HostMatrix powerlaw(int count) {
     for (int row = 0; row < count; ++row) {
       add(row, row);
       for (int link = 0; link < 8; ++link) {
-        const double u = uniform(row, ~Count(link));
+        const double u = uniform(row, no_row + link);
         const auto other = static_cast<int>(count * u * u * u);
         add(row, other);
         add(other, row);

@@ -22,7 +22,7 @@ std::optional<std::vector<OffDiagonal>> find_diagonals(const SpaceOf<Device>& sp
   Kokkos::parallel_for(
       "KokkosSparse::colouring::find_diagonals", range(space, runs), KOKKOS_LAMBDA(std::int64_t run) {
         int* const offsets = table.data();
-        int& found = offsets[2 * slots];
+        int& found = offsets[table.size() - 1];
         if (peek(found) > most) return;
         each_entry(edges, run, entry_run<Device>, [&](std::int64_t k, int row) {
           const int column = edges.column(k);

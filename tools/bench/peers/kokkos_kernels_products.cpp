@@ -1,8 +1,10 @@
-#include <KokkosSparse_spmv.hpp>
+#include "peer.hpp"
 
+// Kokkos Kernels 3.4's header relies on these.
+#include <iostream>
 #include <memory>
 
-#include "peer.hpp"
+#include <KokkosSparse_spmv.hpp>
 
 namespace bench {
 
