@@ -20,6 +20,17 @@ namespace {
 /// Searched last. It holds the headers that Clang's CUDA wrapper includes and CUDA 13 no longer has.
 constexpr const char* stub_folder = "/label-lint/stubs";
 
+// nvcc's loads and stores with a cache hint, most of which Clang's CUDA headers lack.
+constexpr const char* cache_hints = R"(#pragma clang system_header
+#ifdef __CUDA__
+#define LABEL_LINT_LOAD(name) template <class T> __attribute__((device)) T name(const T*);
+#define LABEL_LINT_STORE(name) template <class T, class U> __attribute__((device)) void name(T*, U);
+LABEL_LINT_LOAD(__ldca) LABEL_LINT_LOAD(__ldcg) LABEL_LINT_LOAD(__ldcs) LABEL_LINT_LOAD(__ldcv)
+LABEL_LINT_LOAD(__ldlu)
+LABEL_LINT_STORE(__stcg) LABEL_LINT_STORE(__stcs) LABEL_LINT_STORE(__stwb) LABEL_LINT_STORE(__stwt)
+#endif
+)";
+
 class ErrorCollector : public DiagnosticConsumer {
  public:
   explicit ErrorCollector(std::vector<Note>& errors) : errors_(errors) {}
@@ -99,6 +110,8 @@ Parse parse(const Command& command, const Config& config) {
   for (const char* header : {"texture_fetch_functions.h", "curand_mtgp32_kernel.h"}) {
     stubs->addFile(Twine(stub_folder) + "/" + header, 0, llvm::MemoryBuffer::getMemBuffer(""));
   }
+  const std::string prelude = std::string(stub_folder) + "/cache_hints.h";
+  stubs->addFile(prelude, 0, llvm::MemoryBuffer::getMemBuffer(cache_hints));
   // A physical file system has its own working directory, so threads do not share the process's.
   const auto disk =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::createPhysicalFileSystem());
@@ -110,7 +123,7 @@ Parse parse(const Command& command, const Config& config) {
   }
   const auto files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), disk);
   std::vector<std::string> arguments = command.arguments;
-  arguments.insert(arguments.begin() + 1, {"-idirafter", stub_folder});
+  arguments.insert(arguments.begin() + 1, {"-idirafter", stub_folder, "-include", prelude});
 
   ErrorCollector collector(result.errors);
   tooling::ToolInvocation invocation(arguments, std::make_unique<FactAction>(config, result), files.get());

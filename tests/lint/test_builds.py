@@ -60,7 +60,7 @@ class Builds(LintTest):
         self.write(
             "a.cpp",
             BRANCHES.replace("#ifdef DEVICE", "#if defined(__CUDACC__) && HOST_FLAG")
-            + "__global__ void k() {}",
+            + "__global__ void k(double* x, int* i) { __stcs(x, __ldcs(x) + __ldlu(i) + __ldcg(i)); }",
         )
         nvcc = [
             "-expt-extended-lambda",
