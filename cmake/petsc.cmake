@@ -1,0 +1,25 @@
+# Finds PETSc and its MPI as KSPARSE_BUILD_PETSC asks. The target ksparse_petsc_dependencies exists if it did.
+
+if(KSPARSE_BUILD_PETSC STREQUAL "AUTO")
+  set(petsc_demand QUIET)
+elseif(KSPARSE_BUILD_PETSC)
+  set(petsc_demand REQUIRED)
+else()
+  return()
+endif()
+
+find_package(PkgConfig ${petsc_demand})
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(PETSc ${petsc_demand} IMPORTED_TARGET PETSc>=3.18)
+endif()
+if(PETSc_FOUND)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI ${petsc_demand} COMPONENTS CXX)
+endif()
+if(NOT PETSc_FOUND OR NOT MPI_CXX_FOUND)
+  message(STATUS "ksparse: no PETSc 3.18 or later with MPI was found, so the PETSc plug-in is left out")
+  return()
+endif()
+
+add_library(ksparse_petsc_dependencies INTERFACE)
+target_link_libraries(ksparse_petsc_dependencies INTERFACE PkgConfig::PETSc MPI::MPI_CXX)

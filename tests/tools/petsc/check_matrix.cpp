@@ -1,0 +1,111 @@
+// The products of aijksparse against those of aij.
+
+#include <functional>
+#include <vector>
+
+#include "support.hpp"
+
+namespace {
+
+void expect_ours(Mat a, const std::string& when) {
+  MatType type = nullptr;
+  ok(MatGetType(a, &type));
+  expect(std::string(type).find(MATAIJKSPARSE) == 3, "the type is aijksparse " + when);
+}
+
+void expect_same_products(Mat ours, Mat theirs, const std::string& when) {
+  PetscInt rows = 0;
+  PetscInt cols = 0;
+  ok(MatGetSize(theirs, &rows, &cols));
+  expect_ours(ours, when);
+  for (const bool transposed : {false, true}) {
+    const auto multiply = transposed ? MatMultTranspose : MatMult;
+    const auto multiply_add = transposed ? MatMultTransposeAdd : MatMultAdd;
+    const std::string claim = (transposed ? "transposed products agree " : "products agree ") + when;
+    const PetscInt outputs = transposed ? cols : rows;
+    const Vector x(1, transposed ? rows : cols);
+    const Vector y(2, outputs);
+    const Vector found(3, outputs);
+    const Vector expected(4, outputs);
+    ok(multiply(ours, x, found));
+    ok(multiply(theirs, x, expected));
+    expect_equal(found, expected, claim);
+    ok(multiply_add(ours, x, found, found));
+    ok(multiply_add(theirs, x, expected, expected));
+    expect_equal(found, expected, claim + ", added in place");
+    ok(multiply_add(ours, x, y, found));
+    ok(multiply_add(theirs, x, y, expected));
+    expect_equal(found, expected, claim + ", added to a third vector");
+  }
+}
+
+void rectangular_matrices_multiply() {
+  for (const PetscInt cols : {40, 400}) {
+    Mat ours = make_matrix(MATAIJKSPARSE, cols);
+    Mat theirs = make_matrix(MATAIJ, cols);
+    expect_same_products(ours, theirs, "with " + std::to_string(cols) + " columns");
+    ok(MatDestroy(&ours));
+    ok(MatDestroy(&theirs));
+  }
+}
+
+void products_follow_every_change() {
+  Mat ours = make_matrix(MATAIJKSPARSE);
+  Mat theirs = make_matrix(MATAIJ);
+  Mat other = make_matrix(MATAIJ, order, 11);
+  const Vector v(5);
+  const PetscInt row = 80;
+  const std::vector<std::pair<const char*, std::function<void(Mat)>>> changes{
+      {"nothing", [](Mat) {}},
+      {"a new value", [](Mat a) { set_entry(a, 3, 4, 9); }},
+      {"new entries", [](Mat a) { set_entry(a, 3, 20, 9), set_entry(a, 3, order - 9, 8); }},
+      {"MatScale", [](Mat a) { ok(MatScale(a, 3)); }},
+      {"MatShift", [](Mat a) { ok(MatShift(a, 3)); }},
+      {"MatDiagonalScale", [&](Mat a) { ok(MatDiagonalScale(a, v, v)); }},
+      {"MatDiagonalSet", [&](Mat a) { ok(MatDiagonalSet(a, v, ADD_VALUES)); }},
+      {"MatZeroRows", [&](Mat a) { ok(MatZeroRows(a, 1, &row, 2, nullptr, nullptr)); }},
+      {"MatZeroRowsColumns", [&](Mat a) { ok(MatZeroRowsColumns(a, 1, &row, 4, nullptr, nullptr)); }},
+      {"MatAXPY", [&](Mat a) { ok(MatAXPY(a, 2, other, DIFFERENT_NONZERO_PATTERN)); }},
+      {"MatTranspose", [](Mat a) { ok(MatTranspose(a, MAT_INPLACE_MATRIX, &a)); }},
+      {"MatStoreValues",
+       [](Mat a) {
+         ok(MatSetOption(a, MAT_NEW_NONZERO_LOCATIONS, PETSC_FALSE));
+         ok(MatStoreValues(a));
+       }},
+      {"MatZeroEntries", [](Mat a) { ok(MatZeroEntries(a)); }},
+      {"MatRetrieveValues", [](Mat a) { ok(MatRetrieveValues(a)); }}};
+  for (const auto& [name, change] : changes) {
+    change(ours);
+    change(theirs);
+    expect_same_products(ours, theirs, std::string("after ") + name);
+  }
+  for (Mat* a : {&ours, &theirs, &other}) ok(MatDestroy(a));
+}
+
+void matrices_are_converted_and_duplicated() {
+  Mat theirs = make_matrix(MATAIJ);
+  Mat converted = nullptr;
+  Mat duplicate = nullptr;
+  Mat back = nullptr;
+  Mat retyped = make_matrix(MATAIJ);
+  ok(MatConvert(theirs, MATAIJKSPARSE, MAT_INITIAL_MATRIX, &converted));
+  expect_same_products(converted, theirs, "after MatConvert");
+  ok(MatDuplicate(converted, MAT_COPY_VALUES, &duplicate));
+  ok(MatScale(converted, 2));
+  expect_same_products(duplicate, theirs, "after MatDuplicate");
+  ok(MatConvert(converted, MATAIJ, MAT_INITIAL_MATRIX, &back));
+  expect_same_products(converted, back, "after converting back");
+  ok(MatConvert(theirs, MATAIJKSPARSE, MAT_REUSE_MATRIX, &converted));
+  expect_same_products(converted, theirs, "after converting again");
+  ok(MatSetType(retyped, MATAIJKSPARSE));
+  expect_same_products(retyped, theirs, "after MatSetType");
+  for (Mat* a : {&theirs, &converted, &duplicate, &back, &retyped}) ok(MatDestroy(a));
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  return run(
+      count, arguments,
+      {rectangular_matrices_multiply, products_follow_every_change, matrices_are_converted_and_duplicated});
+}

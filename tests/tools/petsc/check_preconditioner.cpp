@@ -1,0 +1,184 @@
+// The preconditioner against PCSOR, which sweeps in the same order as the sequential kind.
+
+#include <array>
+
+#include "support.hpp"
+
+namespace {
+
+/// Richardson iteration with a preconditioner that `options` describe.
+class Solver {
+ public:
+  Solver(Mat a, const std::string& options) {
+    ok(PetscOptionsCreate(&options_));
+    ok(PetscOptionsInsertString(
+        options_, ("-ksp_type richardson -ksp_max_it 3 -ksp_norm_type none " + options).c_str()));
+    ok(KSPCreate(PETSC_COMM_WORLD, &ksp));
+    ok(KSPGetPC(ksp, &pc));
+    ok(PetscObjectSetOptions(reinterpret_cast<PetscObject>(ksp), options_));
+    ok(PetscObjectSetOptions(reinterpret_cast<PetscObject>(pc), options_));
+    ok(KSPSetOperators(ksp, a, a));
+    ok(KSPSetFromOptions(ksp));
+  }
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
+  ~Solver() {
+    KSPDestroy(&ksp);
+    PetscOptionsDestroy(&options_);
+  }
+
+  KSP ksp = nullptr;
+  PC pc = nullptr;
+
+ private:
+  PetscOptions options_ = nullptr;
+};
+
+const std::string sequential = "-pc_type ksparse -pc_ksparse_kind sequential ";
+const std::string sor = "-pc_type sor -mat_no_inode ";
+
+void expect_same_application(const Solver& ours, const Solver& theirs, const std::string& when) {
+  const Vector b(1);
+  const Vector found(2);
+  const Vector expected(3);
+  ok(PCApply(ours.pc, b, found));
+  ok(PCApply(theirs.pc, b, expected));
+  expect_equal(found, expected, "PCApply agrees " + when);
+}
+
+void expect_same_iterations(const Solver& ours, const Solver& theirs, const std::string& when) {
+  for (const PetscBool guess : {PETSC_FALSE, PETSC_TRUE}) {
+    const Vector b(1);
+    const Vector found(2);
+    const Vector expected(2);
+    ok(KSPSetInitialGuessNonzero(ours.ksp, guess));
+    ok(KSPSetInitialGuessNonzero(theirs.ksp, guess));
+    ok(KSPSolve(ours.ksp, b, found));
+    ok(KSPSolve(theirs.ksp, b, expected));
+    expect_equal(found, expected, (guess ? "Richardson from a guess agrees " : "Richardson agrees ") + when);
+  }
+}
+
+void sweeps_equal_those_of_sor() {
+  Mat a = make_matrix(MATAIJ);
+  for (const std::string sweep : {"forward", "backward", "symmetric"}) {
+    const std::array<std::pair<const char*, const char*>, 3> counts{
+        {{"", ""},
+         {"-pc_ksparse_its 2 -pc_ksparse_lits 3", "-pc_sor_its 2 -pc_sor_lits 3"},
+         {"-pc_ksparse_omega 1.3", "-pc_sor_omega 1.3"}}};
+    for (const auto& [our_counts, their_counts] : counts) {
+      const std::string options = std::string(our_counts).append(" -pc_ksparse_sweep ").append(sweep);
+      const Solver ours(a, sequential + options);
+      const Solver theirs(a, (sor + their_counts).append(" -pc_sor_local_").append(sweep));
+      expect_same_application(ours, theirs, "with " + options);
+      expect_same_iterations(ours, theirs, "with " + options);
+    }
+  }
+  ok(MatDestroy(&a));
+}
+
+/// A forward l1 sweep is x += (L + D + the ghosts' magnitudes)^-1 (b - A x): SOR on a matrix with that
+/// diagonal.
+void the_l1_diagonal_adds_the_ghosts() {
+  Mat a = make_matrix(MATAIJ);
+  Mat enlarged = make_matrix(MATAIJ);
+  PetscInt first = 0;
+  PetscInt end = 0;
+  ok(MatGetOwnershipRange(a, &first, &end));
+  for (PetscInt row = first; row < end; ++row) {
+    PetscInt count = 0;
+    const PetscInt* columns = nullptr;
+    const PetscScalar* values = nullptr;
+    PetscReal sum = 0;
+    ok(MatGetRow(a, row, &count, &columns, &values));
+    for (PetscInt k = 0; k < count; ++k)
+      sum += columns[k] < first || columns[k] >= end ? PetscAbsScalar(values[k]) : 0;
+    ok(MatRestoreRow(a, row, &count, &columns, &values));
+    ok(MatSetValue(enlarged, row, row, row % 5 == 0 ? -sum : sum, ADD_VALUES));
+  }
+  assemble(enlarged);
+  const Solver ours(a, sequential + "-pc_ksparse_diagonal l1 -pc_ksparse_sweep forward");
+  // A monitor makes PETSc form the residual with the operator.
+  const Solver theirs(a, sor + "-pc_sor_local_forward -ksp_monitor ascii:/dev/null");
+  ok(KSPSetOperators(theirs.ksp, a, enlarged));
+  expect_same_application(ours, theirs, "with the l1 diagonal");
+  expect_same_iterations(ours, theirs, "with the l1 diagonal");
+  ok(MatDestroy(&a));
+  ok(MatDestroy(&enlarged));
+}
+
+void the_smoother_follows_its_matrix() {
+  Mat a = make_matrix(MATAIJKSPARSE);
+  Mat other = make_matrix(MATAIJ, order, 11);
+  const Solver ours(a, sequential);
+  const Solver theirs(a, sor);
+  expect_same_iterations(ours, theirs, "at first");
+  ok(MatScale(a, 2));
+  expect_same_iterations(ours, theirs, "with new values");
+  set_entry(a, 3, order - 9, 1);
+  expect_same_iterations(ours, theirs, "with a new ghost on one rank");
+  ok(MatAXPY(a, 1, other, DIFFERENT_NONZERO_PATTERN));
+  expect_same_iterations(ours, theirs, "with a new pattern");
+  ok(MatDestroy(&a));
+  ok(MatDestroy(&other));
+}
+
+void a_reused_smoother_solves_the_new_system() {
+  Mat a = make_matrix(MATAIJ);
+  Mat old = make_matrix(MATAIJ);
+  const Solver ours(a, sequential + "-ksp_reuse_preconditioner");
+  const Solver theirs(a, sor + "-ksp_monitor ascii:/dev/null");
+  ok(KSPSetOperators(theirs.ksp, a, old));
+  ok(KSPSetUp(ours.ksp));
+  set_entry(a, 3, order - 9, 1);
+  ok(MatShift(a, 0.5));
+  expect_same_iterations(ours, theirs, "when the preconditioner is reused");
+  ok(MatDestroy(&a));
+  ok(MatDestroy(&old));
+}
+
+PetscErrorCode keep_message(MPI_Comm, int, const char*, const char*, PetscErrorCode code, PetscErrorType type,
+                            const char* message, void* kept) {
+  if (type == PETSC_ERROR_INITIAL) *static_cast<std::string*>(kept) = message;
+  return code;
+}
+
+void expect_refusal(const Solver& solver, const std::string& cause) {
+  const Vector b(1);
+  const Vector x(2);
+  std::string message;
+  ok(PetscPushErrorHandler(keep_message, &message));
+  const PetscErrorCode code = PCApply(solver.pc, b, x);
+  ok(PetscPopErrorHandler());
+  expect(code != 0 && message.find(cause) != std::string::npos,
+         "this rank hears \"" + cause + "\", not \"" + message + '"');
+}
+
+void every_rank_hears_of_one_ranks_fault_and_can_go_on() {
+  Mat a = make_matrix(MATAIJ);
+  const Solver ours(a, sequential);
+  const Solver theirs(a, sor);
+  expect_same_application(ours, theirs, "before the fault");
+  set_entry(a, 141, 141, 0);
+  expect_refusal(ours, "1 row has a zero, absent or non-finite diagonal");
+  expect_refusal(ours, "global row 141");
+  const Solver skipping(a, sequential + "-pc_ksparse_missing_diagonal skip");
+  ok(PCSetUp(skipping.pc));
+  set_entry(a, 141, 141, 5);
+  expect_same_application(ours, theirs, "once the fault is mended");
+  expect_refusal(Solver(a, sequential + "-pc_ksparse_omega -1"),
+                 "omega: expected a positive number, given -1");
+  ok(MatDestroy(&a));
+
+  a = make_matrix(MATDENSE);
+  expect_refusal(Solver(a, sequential), "expected a matrix of type aij");
+  ok(MatDestroy(&a));
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  return run(count, arguments,
+             {sweeps_equal_those_of_sor, the_l1_diagonal_adds_the_ghosts, the_smoother_follows_its_matrix,
+              a_reused_smoother_solves_the_new_system, every_rank_hears_of_one_ranks_fault_and_can_go_on});
+}

@@ -1,0 +1,25 @@
+"""Programs that link the plug-in. On four ranks, two have no rows."""
+
+import os
+import unittest
+from pathlib import Path
+
+from harness import launch
+
+
+class Linked(unittest.TestCase):
+    def check(self, name, ranks, *arguments):
+        done = launch(ranks, Path(os.environ["PROGRAMS"], f"petsc_check_{name}"), *arguments)
+        self.assertEqual(done.returncode, 0, done.stdout)
+        self.assertRegex(done.stdout, r"[1-9] checks passed")
+        return done.stdout
+
+    def test_the_types_agree_with_petscs_own_and_leak_nothing(self):
+        for name in ("matrix", "preconditioner"):
+            for ranks in (1, 2, 4):
+                with self.subTest(name=name, ranks=ranks):
+                    self.assertRegex(self.check(name, ranks, "-malloc_dump"), r"\A\d checks passed\n\Z")
+
+    def test_kokkos_is_ended_by_whoever_started_it(self):
+        self.check("lifetime", 2)
+        self.check("lifetime", 1, "own")

@@ -1,0 +1,29 @@
+add_library(ksparse_petsc_static STATIC
+  errors.cpp
+  halo.cpp
+  local.cpp
+  matrix.cpp
+  preconditioner.cpp
+  runtime.cpp
+  settings.cpp
+  register.cpp)
+# A program that links either library finds and links PETSc itself.
+target_link_libraries(ksparse_petsc_static PUBLIC ksparse PRIVATE $<BUILD_INTERFACE:ksparse_petsc_dependencies>)
+set_target_properties(ksparse_petsc_static PROPERTIES EXPORT_NAME petsc_static POSITION_INDEPENDENT_CODE ON)
+
+# A static Kokkos becomes private to the plug-in. Were its symbols visible, they would bind to whatever other
+# Kokkos the process holds: Debian's PETSc loads a Serial one, through Trilinos.
+add_library(ksparse_petsc SHARED register.cpp)
+target_link_libraries(ksparse_petsc PRIVATE ksparse_petsc_static ksparse_petsc_dependencies)
+# PetscFinalize closes it before MPI_Finalize ends Kokkos, so it is never unloaded.
+target_link_options(ksparse_petsc PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)
+set_target_properties(ksparse_petsc PROPERTIES EXPORT_NAME petsc)
+
+foreach(target ksparse_petsc ksparse_petsc_static)
+  target_include_directories(${target} PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  ksparse_warnings(${target})
+endforeach()
+add_library(ksparse::petsc ALIAS ksparse_petsc)
+add_library(ksparse::petsc_static ALIAS ksparse_petsc_static)

@@ -1,0 +1,60 @@
+#pragma once
+
+// The library's smoother and product for one rank's block, on PETSc's host arrays. They throw what the
+// library throws, and have finished when they return.
+
+#include "rows.hpp"
+
+#include <ksparse/gauss_seidel/options.hpp>
+#include <ksparse/spmv/options.hpp>
+
+#include <memory>
+
+namespace ksparse::petsc {
+
+/// How often an object has analysed a pattern, and how often it has only taken new values.
+struct Loads {
+  int set_ups = 0;
+  int refreshes = 0;
+};
+
+class LocalSmoother {
+ public:
+  struct Summary {
+    SmootherKind kind;
+    int cluster_size;
+    int colours;
+    std::size_t bytes;
+    int threads;
+    Loads loads;
+  };
+
+  explicit LocalSmoother(const GaussSeidelOptions& options);
+  ~LocalSmoother();
+
+  /// Keeps the colouring if the pattern is unchanged. `diagonal` replaces the matrix's own, and may be null.
+  void load(const Rows& a, const PetscScalar* diagonal);
+  void apply(const PetscScalar* b, PetscScalar* x, const SweepOptions& options);
+  Summary summary() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+class LocalProduct {
+ public:
+  LocalProduct();
+  ~LocalProduct();
+
+  /// Keeps the analysis if the pattern is unchanged.
+  void load(const Rows& a);
+  /// y = op(A) x + beta y
+  void apply(Mode mode, const PetscScalar* x, PetscReal beta, PetscScalar* y);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ksparse::petsc

@@ -1,0 +1,197 @@
+#include "preconditioner.hpp"
+
+#include "errors.hpp"
+#include "halo.hpp"
+#include "settings.hpp"
+
+#include <petsc/private/pcimpl.h>
+
+#include <limits>
+#include <optional>
+
+namespace ksparse::petsc {
+namespace {
+
+struct Preconditioner {
+  Settings settings;
+  std::optional<LocalSmoother> smoother;
+  std::optional<Halo> halo;  // for a parallel matrix
+  PetscInt entries = 0;
+};
+
+Preconditioner& data_of(PC pc) { return *static_cast<Preconditioner*>(pc->data); }
+
+PetscErrorCode reset(PC pc) {
+  data_of(pc).smoother.reset();
+  data_of(pc).halo.reset();
+  pc->setupcalled = PETSC_FALSE;
+  return PETSC_SUCCESS;
+}
+
+/// One rank's part of the set-up. Returns what went wrong, or nothing.
+std::string load(Preconditioner& data, PetscInt first_row, const Rows& own, const Rows& others,
+                 const PetscInt* ghost_columns) {
+  if (own.count != own.cols) {
+    return "ksparse: expected as many local columns as local rows, given " + std::to_string(own.count) +
+           " x " + std::to_string(own.cols);
+  }
+  try {
+    if (!data.smoother) data.smoother.emplace(data.settings.smoother);
+    std::vector<PetscScalar> diagonal;
+    if (data.halo) data.halo->load(others, ghost_columns);
+    if (data.halo && data.settings.smoother.diagonal == DiagonalKind::l1)
+      diagonal = data.halo->l1_diagonal(own);
+    data.smoother->load(own, diagonal.empty() ? nullptr : diagonal.data());
+    data.entries = own.entries();
+    return {};
+  } catch (const DiagonalError& error) {
+    return error.what() + (" (global row " + std::to_string(first_row + error.first_row())) +
+           "); see -pc_ksparse_missing_diagonal";
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+PetscErrorCode set_up_anew_or_refresh(PC pc) {
+  Preconditioner& data = data_of(pc);
+  PetscBool is_sequential = PETSC_FALSE;
+  PetscBool is_parallel = PETSC_FALSE;
+  PetscCall(PetscObjectBaseTypeCompare(object_of(pc->pmat), MATSEQAIJ, &is_sequential));
+  PetscCall(PetscObjectBaseTypeCompare(object_of(pc->pmat), MATMPIAIJ, &is_parallel));
+  PetscCheck(is_sequential || is_parallel, comm_of(pc), PETSC_ERR_SUP,
+             "ksparse: expected a matrix of type aij, given %s", object_of(pc->pmat)->type_name);
+  PetscBool is_assembled = PETSC_FALSE;
+  PetscCall(MatAssembled(pc->pmat, &is_assembled));
+  PetscCall(raise_together(comm_of(pc), is_assembled ? "" : "ksparse: the matrix is not assembled"));
+
+  Mat block = pc->pmat;
+  BorrowedRows own;
+  BorrowedRows others;
+  const PetscInt* ghost_columns = nullptr;
+  if (is_parallel) {
+    Mat coupling = nullptr;
+    PetscCall(MatMPIAIJGetSeqAIJ(pc->pmat, &block, &coupling, &ghost_columns));
+    PetscCall(others.borrow(coupling));
+    if (!data.halo) data.halo.emplace();
+  } else {
+    data.halo.reset();
+  }
+  PetscCall(own.borrow(block));
+  PetscInt first_row = 0;
+  PetscCall(MatGetOwnershipRange(pc->pmat, &first_row, nullptr));
+  PetscCall(raise_together(comm_of(pc), load(data, first_row, own, others, ghost_columns)));
+  return data.halo ? data.halo->connect(pc->pmat) : PETSC_SUCCESS;
+}
+
+PetscErrorCode set_up(PC pc) {
+  const PetscErrorCode code = guarded([&] { return set_up_anew_or_refresh(pc); });
+  // PETSc has noted the matrix as done, and would not call again.
+  if (code != PETSC_SUCCESS) PetscCall(reset(pc));
+  return code;
+}
+
+/// Sweeps within this rank, with the ghosts as they are now.
+PetscErrorCode sweep(Preconditioner& data, Vec b, Vec x, Guess guess, int sweeps) {
+  const bool with_ghosts = data.halo && guess == Guess::given;
+  if (with_ghosts) PetscCall(data.halo->exchange(x));
+  const PetscScalar* given = nullptr;
+  PetscScalar* result = nullptr;
+  PetscCall(VecGetArrayRead(b, &given));
+  PetscCall(guess == Guess::zero ? VecGetArrayWrite(x, &result) : VecGetArray(x, &result));
+  const PetscScalar* rhs = given;
+  if (with_ghosts) PetscCall(data.halo->subtract_from(given, &rhs));
+  PetscCall(guarded([&]() -> PetscErrorCode {
+    data.smoother->apply(rhs, result, {data.settings.direction, sweeps, guess, std::nullopt});
+    return PETSC_SUCCESS;
+  }));
+  PetscCall(guess == Guess::zero ? VecRestoreArrayWrite(x, &result) : VecRestoreArray(x, &result));
+  PetscCall(VecRestoreArrayRead(b, &given));
+  return PetscLogFlops(2.0 * data.entries * sweeps);
+}
+
+/// x <- x + M^-1 (b - P x), `applications` times, for the matrix P of the set-up.
+PetscErrorCode iterate(PC pc, Vec b, Vec x, Guess guess, PetscInt applications) {
+  Preconditioner& data = data_of(pc);
+  const std::int64_t lits = data.settings.lits;
+  // Without ghosts nothing comes between the iterations, and the library passes sums from sweep to sweep.
+  const std::int64_t most_at_once = data.halo ? 1 : std::numeric_limits<int>::max() / lits;
+  for (std::int64_t left = std::int64_t{applications} * data.settings.its; left > 0; left -= most_at_once) {
+    PetscCall(sweep(data, b, x, guess, static_cast<int>(std::min(left, most_at_once) * lits)));
+    guess = Guess::given;
+  }
+  return PETSC_SUCCESS;
+}
+
+PetscErrorCode apply(PC pc, Vec b, Vec x) { return iterate(pc, b, x, Guess::zero, 1); }
+
+PetscErrorCode apply_transpose(PC pc, Vec b, Vec x) {
+  PetscBool is_known = PETSC_FALSE;
+  PetscBool is_symmetric = PETSC_FALSE;
+  PetscCall(MatIsSymmetricKnown(pc->pmat, &is_known, &is_symmetric));
+  PetscCheck(is_known && is_symmetric && data_of(pc).settings.direction == Direction::symmetric, comm_of(pc),
+             PETSC_ERR_SUP,
+             "ksparse: the transpose needs symmetric sweeps and a matrix marked MAT_SYMMETRIC");
+  return apply(pc, b, x);
+}
+
+/// As PCSOR does, it runs all the iterations and tests no tolerance.
+PetscErrorCode apply_richardson(PC pc, Vec b, Vec x, Vec residual, PetscReal /*rtol*/, PetscReal /*abstol*/,
+                                PetscReal /*dtol*/, PetscInt iterations, PetscBool from_zero, PetscInt* done,
+                                PCRichardsonConvergedReason* reason) {
+  *done = iterations;
+  *reason = PCRICHARDSON_CONVERGED_ITS;
+  PetscObjectState state = 0;
+  PetscCall(PetscObjectStateGet(object_of(pc->mat), &state));
+  if (pc->mat == pc->pmat && state == pc->matstate) {
+    return iterate(pc, b, x, from_zero ? Guess::zero : Guess::given, iterations);
+  }
+  // The smoother holds another matrix than the operator, so sweeps on b would solve another system.
+  Vec correction = nullptr;
+  PetscCall(VecDuplicate(x, &correction));
+  if (from_zero) PetscCall(VecSet(x, 0));
+  for (PetscInt iteration = 0; iteration < iterations; ++iteration) {
+    PetscCall(MatResidual(pc->mat, b, x, residual));
+    PetscCall(apply(pc, residual, correction));
+    PetscCall(VecAXPY(x, 1, correction));
+  }
+  return VecDestroy(&correction);
+}
+
+PetscErrorCode set_from_options(PC pc, OptionItems items) {
+  PetscCall(read_options(comm_of(pc), items, data_of(pc).settings));
+  return reset(pc);
+}
+
+PetscErrorCode view(PC pc, PetscViewer viewer) {
+  const Preconditioner& data = data_of(pc);
+  PetscBool is_text = PETSC_FALSE;
+  PetscCall(PetscObjectTypeCompare(object_of(viewer), PETSCVIEWERASCII, &is_text));
+  if (!is_text) return PETSC_SUCCESS;
+  PetscCall(print(viewer, data.settings));
+  return data.smoother ? print(viewer, data.smoother->summary()) : PETSC_SUCCESS;
+}
+
+PetscErrorCode destroy(PC pc) {
+  delete &data_of(pc);
+  pc->data = nullptr;
+  return PETSC_SUCCESS;
+}
+
+}  // namespace
+
+PetscErrorCode create_preconditioner(PC pc) {
+  return guarded([&]() -> PetscErrorCode {
+    pc->data = new Preconditioner;
+    pc->ops->setfromoptions = set_from_options;
+    pc->ops->setup = set_up;
+    pc->ops->apply = apply;
+    pc->ops->applytranspose = apply_transpose;
+    pc->ops->applyrichardson = apply_richardson;
+    pc->ops->view = view;
+    pc->ops->reset = reset;
+    pc->ops->destroy = destroy;
+    return PETSC_SUCCESS;
+  });
+}
+
+}  // namespace ksparse::petsc
