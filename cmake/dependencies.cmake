@@ -1,11 +1,8 @@
 # Finds what the library needs. Targets that a parent project has already made are used as they are.
 
-if(NOT TARGET Kokkos::kokkos)
-  find_package(Kokkos REQUIRED)
-endif()
-if(NOT TARGET Kokkos::kokkoskernels)
-  find_package(KokkosKernels REQUIRED)
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/kokkos.cmake)
+ksparse_find_kokkos(REQUIRED)
+ksparse_find_kokkos_kernels(REQUIRED)
 if(NOT TARGET fmt::fmt)
   find_package(fmt REQUIRED)
 endif()

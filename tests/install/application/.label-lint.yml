@@ -1,0 +1,4 @@
+version: 1
+checks: [all]
+format:
+  namespaces: [App]

@@ -1,0 +1,3 @@
+#include <Kokkos_Core.hpp>
+
+void unlabelled() { Kokkos::parallel_for(1, KOKKOS_LAMBDA(int){}); }
