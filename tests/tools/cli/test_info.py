@@ -50,7 +50,9 @@ class Info(Case):
         )
 
     def test_the_written_matrix_gives_the_same_product(self):
-        self.call("info", "gen:mesh:300", "--output", "mesh.mtx.gz")
+        self.assertLess(
+            self.json("info", "gen:mesh:300", "--output", "mesh.mtx.gz")["row_lengths"]["mean"], 25
+        )
         self.assertEqual(self.result("spmv", "mesh.mtx.gz"), self.result("spmv", "gen:mesh:300"))
 
 

@@ -47,10 +47,8 @@ class Public(Case):
             self.assertLessEqual(found["relative_residual"], 1e-8)
 
     def test_cg_on_jpwh_991_points_to_gmres(self):
-        self.assertRegex(
-            self.call("solve", REAL / "jpwh_991.mtx", "--method", "cg", status=1).stderr,
-            "not symmetric.*GMRES",
-        )
+        done = self.call("solve", REAL / "jpwh_991.mtx", "--method", "cg", status=2)
+        self.assertRegex(done.stderr, "not symmetric.*GMRES")
 
     def test_nos7_converges_or_stagnates_truly(self):
         done = self.call("solve", REAL / "nos7.mtx", "--json", status=None)

@@ -82,11 +82,12 @@ class Methods(Case):
                 self.assertIn(line, self.call("solve", self.matrix(rows), "--output", "x.mtx").stdout)
                 self.assert_close(self.columns("x.mtx")[0], [1, 1], 1e-7)
 
-    def test_cg_on_a_matrix_that_is_not_symmetric_points_to_gmres(self):
-        done = self.call(
-            "solve", self.matrix([[1, 0], [9, 1]]), "--method", "cg", "--smoother", "none", status=1
+    def test_cg_refuses_a_matrix_that_is_not_symmetric_but_for_its_rounding(self):
+        message = "not symmetric, as CG needs: compare entries (2, 1) and (1, 2); try GMRES"
+        self.refused(message, "solve", self.matrix([[1, 0], [9, 1]]), "--method", "cg")
+        self.assertTrue(
+            self.json("solve", self.matrix([[2, 0.333333], [1 / 3, 2]]), "--method", "cg")["converged"]
         )
-        self.assertRegex(done.stderr, r"not symmetric.*\(2, 1\) with \(1, 2\).*--method gmres")
 
 
 class Verdicts(Case):

@@ -27,14 +27,13 @@ struct Choice {
   std::string reason;
 };
 
-Choice choose_method(Job& job, const Survey& found) {
+Choice choose_method(const Job& job, const Survey& found) {
   const std::string symmetric = self_adjoint(job.a);
-  if (const auto at = found.first_not_hermitian; at && job.request.method == Method::cg) {
-    job.warn(fmt::format(
-        "{}: the matrix is not {}, as CG needs: compare ({2}, {3}) with ({3}, {2}); try GMRES, with "
+  if (const auto at = found.first_far_from_hermitian; at && job.request.method == Method::cg) {
+    fail(
+        "{0}: the matrix is not {1}, as CG needs: compare entries ({2}, {3}) and ({3}, {2}); try GMRES, with "
         "--method gmres",
-        job.request.matrix, symmetric, at->row, at->column));
-    return {Method::cg, "as asked, although the matrix is not " + symmetric};
+        job.request.matrix, symmetric, at->row, at->column);
   }
   if (job.request.method) return {*job.request.method, "as asked"};
   if (!found.is_hermitian) return {Method::gmres, "since the matrix is not " + symmetric};
@@ -102,6 +101,7 @@ int solve(Job& job) {
     fail("{}: a solve needs finite values, but row {}, column {} is not", request.matrix, at->row,
          at->column);
   }
+  Choice choice = choose_method(job, found);
   const auto input = load_smoother(request, a);
   const Operands system = load_system(request, a);
   require_finite(request.rhs.value_or("A times ones"), system.given);
@@ -110,7 +110,6 @@ int solve(Job& job) {
   job.set_up_plan();
   job.set_up_smoother(input);
 
-  Choice choice = choose_method(job, found);
   Outcome x = run(job, system, choice.method);
   if (!request.method && choice.method == Method::cg && x.report.status == SolveStatus::breakdown) {
     choice = {Method::gmres, "since CG found the system not positive definite"};

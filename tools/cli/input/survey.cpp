@@ -51,7 +51,7 @@ std::vector<double> survey_rows(const HostMatrix& a, Survey& found) {
 }
 
 void survey_symmetry(const HostMatrix& a, const std::vector<double>& scales, Survey& found) {
-  found.is_symmetric = found.is_skew = found.has_symmetric_pattern = true;
+  found.is_symmetric = found.is_hermitian = found.is_skew = found.has_symmetric_pattern = true;
   // Rows are visited in order, so the place of a_ji in row j only moves on.
   std::vector<std::int64_t> places = a.row_offsets;
   for (std::int64_t i = 0; i < a.rows; ++i) {
@@ -62,16 +62,19 @@ void survey_symmetry(const HostMatrix& a, const std::vector<double>& scales, Sur
       const bool is_stored = place < a.row_offsets[j + 1] && a.column(place) == i;
       const Complex value = value_at(a, k);
       const Complex mirror = is_stored ? value_at(a, place) : 0;
-      const double slack = 1e-12 * std::max(scales[i] * scales[j], magnitude(value));
-      const auto equals = [&](Complex other) { return value == other || magnitude(value - other) <= slack; };
+      const double size = std::max(scales[i] * scales[j], magnitude(value));
+      const auto equals = [&](Complex other, double slack) {
+        return value == other || magnitude(value - other) <= slack * size;
+      };
       found.has_symmetric_pattern &= is_stored;
-      found.is_symmetric &= equals(mirror);
-      found.is_skew &= equals(-mirror);
-      if (!found.first_not_hermitian && !equals(std::conj(mirror)))
-        found.first_not_hermitian = {i + 1, j + 1};
+      found.is_symmetric &= equals(mirror, 1e-12);
+      found.is_hermitian &= equals(std::conj(mirror), 1e-12);
+      found.is_skew &= equals(-mirror, 1e-12);
+      if (!found.first_far_from_hermitian && !equals(std::conj(mirror), 1e-5)) {
+        found.first_far_from_hermitian = {i + 1, j + 1};
+      }
     }
   }
-  found.is_hermitian = !found.first_not_hermitian;
 }
 
 }  // namespace

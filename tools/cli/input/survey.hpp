@@ -21,7 +21,8 @@ struct Survey {
   bool is_hermitian = false;
   bool is_skew = false;
   bool has_symmetric_pattern = false;
-  std::optional<Position> first_not_hermitian;
+  /// The first entry that is not Hermitian even to 1e-5, as a matrix written with six digits would be.
+  std::optional<Position> first_far_from_hermitian;
   std::optional<Position> first_not_finite;
 
   std::int64_t positive_diagonal = 0;

@@ -17,8 +17,6 @@ class Report {
 
   /// A key such as "diagonal/zero" stands in a nested object.
   void set(const std::string& key, const Value& value);
-  void set(const std::string& key, int value) { set(key, Value(std::int64_t{value})); }
-  void set(const std::string& key, const char* value) { set(key, Value(std::string(value))); }
 
   const std::string& text() const { return text_; }
   /// A number that is not finite becomes null.
