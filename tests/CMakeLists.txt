@@ -2,6 +2,8 @@ find_package(Catch2 REQUIRED)
 
 add_subdirectory(sparse)
 if(KSPARSE_BUILD_TOOLS)
+  add_subdirectory(examples)
+  add_subdirectory(tools/cli)
   add_subdirectory(tools/profiler)
 endif()
 if(TARGET ksparse_petsc)
