@@ -16,11 +16,9 @@ from pathlib import Path
 SOURCE, BUILD = Path(os.environ["SOURCE"]), Path(os.environ["BUILD"])
 MATRICES = SOURCE / "../shared/matrices/real"
 ENVIRONMENT = os.environ | {"PATH": f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}"}
-# The pages on building, the lint, PETSc and speed have tests beside their subjects.
-TOPICS = (
-    "tutorial api smoothers command-line files labels profiling configuration from-kokkos-kernels".split()
-)
-PAGES = [SOURCE / "README.md", *(SOURCE / f"docs/{topic}.md" for topic in TOPICS)]
+# Their commands build, need MPI or take minutes, and are left to the tests beside their subjects.
+ELSEWHERE = {"architecture", "building", "lint", "performance", "petsc"}
+PAGES = [SOURCE / "README.md", *(page for page in SOURCE.glob("docs/*.md") if page.stem not in ELSEWHERE)]
 
 
 def blocks(page, *languages):
