@@ -16,11 +16,12 @@ macro(ksparse_find_kokkos_kernels)
   if(NOT TARGET Kokkos::kokkoskernels)
     find_package(KokkosKernels ${ARGN})
   endif()
-  # Debian's target has another name, and no include folder.
+  # Debian's target has another name and no include folder. Its version is that of the Kokkos in the same source.
   if(NOT TARGET Kokkos::kokkoskernels AND TARGET trilinos_kokkoskernels)
     add_library(Kokkos::kokkoskernels INTERFACE IMPORTED)
     target_link_libraries(Kokkos::kokkoskernels INTERFACE trilinos_kokkoskernels Kokkos::kokkos)
     target_include_directories(Kokkos::kokkoskernels INTERFACE ${KokkosKernels_INCLUDE_DIRS})
+    set(KokkosKernels_VERSION ${Kokkos_VERSION})
   endif()
 endmacro()
 

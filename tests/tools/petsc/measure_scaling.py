@@ -26,7 +26,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plugin", help="libksparse_petsc.so")
     parser.add_argument("--examples", default="/usr/share/petsc/3.18/share/petsc/examples/src")
-    parser.add_argument("--size", type=int, default=128, help="grid points to a side")
+    parser.add_argument("--size", type=int, default=112, help="grid points to a side")
     parser.add_argument("--ranks", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--repeats", type=int, default=3)
     given = parser.parse_args()
