@@ -26,6 +26,8 @@ add_library(ksparse STATIC
   spmv/precompiled_real.cpp
   spmv/vendor.cpp
   storage/precompiled.cpp
+  storage/row_sums.cpp
+  storage/slice_passes.cpp
   support/error.cpp
   support/labels.cpp
   support/memory.cpp

@@ -64,7 +64,9 @@ struct ReadDiagonal {
         return total;
       });
     });
-    for (int row = first; has_long_rows && row < first + count; ++row) {
+    // Long rows are often neighbours, so they are dealt out in turn.
+    for (std::int64_t next = item; has_long_rows && next < a.rows; next += divide_up(a.rows, lane_count)) {
+      const auto row = static_cast<int>(next);
       if (positions[row] < 0 || a.length(row) <= longest_short_row) continue;
       read_row(row, lanes.leads(), [&](auto term_of) {
         return sum_over<decltype(term_of(0))>(lanes, a.begin(row), a.end(row), term_of);

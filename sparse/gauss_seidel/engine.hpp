@@ -135,6 +135,14 @@ void SmootherEngine<Arrays>::apply(const Space& space, const SweepCall<Scalar>& 
     require_apart(function, "b and residual", *call.residual, call.b);
   }
   if (parts_->layout.slicing.positions == 0 || call.b.count == 0) return;
+  if (call.b.count > 1 && takes_vectors_singly<Device>(storage())) {
+    for (std::int64_t j = 0; j < call.b.count; ++j) {
+      apply<Scalar>(space,
+                    {call.b.only(j), call.x.only(j),
+                     call.residual ? std::optional(call.residual->only(j)) : std::nullopt, call.options});
+    }
+    return;
+  }
   parts_->with_triangles([&](const auto& triangles) {
     const Sweeps sweeps(space, parts_->options, parts_->layout, triangles, parts_->diagonal, call,
                         parts_->scratch);

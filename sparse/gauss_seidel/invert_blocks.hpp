@@ -27,7 +27,7 @@ struct InvertBlocks {
     const double length = magnitude(pivot);
     if (replace && length <= threshold) {
       pivot = length == 0 ? Exact(threshold) : pivot / length * threshold;
-      keep_greatest<Count>(tally[replaced], 1);
+      keep_greatest(tally[replaced], 1);
       return true;
     }
     return length > greater(threshold, 1 / DBL_MAX) && length <= DBL_MAX;
@@ -87,8 +87,8 @@ struct InvertBlocks {
     }
     if (size > 1 && invert(rows)) return;
     for (int k = 0; k < size * size; ++k) entries[k / size * stride + rows[k % size]] = Exact();
-    keep_least<Count>(tally[first_missing], block * size);
-    Kokkos::atomic_add(&tally[missing], Count{1});
+    keep_least(tally[first_missing], block * size);
+    add_to(tally[missing], Count{1});
   }
 };
 

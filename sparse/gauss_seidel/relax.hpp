@@ -70,6 +70,8 @@ struct Relax {
 /// each leaves its remainder in `remainders`, and the last to be reached applies the inverse to them all.
 template <class Scalar, class Exact>
 struct RelaxBlocks : Relax<Scalar, Exact> {
+  using OneShape = void;
+
   const Slice* slices;
   const int* rows;
   std::int64_t positions;

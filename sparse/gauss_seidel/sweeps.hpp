@@ -72,7 +72,7 @@ class Sweeps {
     const std::int64_t halves = how.sweeps * std::int64_t{symmetric ? 2 : 1};
     const auto travel_of = [&](std::int64_t index) {
       return how.direction == Direction::backward || (symmetric && index % 2 == 1) ? Travel::backward
-                                                                                  : Travel::forward;
+                                                                                   : Travel::forward;
     };
     if (from_zero && how.sweeps == 1 && !call_.residual && options_.kind != SmootherKind::two_stage) {
       return precondition(steps, travel_of(0), symmetric);

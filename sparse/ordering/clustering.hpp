@@ -94,7 +94,7 @@ struct Matching {
     next(vertex) = other;
     sizes(vertex) += sizes(other);
     sizes(other) = 0;
-    keep_greatest<Count>(merged(0), 1);
+    keep_greatest(merged(0), 1);
   }
 };
 

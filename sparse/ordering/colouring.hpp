@@ -44,9 +44,9 @@ struct GreedyColouring {
   }
   KOKKOS_FORCEINLINE_FUNCTION void paint(int vertex, int colour) const {
     *static_cast<volatile int*>(&colours(vertex)) = colour;
-    keep_greatest<Count>(tally(highest), colour);
+    keep_greatest(tally(highest), colour);
   }
-  KOKKOS_FORCEINLINE_FUNCTION void postpone() const { keep_greatest<Count>(tally(unfinished), 1); }
+  KOKKOS_FORCEINLINE_FUNCTION void postpone() const { keep_greatest(tally(unfinished), 1); }
 
   /// Colours a short row, or gives the neighbour that it must wait for.
   KOKKOS_FUNCTION int try_short_row(int vertex) const {

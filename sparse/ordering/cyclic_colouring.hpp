@@ -55,11 +55,11 @@ std::optional<std::vector<OffDiagonal>> find_diagonals(const SpaceOf<Device>& sp
 template <class Device>
 SweepCost sweep_cost(const Pattern& a) {
   const double bytes_per_second = is_gpu<Device> ? 3e12 : 4e10;
-  const double launch = knob("KS_LAUNCH", is_gpu<Device> ? 3e-6 : 5e-6);
+  const double launch = knob("LAUNCH", is_gpu<Device> ? 3e-6 : 5e-6);
   const double cache = is_gpu<Device> ? 4e7 : 1.6e7;
   const double vector = 8.0 * a.rows;
   return {(8.0 * static_cast<double>(a.entries) + 12 * vector) / bytes_per_second, 2 * launch,
-          knob("KS_REREAD", 1) * vector / bytes_per_second * (vector > cache ? 1 : 0.3)};
+          knob("REREAD", 1) * vector / bytes_per_second * (vector > cache ? 1 : 0.3)};
 }
 
 template <class Device>

@@ -30,7 +30,7 @@ Colouring<Device> take_colouring(const char* function, const SpaceOf<Device>& sp
         each_entry(edges, run, entry_run<Device>, [&](std::int64_t k, int row) {
           const int other = edges.column(k);
           if (other < edges.rows && other != row && colours(other) == colours(row)) {
-            keep_least<Count>(clash(0), Count(row) << 32 | other);
+            keep_least(clash(0), Count(row) << 32 | other);
           }
         });
       });

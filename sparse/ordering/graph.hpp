@@ -104,16 +104,19 @@ inline constexpr std::int64_t entry_run = is_gpu<Device> ? 32 : 1 << 14;
 template <class Device>
 bool is_symmetric(const SpaceOf<Device>& space, const Pattern& edges) {
   const auto balance = make_tally<Device>(space, {0});
+  const Share<Device> runs(divide_up(edges.entries, entry_run<Device>), 1);
   Kokkos::parallel_for(
-      "KokkosSparse::graph::check_symmetry", range(space, divide_up(edges.entries, entry_run<Device>)),
-      KOKKOS_LAMBDA(std::int64_t run) {
+      "KokkosSparse::graph::check_symmetry", range(space, runs.workers()),
+      KOKKOS_LAMBDA(std::int64_t worker) {
         Count sum = 0;
-        each_entry(edges, run, entry_run<Device>, [&](std::int64_t k, int row) {
-          const int column = edges.column(k);
-          const Count hash = scramble(Count(lesser(row, column)) << 32 | greater(row, column), 1);
-          sum += column >= edges.rows || column == row ? 0 : column < row ? hash : -hash;
+        runs.each(worker, [&](std::int64_t run) {
+          each_entry(edges, run, entry_run<Device>, [&](std::int64_t k, int row) {
+            const int column = edges.column(k);
+            const Count hash = scramble(Count(lesser(row, column)) << 32 | greater(row, column), 1);
+            sum += column >= edges.rows || column == row ? 0 : column < row ? hash : -hash;
+          });
         });
-        if (sum != 0) Kokkos::atomic_add(&balance(0), sum);
+        add_to(balance(0), sum);
       });
   return to_host(space, balance)[0] == 0;
 }

@@ -162,7 +162,7 @@ Layout<Device> lay_out(const SpaceOf<Device>& space, int matrix_rows, const Grou
         }
         first_slices(t) = slices;
         first_positions(t) = rows;
-        keep_greatest<Count>(deepest(0), slices);
+        keep_greatest(deepest(0), slices);
       });
 
   Layout<Device> layout;

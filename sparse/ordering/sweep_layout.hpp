@@ -81,7 +81,7 @@ Layout<Device> make_sweep_layout(const char* function, const SpaceOf<Device>& sp
     colouring = colour_by_levels<Device>(space, graph.edges);
   } else if (request.colours != nullptr) {
     colouring = take_colouring<Device>(function, space, graph.edges, *request.colours, request.blocks);
-  } else {
+  } else if (knob("CYCLIC", 1)) {
     colouring = colour_cyclically<Device>(space, graph.edges, cost);
   }
   if (!colouring) {

@@ -40,16 +40,16 @@ struct FusedVectors {
   /// Calls visit(lane, position, E^-1, E, D) on the rows of a slice.
   template <class Lanes, class Row>
   KOKKOS_FORCEINLINE_FUNCTION void each_row(const Lanes& lanes, const Slice& slice, Row row) const {
-    PerLane<Lanes, Real> own{};
+    // Without a diagonal of its own, D = omega E. The weights keep that test out of the loop.
     const std::int64_t first = slice.first;
-    if (diagonal != nullptr)
-      lanes.each(slice.lanes, [&](int lane) { own[lane] = real_part(diagonal[first + lane]); });
-    lanes.each(slice.lanes,
-               [&, given = inverse, damping = omega, share = diagonal != nullptr ? 0 : omega](int lane) {
-                 const Real scaled = damping * static_cast<Real>(real_part(given[first + lane]));
-                 const Real e = 1 / scaled;
-                 row(lane, first + lane, scaled, e, own[lane] + share * e);
-               });
+    const Exact* own = diagonal != nullptr ? diagonal : inverse;
+    const Real own_weight = diagonal != nullptr ? 1 : 0;
+    lanes.each(slice.lanes, [&, given = inverse, damping = omega](int lane) {
+      const Real scaled = damping * static_cast<Real>(real_part(given[first + lane]));
+      const Real e = 1 / scaled;
+      row(lane, first + lane, scaled, e,
+          own_weight * static_cast<Real>(real_part(own[first + lane])) + (1 - own_weight) * damping * e);
+    });
   }
 };
 
@@ -65,7 +65,7 @@ struct FusedBackward : FusedVectors<Scalar, Exact> {
     const FusedVectors<Scalar, Exact> v = *this;
     const auto beta = static_cast<RealOf<Scalar>>(v.sums->rho_and_square[v.turn][0] /
                                                   v.sums->rho_and_square[1 - v.turn][0]);
-    PerLane<Lanes, double> sigma{};
+    PerLane<Lanes, double> sigma;
     v.each_row(lanes, visit.slice, [&](int lane, std::int64_t i, auto inverse_e, auto e, auto d) {
       const Scalar new_w = v.u[i] + beta * v.w[i];
       const Scalar new_p = new_w - inverse_e * products[0][lane];
@@ -73,7 +73,7 @@ struct FusedBackward : FusedVectors<Scalar, Exact> {
       v.p[i] = new_p;
       sigma[lane] = real_product(new_p, 2 * e * (new_w - new_p) + d * new_p);
     });
-    const double total = lanes.sum(sigma);
+    const double total = sum_of_first(lanes, visit.slice.lanes, sigma);
     if (lanes.leads()) v.partial[visit.index] = total;
   }
 };
@@ -93,8 +93,8 @@ struct FusedForward : FusedVectors<Scalar, Exact> {
     const double step = v.sums->rho_and_square[v.turn][0] / v.sums->sigma;
     if (!is_cg_step(step)) return;  // the host sees the same, and stops
     const auto alpha = static_cast<RealOf<Scalar>>(step);
-    PerLane<Lanes, double> rho{};
-    PerLane<Lanes, double> square{};
+    PerLane<Lanes, double> rho;
+    PerLane<Lanes, double> square;
     v.each_row(lanes, visit.slice, [&](int lane, std::int64_t i, auto inverse_e, auto e, auto d) {
       const Scalar direction = v.p[i];
       const Scalar new_x = v.x[i] + alpha * direction;
@@ -106,7 +106,8 @@ struct FusedForward : FusedVectors<Scalar, Exact> {
       rho[lane] = inverse_e * real_product(rest, rest);
       square[lane] = real_product(new_r, new_r);
     });
-    const double totals[] = {lanes.sum(rho), lanes.sum(square)};
+    const double totals[] = {sum_of_first(lanes, visit.slice.lanes, rho),
+                             sum_of_first(lanes, visit.slice.lanes, square)};
     if (!lanes.leads()) return;
     v.partial[visit.index] = totals[0];
     v.partial[v.slices + visit.index] = totals[1];

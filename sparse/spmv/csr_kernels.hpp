@@ -57,23 +57,33 @@ struct CsrProduct {
   }
 };
 
-/// Sums the chunks that lie within one row.
+/// Sums the chunks that lie within one row. An item looks at 32 chunks, far apart so that a long row is
+/// shared.
 template <class Arrays, class Scalar>
 struct SumChunks : CsrProduct<Arrays, Scalar> {
+  std::int64_t items;
+
   template <class Lanes>
-  KOKKOS_FUNCTION void operator()(const Lanes& lanes, std::int64_t chunk) const {
-    const std::int64_t begin = chunk * chunk_length;
-    const std::int64_t row = this->row_of(begin);
-    if (row == this->a.rows || this->offset(row + 1) < begin + chunk_length) return;
-    for (std::int64_t j = 0; j < this->operands.y.count; ++j) {
-      const Scalar sum = this->sum_terms(lanes, begin, begin + chunk_length, j);
-      if (lanes.leads()) this->chunk_sums[chunk * this->operands.y.count + j] = sum;
+  KOKKOS_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
+    PerLane<Lanes, bool> inside;
+    lanes.in_turn(lane_count, [&](int lane) {
+      const std::int64_t begin = (lane * items + item) * chunk_length;
+      const std::int64_t row = this->row_of(begin);
+      inside[lane] = row < this->a.rows && this->offset(row + 1) >= begin + chunk_length;
+    });
+    for (int lane = 0; lane < lane_count; ++lane) {
+      const std::int64_t chunk = lane * items + item;
+      for (std::int64_t j = 0; lanes.read(inside, lane) && j < this->operands.y.count; ++j) {
+        const Scalar sum = this->sum_terms(lanes, chunk * chunk_length, (chunk + 1) * chunk_length, j);
+        if (lanes.leads()) this->chunk_sums[chunk * this->operands.y.count + j] = sum;
+      }
     }
   }
 };
 
 template <class Arrays, class Scalar>
 struct SumRows : CsrProduct<Arrays, Scalar> {
+  static constexpr int resident_warps = sizeof(Scalar) > 8 ? 32 : 48;
   int lanes_per_row;  // a power of two
 
   KOKKOS_FUNCTION int rows_per_item() const {
@@ -105,21 +115,33 @@ struct SumRows : CsrProduct<Arrays, Scalar> {
 
 #ifdef KOKKOS_ENABLE_CUDA
   __device__ void operator()(const WarpLanes& lanes, std::int64_t item) const {
+    constexpr int batch = 4;
     const int shift = __ffs(lanes_per_row) - 1;
     const std::int64_t row = (item * lane_count + lanes.lane) >> shift;
     const int rank = lanes.lane & (lanes_per_row - 1);
     const bool present = row < this->a.rows;
     const std::int64_t begin = present ? this->offset(row) : 0;
     const std::int64_t end = present ? this->offset(row + 1) : 0;
-    const bool is_long = end - begin > 16 * lanes_per_row;
+    const bool is_long = end - begin > 32 * lanes_per_row;
     const unsigned long_rows = __ballot_sync(WarpLanes::all, is_long && rank == 0);
     // Only long rows use the chunks' sums, and the kernel before this one writes nothing else.
     if (long_rows != 0 || item == 0) lanes.await_earlier_kernels();
     for (std::int64_t j = 0; j < this->operands.y.count; ++j) {
       WarpLanes::Values<Scalar> part{};
       const int length = is_long ? 0 : static_cast<int>(end - begin);
-#pragma unroll 4
-      for (int k = rank; k < length; k += lanes_per_row) part.own += this->term(begin + k, j);
+#pragma unroll 1
+      for (int start = rank; start < length; start += batch * lanes_per_row) {
+        Scalar values[batch];
+        typename Arrays::Ordinal columns[batch];
+#pragma unroll
+        for (int b = 0, k = start; b < batch; ++b, k += lanes_per_row) {
+          columns[b] = k < length ? this->a.columns[begin + k] : -1;
+          values[b] = k < length ? this->value(begin + k) : Scalar();
+        }
+#pragma unroll
+        for (int b = 0; b < batch; ++b)
+          part.own += values[b] * (columns[b] >= 0 ? this->operands.x(columns[b], j) : Scalar());
+      }
       Scalar sum = lanes.sum(part, lanes_per_row);
       for (unsigned left = long_rows; left != 0; left &= left - 1) {
         const int owner = __ffs(left) - 1;

@@ -30,10 +30,11 @@ void multiply_csr(const SpaceOf<typename Arrays::Device>& space, const Arrays& a
   const std::int64_t chunks = a.entries / chunk_length;
   const Temporary<Scalar, Space> chunk_sums(space, chunks * operands.y.count);
   SumRows<Arrays, Scalar> rows{{a, operands, chunk_sums.data()}, 1};
-  while (rows.lanes_per_row < lane_count && 6 * rows.lanes_per_row * a.rows < a.entries)
+  while (rows.lanes_per_row < lane_count && knob("PER", 8) * rows.lanes_per_row * a.rows < a.entries)
     rows.lanes_per_row *= 2;
   Sequence<Space>::run(name, space, work, [&](auto& sequence) {
-    sequence.launch(chunks, SumChunks<Arrays, Scalar>{{a, operands, chunk_sums.data()}});
+    const std::int64_t items = divide_up(chunks, lane_count);
+    sequence.launch(items, SumChunks<Arrays, Scalar>{{a, operands, chunk_sums.data()}, items});
     sequence.launch(divide_up(a.rows, rows.rows_per_item()), rows, 1);
   });
 }

@@ -82,6 +82,13 @@ struct SlicedProduct {
   template <class Scalar>
   void apply(const Space& space, const Operands<Scalar>& operands, Scratch<Device>& scratch) const {
     const Vectors<const Scalar>& x = operands.x;
+    if (x.count > 1 && takes_vectors_singly<Device>(matrix.pattern.summary)) {
+      for (std::int64_t j = 0; j < x.count; ++j) {
+        apply<Scalar>(space, {operands.alpha, x.only(j), operands.beta, operands.y.only(j), operands.mode},
+                      scratch);
+      }
+      return;
+    }
     const bool conjugated = is_complex<Value> && is_conjugated(operands.mode);
     const bool packed = conjugated || x.row_stride != 1 || column_positions.size() > 0;
     const std::int64_t stride = packed ? work_stride(x.rows) : 0;

@@ -130,8 +130,7 @@ class VendorProduct {
   }
 
   void copy_values(const Space& space, const Value* values) {
-    Kokkos::deep_copy(space, values_, Borrowed<const Value, Device>(values, values_.size()));
-    space.fence();
+    copy_and_wait<Device, Device>(space, values_.data(), values, values_.size());
   }
 
   Array<int, Device> row_offsets_;

@@ -56,14 +56,14 @@ Inspection inspect_pattern(const char* function, const SpaceOf<Device>& space, P
           const std::int64_t begin = given.begin(row);
           const std::int64_t end = given.end(row);
           if (end < begin || end > given.entries || (row == 0 && begin != 0)) {
-            return keep_least<Count>(tally(bad_row), row);
+            return keep_least(tally(bad_row), row);
           }
           if (row + 1 == given.rows) tally(used) = end;
           length = greater(length, end - begin);
           sum += mix(end, -2 - row);
         });
-        keep_greatest<Count>(tally(longest), length);
-        Kokkos::atomic_add(&tally(hash), sum);
+        keep_greatest(tally(longest), length);
+        add_to(tally(hash), sum);
       });
   auto found = to_host(space, tally);
   if (const Count row = found[bad_row]; row != none_found) {
@@ -83,14 +83,13 @@ Inspection inspect_pattern(const char* function, const SpaceOf<Device>& space, P
           highest = greater<Count>(highest, given.columns[k]);
           sum += mix(given.columns[k], k);
         });
-        Kokkos::atomic_add(&tally(hash), sum);
+        add_to(tally(hash), sum);
         if (highest < static_cast<Count>(given.cols)) return;
         entries.each(worker, [&](std::int64_t k) {
           if (static_cast<Count>(given.columns[k]) < static_cast<Count>(given.cols)) return;
-          keep_least<Count>(tally(bad_entry), k);
-          keep_least<Count>(tally(bad_row), partition_point(given.rows, [&](std::int64_t row) {
-                              return given.end(row) <= k;
-                            }));
+          keep_least(tally(bad_entry), k);
+          keep_least(tally(bad_row),
+                     partition_point(given.rows, [&](std::int64_t row) { return given.end(row) <= k; }));
         });
       });
   found = to_host(space, tally);
@@ -125,7 +124,7 @@ Inspection inspect(const char* function, const SpaceOf<Device>& space, Pattern& 
           sum += mix(bits_of(real_part(values[k])), k);
           if (is_complex<Value>) sum += mix(bits_of(imaginary_part(values[k])), -2 - k);
         });
-        Kokkos::atomic_add(&tally(0), sum);
+        add_to(tally(0), sum);
       });
   inspection.fingerprint.values = to_host(space, tally)[0];
   return inspection;

@@ -18,6 +18,12 @@ struct Indices {
     static_assert(sizeof(Index) == 4 || sizeof(Index) == 8, "ordinals and offsets have 32 or 64 bits");
   }
 
+  /// Calls use(indices) with their real type, which keeps the test out of its loops.
+  template <class Use>
+  void visit(Use use) const {
+    wide ? use(static_cast<const std::int64_t*>(data)) : use(static_cast<const std::int32_t*>(data));
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t operator[](std::int64_t k) const {
     using Wide [[gnu::may_alias]] = std::int64_t;  // the caller's may be long long
     return wide ? static_cast<const Wide*>(data)[k] : static_cast<const std::int32_t*>(data)[k];

@@ -1,17 +1,15 @@
 #pragma once
 
-// row_sums on a warp. Each batch of steps issues all its loads before it uses any.
+// Row sums on a warp. Each batch of steps issues all its loads before it uses any.
 
 #include <ksparse/storage/sliced_matrix.hpp>
-
-#ifndef KS_BATCH
-#define KS_BATCH 4
-#endif
 
 namespace ksparse::detail {
 
 template <class Scalar>
 struct Operand;
+template <class Lanes, int Batch, class Stored>
+class SliceReader;
 
 /// A load of the matrix, which should not push x out of the caches.
 template <class T>
@@ -20,75 +18,6 @@ __device__ __forceinline__ T load_once(const T* address) {
     return __ldcs(address);
   } else {
     return *address;
-  }
-}
-
-template <int Width>
-inline constexpr int batch_steps = Width == 1   ? KS_BATCH
-                                   : Width == 2 ? 4
-                                                : 2;
-
-template <int Width, class Stored, class Scalar>
-__device__ __forceinline__ void shared_row_sums(int lane, const SlicedValues<Stored>& a, const Slice& slice,
-                                                const Scalar* const (&vectors)[Width],
-                                                WarpLanes::Values<Scalar> (&sums)[Width]) {
-  constexpr int batch = batch_steps<Width>;
-  const Stored* values = a.values + slice.slot + lane;
-  const auto* steps = reinterpret_cast<const int2*>(a.steps(slice));
-  const int position = slice.first + lane;
-  const unsigned own_bit = 1U << lane;
-#pragma unroll 1
-  for (int left = slice.width; left > 0; left -= batch, values += batch * lane_count, steps += batch) {
-    Stored value[batch];
-    Scalar x[batch][Width];
-#pragma unroll
-    for (int k = 0; k < batch; ++k) value[k] = k < left ? load_once(values + k * lane_count) : Stored();
-#pragma unroll
-    for (int k = 0; k < batch; ++k) {
-      const int2 step = k < left ? __ldg(steps + k) : int2{0, 0};  // offset and mask
-#pragma unroll
-      for (int w = 0; w < Width; ++w)
-        x[k][w] = (step.y & own_bit) != 0 ? vectors[w][position + step.x] : Scalar();
-    }
-#pragma unroll
-    for (int k = 0; k < batch; ++k) {
-#pragma unroll
-      for (int w = 0; w < Width; ++w) sums[w].own += convert<Scalar>(value[k]) * x[k][w];
-    }
-  }
-}
-
-template <class Column, int Width, class Stored, class Scalar>
-__device__ __forceinline__ void listed_row_sums(int lane, const SlicedValues<Stored>& a, const Slice& slice,
-                                                const Scalar* const (&vectors)[Width],
-                                                WarpLanes::Values<Scalar> (&sums)[Width]) {
-  constexpr int batch = batch_steps<Width>;
-  const Stored* values = a.values + slice.slot;
-  const Column* columns = a.template columns<Column>(slice);
-  const int length = __ldg(a.lengths(slice) + lane);
-  SlotCursor cursor(lane);
-#pragma unroll 1
-  for (int start = 0; start < slice.width; start += batch) {
-    Stored value[batch];
-    int column[batch];
-    Scalar x[batch][Width];
-#pragma unroll
-    for (int k = 0; k < batch; ++k) {
-      const int slot = cursor.next(start + k < length);
-      column[k] = start + k < length ? load_once(columns + slot) : 0;
-      value[k] = start + k < length ? load_once(values + slot) : Stored();
-    }
-#pragma unroll
-    for (int k = 0; k < batch; ++k) {
-#pragma unroll
-      for (int w = 0; w < Width; ++w)
-        x[k][w] = start + k < length ? vectors[w][slice.base + column[k]] : Scalar();
-    }
-#pragma unroll
-    for (int k = 0; k < batch; ++k) {
-#pragma unroll
-      for (int w = 0; w < Width; ++w) sums[w].own += convert<Scalar>(value[k]) * x[k][w];
-    }
   }
 }
 
@@ -109,51 +38,139 @@ __device__ Scalar long_row_sum(const WarpLanes& lanes, int begin, int end, const
   return sum;
 }
 
-template <int Width, class Stored, class Scalar>
-__device__ __forceinline__ void row_sums(const WarpLanes& lanes, const SlicedValues<Stored>& a,
-                                         const Slice& slice, const Operand<Scalar>& x,
-                                         std::int64_t first_vector,
-                                         WarpLanes::Values<Scalar> (&sums)[Width]) {
-  const Scalar* vectors[Width];
-#pragma unroll
-  for (int w = 0; w < Width; ++w) {
-    vectors[w] = Width == 1 ? x.data : x.vector(first_vector + w);
-    sums[w].own = Scalar();
+template <int Batch, class Stored>
+class SliceReader<WarpLanes, Batch, Stored> {
+  /// With long batches, the lanes load 32 steps at once and pass them round, which saves a wait in each
+  /// batch.
+  static constexpr bool holds_steps = Batch > 4;
+
+ public:
+  __device__ __forceinline__ SliceReader(const WarpLanes& lanes, const SlicedValues<Stored>& a,
+                                         const Slice& slice)
+      : lanes_(lanes),
+        a_(a),
+        slice_(slice),
+        held_(holds_steps && slice.form == Form::shared ? own_step(0) : int2{}) {}
+
+  __device__ __forceinline__ void fetch_early() const {
+    constexpr int line = 128;
+    const int word_bytes = slice_.form == Form::shared
+                               ? slice_.width * static_cast<int>(sizeof(Step))
+                               : lane_count + slice_.slots * (slice_.form == Form::narrow ? 2 : 4);
+    const auto fetch = [&](const void* address, int bytes) {
+      if (lanes_.lane * line >= bytes) return;
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(address) + lanes_.lane * line));
+    };
+    fetch(a_.values + slice_.slot, slice_.slots * static_cast<int>(sizeof(Stored)));
+    fetch(a_.words + slice_.word, word_bytes);
   }
-  if (x.data == nullptr) return;
-  if (slice.has_long_rows) {
-    const int* starts = a.segment_starts + slice.first + lanes.lane;
-    const bool present = lanes.lane < slice.lanes;
+
+  template <int Width, class Scalar>
+  __device__ __forceinline__ void sum(const Operand<Scalar>& x, std::int64_t first_vector,
+                                      WarpLanes::Values<Scalar> (&sums)[Width]) const {
 #pragma unroll
-    for (int w = 0; w < Width; ++w) {
-      sums[w].own = long_row_sum(lanes, present ? starts[0] : 0, present ? starts[1] : 0,
-                                 x.segment_sums + lesser(first_vector + w, x.count - 1), x.count);
+    for (int w = 0; w < Width; ++w) sums[w].own = Scalar();
+    if (x.data == nullptr) return;
+    const int vectors =
+        Width <= 2 ? Width : static_cast<int>(lesser<std::int64_t>(Width, x.count - first_vector));
+    if (slice_.has_long_rows) {
+      const int* starts = a_.segment_starts + slice_.first + lanes_.lane;
+      const bool present = lanes_.lane < slice_.lanes;
+#pragma unroll 1
+      for (int w = 0; w < vectors; ++w) {
+        const Scalar sum = long_row_sum(lanes_, present ? starts[0] : 0, present ? starts[1] : 0,
+                                        x.segment_sums + first_vector + w, x.count);
+#pragma unroll
+        for (int own = 0; own < Width; ++own) sums[own].own = own == w ? sum : sums[own].own;
+      }
+    }
+    const Scalar* first = x.vector(first_vector);
+    if (slice_.form == Form::shared) {
+      add_shared(first + slice_.first + lanes_.lane, x.stride, vectors, sums);
+    } else if (slice_.form == Form::narrow) {
+      add_listed<std::uint16_t>(first + slice_.base, x.stride, vectors, sums);
+    } else {
+      add_listed<Word>(first, x.stride, vectors, sums);
     }
   }
-  if (slice.form == Form::shared) {
-    shared_row_sums(lanes.lane, a, slice, vectors, sums);
-  } else if (slice.form == Form::narrow) {
-    listed_row_sums<std::uint16_t>(lanes.lane, a, slice, vectors, sums);
-  } else {
-    listed_row_sums<Word>(lanes.lane, a, slice, vectors, sums);
-  }
-}
 
-__device__ __forceinline__ void prefetch_lines(int lane, const void* address, int bytes) {
-  constexpr int line = 128;
-  if (lane * line < bytes) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(address) + lane * line));
+ private:
+  /// Steps as offset and mask.
+  __device__ __forceinline__ int2 step(int k) const {
+    return k < slice_.width ? __ldg(reinterpret_cast<const int2*>(a_.steps(slice_)) + k) : int2{0, 0};
   }
-}
+  __device__ __forceinline__ int2 own_step(int start) const { return step(start + lanes_.lane); }
 
-template <class Stored>
-__device__ __forceinline__ void fetch_early(const WarpLanes& lanes, const SlicedValues<Stored>& a,
-                                            const Slice& slice) {
-  prefetch_lines(lanes.lane, a.values + slice.slot, slice.slots * static_cast<int>(sizeof(Stored)));
-  const int word_bytes = slice.form == Form::shared
-                             ? slice.width * static_cast<int>(sizeof(Step))
-                             : lane_count + slice.slots * (slice.form == Form::narrow ? 2 : 4);
-  prefetch_lines(lanes.lane, a.words + slice.word, word_bytes);
-}
+  template <int Width, class Scalar>
+  static __device__ __forceinline__ void gather(bool present, const Scalar* x, std::int64_t stride,
+                                                int vectors, Scalar (&loaded)[Width]) {
+#pragma unroll
+    for (int w = 0; w < Width; ++w) loaded[w] = present && w < vectors ? x[w * stride] : Scalar();
+  }
+
+  template <int Width, class Scalar>
+  static __device__ __forceinline__ void add(const Stored (&value)[Batch], const Scalar (&x)[Batch][Width],
+                                             WarpLanes::Values<Scalar> (&sums)[Width]) {
+#pragma unroll
+    for (int k = 0; k < Batch; ++k) {
+#pragma unroll
+      for (int w = 0; w < Width; ++w) sums[w].own += convert<Scalar>(value[k]) * x[k][w];
+    }
+  }
+
+  template <int Width, class Scalar>
+  __device__ __forceinline__ void add_shared(const Scalar* x, std::int64_t stride, int vectors,
+                                             WarpLanes::Values<Scalar> (&sums)[Width]) const {
+    const Stored* values = a_.values + slice_.slot + lanes_.lane;
+    const unsigned own_bit = 1U << lanes_.lane;
+    int2 held = held_;
+#pragma unroll 1
+    for (int start = 0; start < slice_.width; start += Batch, values += Batch * lane_count) {
+      Stored value[Batch];
+      Scalar loaded[Batch][Width];
+#pragma unroll
+      for (int k = 0; k < Batch; ++k)
+        value[k] = start + k < slice_.width ? load_once(values + k * lane_count) : Stored();
+#pragma unroll
+      for (int k = 0; k < Batch; ++k) {
+        const int2 own = holds_steps ? int2{__shfl_sync(WarpLanes::all, held.x, start + k),
+                                            __shfl_sync(WarpLanes::all, held.y, start + k)}
+                                     : step(start + k);
+        gather((own.y & own_bit) != 0, x + own.x, stride, vectors, loaded[k]);
+      }
+      if (holds_steps && (start + Batch) % lane_count == 0) held = own_step(start + Batch);
+      add(value, loaded, sums);
+    }
+  }
+
+  template <class Column, int Width, class Scalar>
+  __device__ __forceinline__ void add_listed(const Scalar* x, std::int64_t stride, int vectors,
+                                             WarpLanes::Values<Scalar> (&sums)[Width]) const {
+    const Stored* values = a_.values + slice_.slot;
+    const Column* columns = a_.template columns<Column>(slice_);
+    const int length = __ldg(a_.lengths(slice_) + lanes_.lane);
+    SlotCursor cursor(lanes_.lane);
+#pragma unroll 1
+    for (int start = 0; start < slice_.width; start += Batch) {
+      Stored value[Batch];
+      int column[Batch];
+      Scalar loaded[Batch][Width];
+#pragma unroll
+      for (int k = 0; k < Batch; ++k) {
+        const int slot = cursor.next(start + k < length);
+        column[k] = start + k < length ? load_once(columns + slot) : 0;
+        value[k] = start + k < length ? load_once(values + slot) : Stored();
+      }
+#pragma unroll
+      for (int k = 0; k < Batch; ++k) gather(start + k < length, x + column[k], stride, vectors, loaded[k]);
+      add(value, loaded, sums);
+    }
+  }
+
+  const WarpLanes& lanes_;
+  const SlicedValues<Stored>& a_;
+  const Slice& slice_;
+  int2 held_;
+};
 
 }  // namespace ksparse::detail

@@ -8,7 +8,7 @@
 namespace ksparse::detail {
 
 /// Several vectors go through a slice this many at a time.
-inline constexpr int vectors_at_once = 4;
+inline constexpr int vectors_at_once = 8;
 
 template <class Stored, class Scalar>
 struct SegmentKernel {
@@ -42,9 +42,15 @@ struct Visit {
 
 enum class Travel { forward, backward };
 
-template <int Width, class Stored, class Scalar, class Update>
+/// How a GPU spends its registers: on many warps, or on many loads in flight in each of a few.
+enum class Shape { many_warps, balanced, few_warps };
+
+template <int Width, Shape Use, class Stored, class Scalar, class Update>
 struct SliceKernel {
-  static constexpr int resident_blocks = sizeof(Scalar) > 8 ? 4 : Width == 1 ? KS_BLOCKS : Width == 2 ? 8 : 6;
+  static constexpr int batch = (Width > 2 ? 1 : 4) << static_cast<int>(Use);
+  static constexpr int resident_warps = sizeof(Scalar) > 8 || Use == Shape::few_warps ? 16
+                                        : Use == Shape::balanced ? (Width == 1 ? 32 : 24)
+                                                                 : (Width == 1 ? 48 : 32);
 
   SlicedValues<Stored> a;
   Operand<Scalar> x;
@@ -53,7 +59,7 @@ struct SliceKernel {
   const int* task_starts;
   Travel travel;
   int groups;  // of Width vectors
-  int knob_;
+  bool fetches_early;
 
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
@@ -68,15 +74,21 @@ struct SliceKernel {
     for (int step = 0; step < depth; ++step) {
       const int index = first + (travel == Travel::forward ? step : depth - 1 - step);
       const Visit visit{a.slices[index], index, step, first_vector};
-      if (knob_ & 1) fetch_early(lanes, a, visit.slice);
+      const SliceReader<Lanes, batch, Stored> reader(lanes, a, visit.slice);
+      if (fetches_early) reader.fetch_early();
       if (step == 0) lanes.await_earlier_kernels();
-      update.template apply<Width>(lanes, visit, [&](PerLane<Lanes, Scalar>(&sums)[Width]) {
-        row_sums<Width>(lanes, a, visit.slice, x, first_vector, sums);
-      });
+      update.template apply<Width>(
+          lanes, visit, [&](PerLane<Lanes, Scalar>(&sums)[Width]) { reader.sum(x, first_vector, sums); });
       lanes.meet();
     }
   }
 };
+
+/// Whether an update is worth compiling in every shape.
+template <class Update, class = void>
+inline constexpr bool is_tuned = true;
+template <class Update>
+inline constexpr bool is_tuned<Update, typename Update::OneShape> = false;
 
 /// Adds a stage to a sequence. `Width` is the number of vectors if that is 1 or 2, or else vectors_at_once.
 template <int Width, class Sequence, class Stored, class Device, class Scalar, class Update>
@@ -87,11 +99,30 @@ void launch_stage(Sequence& sequence, const SlicedMatrix<Stored, Device>& a, con
     sequence.launch(stage.segments, SegmentKernel<Stored, Scalar>{a.for_kernels(), x, stage.first_segment});
   }
   const auto groups = static_cast<int>(divide_up(x.count, Width));
-  sequence.launch(std::int64_t{stage.tasks} * groups,
-                  SliceKernel<Width, Stored, Scalar, Update>{a.for_kernels(), x, update, stage,
-                                                             slicing.task_starts.data(), travel, groups,
-                                                             (int)knob("KS_EARLY", 1)},
-                  share * stage.positions / greater(slicing.positions, 1));
+  const std::int64_t items = std::int64_t{stage.tasks} * groups;
+  const double positions = greater(slicing.positions, 1);
+  const auto launch = [&](auto shape, bool fetches_early) {
+    using Kernel = SliceKernel<Width, decltype(shape)::value, Stored, Scalar, Update>;
+    sequence.launch(items,
+                    Kernel{a.for_kernels(), x, update, stage, slicing.task_starts.data(), travel, groups,
+                           (bool)knob("EARLY", fetches_early)},
+                    share * stage.positions / positions);
+  };
+  constexpr std::int64_t gpu_warps = 4400;  // about what a large GPU holds at once in the balanced shape
+  if constexpr (is_gpu<Device> && !is_complex<Scalar> && is_tuned<Update>) {
+    // A triangle's rows grow in the direction of travel, from nothing to twice the mean.
+    const double middle = (stage.first_position + stage.positions / 2.0) / positions;
+    const double row_length =
+        2 * (travel == Travel::forward ? middle : 1 - middle) * a.values.size() / positions;
+    const int v = knob("V", row_length < knob("SHORT", 8)                      ? 0
+                            : items <= knob("FEW", 2200) || stage.segments > 0 ? 2
+                                                                               : 1);
+    if (v == 0) return launch(std::integral_constant<Shape, Shape::many_warps>(), true);
+    if (v == 2) return launch(std::integral_constant<Shape, Shape::few_warps>(), true);
+  }
+  const bool listed = 2 * a.pattern.summary.shared_offsets < a.pattern.summary.entries();
+  launch(std::integral_constant<Shape, is_complex<Scalar> ? Shape::many_warps : Shape::balanced>(),
+         items <= gpu_warps || (listed && stage.positions == slicing.positions));
 }
 
 /// launch_stage for any number of vectors.

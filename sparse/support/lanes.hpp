@@ -45,6 +45,12 @@ struct SimdLanes {
     return (values[0] + values[2]) + (values[1] + values[3]);
   }
 
+  /// One lane's value, for all lanes.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T read(Values<T>& values, int lane) const {
+    return values[lane];
+  }
+
   /// True for one lane, which writes what the lanes have in common.
   KOKKOS_FORCEINLINE_FUNCTION bool leads() const { return true; }
 
@@ -92,6 +98,11 @@ struct WarpLanes {
     return from_parts<T>(real, imaginary);
   }
 
+  template <class T>
+  __device__ __forceinline__ T read(Values<T>& values, int from) const {
+    return __shfl_sync(all, +values.own, from);
+  }
+
   __device__ __forceinline__ bool leads() const { return lane == 0; }
   __device__ __forceinline__ void meet() const { __syncwarp(); }
   template <class T>
@@ -120,6 +131,17 @@ KOKKOS_FORCEINLINE_FUNCTION PerLane<Lanes, T> load(const Lanes& lanes, int count
     lanes.each(count, [&](int lane) { loaded[lane] = convert<T>(values[first + lane]); });
   }
   return loaded;
+}
+
+/// The sum over the first `count` lanes. It uses `values` up.
+template <class Lanes, class Values>
+KOKKOS_FORCEINLINE_FUNCTION auto sum_of_first(const Lanes& lanes, int count, Values& values) {
+  if (count < lane_count) {
+    lanes.in_turn(lane_count, [&](int lane) {
+      if (lane >= count) values[lane] = {};
+    });
+  }
+  return lanes.sum(values);
 }
 
 /// The sum of term(k) over [begin, end), shared among the lanes in a fixed way.

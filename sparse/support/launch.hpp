@@ -31,6 +31,7 @@ class Share {
   KOKKOS_FORCEINLINE_FUNCTION void each(std::int64_t worker, Visit visit) const {
     const std::int64_t begin = is_gpu<Device> ? worker : worker * run_;
     const std::int64_t end = is_gpu<Device> ? count_ : lesser(count_, begin + run_);
+    KSPARSE_UNROLL_BY_8
     for (std::int64_t k = begin; k < end; k += is_gpu<Device> ? gpu_workers : 1) visit(k);
   }
 
@@ -89,8 +90,4 @@ inline double knob_(const char* n, double d) {
   return v ? std::atof(v) : d;
 }
 }  // namespace ksparse::detail
-#define knob(n, d)                                          \
-  ([&] {                                                    \
-    static const double v = ::ksparse::detail::knob_(n, d); \
-    return v;                                               \
-  }())
+#define knob(n, d) ::ksparse::detail::knob_(n, d)

@@ -5,6 +5,7 @@
 #include <ksparse/support/error.hpp>
 #include <ksparse/support/kokkos.hpp>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -36,15 +37,23 @@ View uninitialised(const char* label, std::int64_t count) {
   return view;
 }
 
+/// Copies, and waits for `space`. On a CPU, Kokkos would launch a kernel under a name of its own.
+template <class To, class From, class Space, class T>
+void copy_and_wait(const Space& space, T* to, const T* from, std::int64_t count) {
+  if constexpr (is_gpu<Space>) {
+    if (count > 0) Kokkos::deep_copy(space, Borrowed<T, To>(to, count), Borrowed<const T, From>(from, count));
+    space.fence();
+  } else {
+    space.fence();
+    std::copy_n(from, count, to);
+  }
+}
+
 /// Waits for `space`, and returns `count` elements of its memory.
 template <class Device, class T>
 std::vector<T> to_host(const SpaceOf<Device>& space, const T* data, std::int64_t count) {
   std::vector<T> host(count);
-  if (count > 0) {
-    Kokkos::deep_copy(space, Borrowed<T, Kokkos::HostSpace>(host.data(), count),
-                      Borrowed<const T, Device>(data, count));
-  }
-  space.fence();
+  copy_and_wait<Kokkos::HostSpace, Device>(space, host.data(), data, count);
   return host;
 }
 
@@ -55,10 +64,7 @@ std::vector<T> to_host(const Space& space, const Array<T, Device>& array) {
 
 template <class Device, class T>
 void copy_to_device(const SpaceOf<Device>& space, T* data, const std::vector<T>& host) {
-  if (host.empty()) return;
-  Kokkos::deep_copy(space, Borrowed<T, Device>(data, host.size()),
-                    Borrowed<const T, Kokkos::HostSpace>(host.data(), host.size()));
-  space.fence();
+  copy_and_wait<Device, Kokkos::HostSpace>(space, data, host.data(), host.size());
 }
 
 template <class Device, class T>

@@ -20,14 +20,33 @@ KOKKOS_FORCEINLINE_FUNCTION T peek(const T& value) {
   return *static_cast<const volatile T*>(&value);
 }
 
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION void keep_least(T& least, T value) {
-  if (value < peek(least)) Kokkos::atomic_fetch_min(&least, value);
+// Kokkos 4.6 makes its atomics on Count from loops of compare-and-swap, which take seconds under contention.
+
+KOKKOS_FORCEINLINE_FUNCTION void keep_least(Count& least, Count value) {
+  if (value >= peek(least)) return;
+#ifdef __CUDA_ARCH__
+  atomicMin(&least, value);
+#else
+  Kokkos::atomic_fetch_min(&least, value);
+#endif
 }
 
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION void keep_greatest(T& greatest, T value) {
-  if (value > peek(greatest)) Kokkos::atomic_fetch_max(&greatest, value);
+KOKKOS_FORCEINLINE_FUNCTION void keep_greatest(Count& greatest, Count value) {
+  if (value <= peek(greatest)) return;
+#ifdef __CUDA_ARCH__
+  atomicMax(&greatest, value);
+#else
+  Kokkos::atomic_fetch_max(&greatest, value);
+#endif
+}
+
+KOKKOS_FORCEINLINE_FUNCTION void add_to(Count& total, Count value) {
+  if (value == 0) return;
+#ifdef __CUDA_ARCH__
+  atomicAdd(&total, value);
+#else
+  Kokkos::atomic_add(&total, value);
+#endif
 }
 
 KOKKOS_FORCEINLINE_FUNCTION int lowest_clear_bit(Count bits) {

@@ -22,6 +22,7 @@ struct Vectors {
     return data[row * row_stride + vector * stride];
   }
   KOKKOS_FORCEINLINE_FUNCTION Scalar* column(std::int64_t vector) const { return data + vector * stride; }
+  Vectors only(std::int64_t vector) const { return {column(vector), rows, 1, row_stride, stride}; }
   Vectors<const Scalar> read_only() const { return {data, rows, count, row_stride, stride}; }
 };
 

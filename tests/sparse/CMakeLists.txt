@@ -4,20 +4,34 @@ target_compile_definitions(test_support PUBLIC KSPARSE_MATRICES="${PROJECT_SOURC
 target_link_libraries(test_support PUBLIC ksparse Catch2::Catch2WithMain)
 ksparse_warnings(test_support)
 
-set(cases
+add_executable(sparse_tests
   gauss_seidel/gauss_seidel_test.cpp
+  header_types_test.cpp
+  instances_test.cpp
+  large_test.cpp
   ordering/ordering_test.cpp
+  same_bits_test.cpp
   solvers/public_matrices_test.cpp
   solvers/solvers_test.cpp
   spmv/spmv_test.cpp
+  spmv/vendor_test.cpp
+  storage/blocks_test.cpp
   storage/storage_test.cpp)
-add_executable(sparse_tests ${cases} header_types_test.cpp)
 target_link_libraries(sparse_tests PRIVATE test_support)
+target_compile_definitions(sparse_tests PRIVATE
+  KSPARSE_HAVE_CUSPARSE=$<BOOL:${KSPARSE_HAVE_CUSPARSE}> KSPARSE_HAVE_MKL=$<BOOL:${KSPARSE_HAVE_MKL}>)
 ksparse_warnings(sparse_tests)
 # The kernels under test are precompiled or small, so optimising the tests would only lengthen the build.
-set_source_files_properties(${cases} header_types_test.cpp ../support/listener.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_options(sparse_tests PRIVATE -O0)
+set_target_properties(sparse_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(header_types_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(../support/listener.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_test(NAME sparse COMMAND sparse_tests)
+add_test(NAME same_bits COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:sparse_tests>
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/same_bits.cmake)
+# Threads that spin while they wait would starve each other on a busy machine.
+set_tests_properties(sparse same_bits PROPERTIES ENVIRONMENT "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
 
 add_subdirectory(io)
 add_subdirectory(config)

@@ -158,6 +158,7 @@ void check_random_smoother(int seed) {
     Vector diagonal(a.size());
     for (int row = 0; row < a.size(); ++row) diagonal[row] = a.at(row, row) * (own_diagonal ? 2.0 : 1.0);
     const auto given = vector_of<Value>(diagonal);
+    if (own_diagonal) diagonal = download(given);
     if (round == 0) {
       smoother = own_diagonal ? ksparse::GaussSeidel(space, upload<M>(a), options, given)
                               : ksparse::GaussSeidel(space, upload<M>(a), options);

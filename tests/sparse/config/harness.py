@@ -4,9 +4,9 @@ import os
 import resource
 import subprocess
 
-# The faults are meant.
+# The faults and the preloaded libraries are meant.
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-os.environ["ASAN_OPTIONS"] = "handle_segv=0"
+os.environ["ASAN_OPTIONS"] = "handle_segv=0:verify_asan_link_order=0"
 
 
 def run(*arguments, under=(), status=0, **variables):

@@ -1,0 +1,172 @@
+#include <ksparse/storage/row_sums.hpp>
+
+#include <cstring>
+
+namespace ksparse::detail {
+namespace {
+
+#if defined(__AVX512F__)
+constexpr int register_bytes = 64;
+#elif defined(__AVX__)
+constexpr int register_bytes = 32;
+#else
+constexpr int register_bytes = 16;
+#endif
+
+template <class Scalar>
+using Sums = SimdLanes::Values<Scalar>;
+
+#ifndef KS_HINT
+#define KS_HINT 3
+#define KS_DIST 2048
+#endif
+/// Asks for the matrix well ahead of its loads. Hardware prefetch alone stops at each page.
+inline void prefetch_ahead(const void* address, int bytes) {
+  constexpr int distance = KS_DIST;
+  for (int at = 0; at < bytes; at += 64)
+    __builtin_prefetch(static_cast<const char*>(address) + distance + at, 0, KS_HINT);
+}
+
+/// One SIMD register of a real type, and one of integers as wide. Compilers leave the masked loop scalar.
+template <class Real>
+struct Register;
+template <>
+struct Register<double> {
+  using Values [[gnu::vector_size(register_bytes)]] = double;
+  using Bits [[gnu::vector_size(register_bytes)]] = std::int64_t;
+  using Bit = std::int64_t;
+};
+template <>
+struct Register<float> {
+  using Values [[gnu::vector_size(register_bytes)]] = float;
+  using Bits [[gnu::vector_size(register_bytes)]] = std::int32_t;
+  using Bit = std::int32_t;
+};
+
+template <class Real, class Given>
+inline auto load_register(const Given* given) {
+  typename Register<Real>::Values loaded;
+  if constexpr (std::is_same_v<Real, Given>) {
+    std::memcpy(&loaded, given, sizeof loaded);
+  } else {
+    for (unsigned k = 0; k < sizeof loaded / sizeof(Real); ++k) loaded[k] = static_cast<Real>(given[k]);
+  }
+  return loaded;
+}
+
+template <class Stored, class Real>
+void shared_real_sums(const Step* steps, int width, const Stored* values, const Real* x, Sums<Real>& result) {
+  using Values = typename Register<Real>::Values;
+  using Bits = typename Register<Real>::Bits;
+  using Bit = typename Register<Real>::Bit;
+  constexpr std::ptrdiff_t size = register_bytes / sizeof(Real);
+  constexpr int registers = lane_count / size;
+  Bits lane_bits{};
+  for (int k = 0; k < size; ++k) lane_bits[k] = Bit{1} << k;
+  Values sums[registers] = {};
+  for (int k = 0; k < width; ++k, values += lane_count) {
+    prefetch_ahead(values, lane_count * sizeof(Stored));
+    const Real* own = x + steps[k].offset;
+    const Bits mask = Bits{} + static_cast<Bit>(steps[k].mask);
+    for (int r = 0; r < registers; ++r) {
+      const Bits bits = lane_bits << static_cast<Bit>(r * size);
+      const auto present =
+          (Values)((Bits)load_register<Real>(own + r * size) & (Bits)((mask & bits) == bits));
+      sums[r] += load_register<Real>(values + r * size) * present;
+    }
+  }
+  for (int r = 0; r < registers; ++r) std::memcpy(&result[r * size], &sums[r], sizeof(Values));
+}
+
+template <class Stored, class Scalar>
+void shared_sums(const Step* steps, int width, const Stored* values, const Scalar* x, Sums<Scalar>& result) {
+  if constexpr (is_complex<Scalar>) {
+    result = {};
+    for (int k = 0; k < width; ++k, values += lane_count) {
+      prefetch_ahead(values, lane_count * sizeof(Stored));
+      const Scalar* own = x + steps[k].offset;
+      for (int lane = 0; lane < lane_count; ++lane) {
+        if ((steps[k].mask >> lane & 1U) != 0) result[lane] += convert<Scalar>(values[lane]) * own[lane];
+      }
+    }
+  } else {
+    shared_real_sums(steps, width, values, x, result);
+  }
+}
+
+/// Even and odd entries are summed apart, which halves the chain of dependent additions.
+template <int Width, class Column, class Stored, class Scalar>
+void listed_sums(const SlicedValues<Stored>& a, const Slice& slice, const Scalar* x, std::int64_t stride,
+                 Sums<Scalar>* sums) {
+  const Stored* values = a.values + slice.slot;
+  const Column* columns = a.template columns<Column>(slice);
+  const std::uint8_t* lengths = a.lengths(slice);
+  for (int lane = 0, lanes = slice.lanes; lane < lanes; ++lane) {
+    const int length = lengths[lane];
+    prefetch_ahead(values, 192);
+    prefetch_ahead(columns, 64);
+    Scalar even[Width] = {};
+    Scalar odd[Width] = {};
+    const auto add = [&](Scalar(&sum)[Width], int k) {
+      for (int w = 0; w < Width; ++w) sum[w] += convert<Scalar>(values[k]) * x[w * stride + columns[k]];
+    };
+    for (int k = 0; k + 1 < length; k += 2) {
+      add(even, k);
+      add(odd, k + 1);
+    }
+    if (length % 2 != 0) add(even, length - 1);
+    for (int w = 0; w < Width; ++w) sums[w][lane] = even[w] + odd[w];
+    values += length;
+    columns += length;
+  }
+}
+
+/// Returns the vectors done: a multiple of Width.
+template <int Width, class Stored, class Scalar>
+int listed_groups(const SlicedValues<Stored>& a, const Slice& slice, const Scalar* x, std::int64_t stride,
+                  int vectors, Sums<Scalar>* sums) {
+  const auto sum = slice.form == Form::narrow ? listed_sums<Width, std::uint16_t, Stored, Scalar>
+                                              : listed_sums<Width, Word, Stored, Scalar>;
+  for (int w = 0; w + Width <= vectors; w += Width)
+    sum(a, slice, x + w * stride + slice.base, stride, sums + w);
+  return vectors - vectors % Width;
+}
+
+}  // namespace
+
+template <class Stored, class Scalar>
+void simd_row_sums(const SlicedValues<Stored>& a, const Slice& slice, const Operand<Scalar>& x,
+                   std::int64_t first_vector, int vectors, Sums<Scalar>* sums) {
+  if (x.data == nullptr) {
+    std::fill_n(sums, vectors, Sums<Scalar>{});
+    return;
+  }
+  if (slice.form == Form::shared) {
+    for (int w = 0; w < vectors; ++w) {
+      shared_sums(a.steps(slice), slice.width, a.values + slice.slot,
+                  x.vector(first_vector + w) + slice.first, sums[w]);
+    }
+  } else {
+    const int done = listed_groups<4>(a, slice, x.vector(first_vector), x.stride, vectors, sums);
+    listed_groups<1>(a, slice, x.vector(first_vector + done), x.stride, vectors - done, sums + done);
+  }
+  for (int lane = 0; slice.has_long_rows && lane < slice.lanes; ++lane) {
+    for (int s = a.segment_starts[slice.first + lane]; s < a.segment_starts[slice.first + lane + 1]; ++s) {
+      for (int w = 0; w < vectors; ++w) sums[w][lane] += x.segment_sums[s * x.count + first_vector + w];
+    }
+  }
+}
+
+#define KSPARSE_ROW_SUMS(Stored, Scalar)                                                         \
+  template void simd_row_sums(const SlicedValues<Stored>&, const Slice&, const Operand<Scalar>&, \
+                              std::int64_t, int, Sums<Scalar>*);
+#define KSPARSE_PRECISIONS(Stored, Scalar)             \
+  KSPARSE_ROW_SUMS(SingleOf<Stored>, SingleOf<Scalar>) \
+  KSPARSE_ROW_SUMS(SingleOf<Stored>, Scalar)           \
+  KSPARSE_ROW_SUMS(Stored, SingleOf<Scalar>)           \
+  KSPARSE_ROW_SUMS(Stored, Scalar)
+KSPARSE_PRECISIONS(double, double)
+KSPARSE_PRECISIONS(double, Kokkos::complex<double>)
+KSPARSE_PRECISIONS(Kokkos::complex<double>, Kokkos::complex<double>)
+
+}  // namespace ksparse::detail
