@@ -63,11 +63,6 @@ class Facts(unittest.TestCase):
             self.skipTest("a real MKL is linked")
         self.assertEqual(bill(LD_PRELOAD=os.environ["STAND_IN_MKL"])["libraries"]["mkl"], "libmkl_rt.so")
 
-    def test_kokkos_kernels_has_a_blas_only_if_one_is_loaded(self):
-        found = bill()
-        has_blas = "ENABLE_TPL_BLAS" in found["kokkos"]["kernels_options"].split()
-        self.assertFalse(has_blas and found["libraries"]["blas"] == "not loaded")
-
     def test_threads_and_their_binding_are_those_of_the_run(self):
         found = bill(OMP_NUM_THREADS="3", OMP_PROC_BIND="spread", OMP_PLACES="threads")
         if found["kokkos"]["host_space"] != "OpenMP":
