@@ -135,7 +135,7 @@ void SmootherEngine<Arrays>::apply(const Space& space, const SweepCall<Scalar>& 
     require_apart(function, "b and residual", *call.residual, call.b);
   }
   if (parts_->layout.slicing.positions == 0 || call.b.count == 0) return;
-  if (call.b.count > 1 && takes_vectors_singly<Device>(storage())) {
+  if (call.b.count > 1 && takes_vectors_singly(storage())) {
     for (std::int64_t j = 0; j < call.b.count; ++j) {
       apply<Scalar>(space,
                     {call.b.only(j), call.x.only(j),
@@ -157,7 +157,10 @@ const GaussSeidelOptions& SmootherEngine<Arrays>::options() const {
 
 template <class Arrays>
 int SmootherEngine<Arrays>::colours() const {
-  return static_cast<int>(parts_->layout.colours.size());
+  int count = 0;
+  for (std::size_t k = 0; k < parts_->layout.colours.size(); ++k)
+    count += parts_->layout.ends_colour(k) ? 1 : 0;
+  return count;
 }
 
 template <class Arrays>

@@ -15,7 +15,8 @@ SweepOrder describe_order(const Layout<Device>& layout, const Array<Slice, Devic
   const std::vector<int> task_starts = to_host(space, layout.slicing.task_starts);
   const std::vector<Slice> slices = to_host(space, slice_table);
   SweepOrder order{{}, {0}, {0}};
-  for (const Stage& colour : layout.colours) {
+  for (std::size_t k = 0; k < layout.colours.size(); ++k) {
+    const Stage& colour = layout.colours[k];
     const auto first_slice = [&](int task) {
       return colour.depth > 0 ? colour.first_slice + task * colour.depth
                               : task_starts[colour.first_task + task];
@@ -28,7 +29,7 @@ SweepOrder describe_order(const Layout<Device>& layout, const Array<Slice, Devic
         order.cluster_starts.push_back(static_cast<int>(order.rows.size()));
       }
     }
-    order.colour_starts.push_back(static_cast<int>(order.rows.size()));
+    if (layout.ends_colour(k)) order.colour_starts.push_back(static_cast<int>(order.rows.size()));
   }
   return order;
 }

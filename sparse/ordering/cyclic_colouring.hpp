@@ -53,13 +53,15 @@ std::optional<std::vector<OffDiagonal>> find_diagonals(const SpaceOf<Device>& sp
 /// A model of a sweep over `a`, in seconds. It knows the kind of device but not its threads, on which the
 /// order must not depend.
 template <class Device>
-SweepCost sweep_cost(const Pattern& a) {
+SweepCost sweep_cost(const Pattern& a, int vertices) {
   const double bytes_per_second = is_gpu<Device> ? 3e12 : 4e10;
-  const double launch = knob("LAUNCH", is_gpu<Device> ? 3e-6 : 5e-6);
-  const double cache = is_gpu<Device> ? 4e7 : 1.6e7;
-  const double vector = 8.0 * a.rows;
-  return {(8.0 * static_cast<double>(a.entries) + 12 * vector) / bytes_per_second, 2 * launch,
-          knob("REREAD", 1) * vector / bytes_per_second * (vector > cache ? 1 : 0.3)};
+  const double vector = 8.0 * a.rows / bytes_per_second;
+  const double streaming = 8.0 * static_cast<double>(a.entries) / bytes_per_second + 12 * vector;
+  // On a CPU x stays in the cache, but each colour cuts the slices of a tile shorter.
+  if (!is_gpu<Device>)
+    return {streaming, 1e-5 + streaming * (0.002 + 2000.0 / greater(vertices, 1)), 0.3 * vector};
+  constexpr double cache_bytes = 4e7;
+  return {streaming, 6e-6, vector * (8.0 * a.rows > cache_bytes ? 1 : 0.3)};
 }
 
 template <class Device>

@@ -14,7 +14,7 @@ template <class Device>
 struct Layout {
   Slicing<Device> slicing;
   Array<int, Device> positions;  // of each row, or -1
-  std::vector<Stage> colours;    // the stages before small ones were merged
+  std::vector<Stage> colours;    // the stages before any were joined; several may have one colour
 
   /// These walk the caller's vectors in order, unless only some of the rows are swept.
   template <class Scalar>
@@ -26,6 +26,9 @@ struct Layout {
   Transfer<Scalar> to_given_order(const Vectors<const Scalar>& from, const Vectors<Scalar>& to) const {
     if (has_all_rows()) return {from, positions.data(), to, nullptr, slicing.positions};
     return {from, nullptr, to, slicing.rows.data(), slicing.positions};
+  }
+  bool ends_colour(std::size_t k) const {
+    return k + 1 == colours.size() || colours[k + 1].colour != colours[k].colour;
   }
   bool has_all_rows() const { return positions.size() == slicing.rows.size(); }
 };
@@ -125,7 +128,8 @@ std::vector<Stage> list_stages(const SpaceOf<Device>& space, const std::vector<i
     const auto [position, slice] = starts[c];
     const int tasks = first_tasks[c + 1] - first_tasks[c];
     if (tasks > 0)
-      stages.push_back({slice, tasks, depth, first_tasks[c], position, starts[c + 1].first - position});
+      stages.push_back({slice, tasks, depth, first_tasks[c], position, starts[c + 1].first - position, 0, 0,
+                        static_cast<int>(c)});
   }
   return stages;
 }

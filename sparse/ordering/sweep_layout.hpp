@@ -1,12 +1,13 @@
 #pragma once
 
-// The order of a smoother's rows: nodes, then clusters of them, then colours, then slices.
+// The order of a smoother's rows: nodes, then clusters of them, then colours, then tiles, then slices.
 
 #include <ksparse/ordering/clustering.hpp>
 #include <ksparse/ordering/cyclic_colouring.hpp>
 #include <ksparse/ordering/given_colouring.hpp>
 #include <ksparse/ordering/layout.hpp>
 #include <ksparse/ordering/levels.hpp>
+#include <ksparse/ordering/tiles.hpp>
 #include <ksparse/storage/inspect.hpp>
 
 namespace ksparse::detail {
@@ -64,34 +65,42 @@ Layout<Device> make_sweep_layout(const char* function, const SpaceOf<Device>& sp
 
   Clusters<Device> clusters;
   Grouping units{nodes.groups};
-  SweepCost cost = sweep_cost<Device>(a);
+
   if (request.cluster_size / nodes.node_size > 1) {
     symmetrise();
     clusters = find_clusters<Device>(space, graph.edges, request.cluster_size / nodes.node_size);
     units = clusters.grouping();
     replace_graph(quotient<Device>(space, graph.edges, units));
-    cost.fixed /= request.cluster_size;  // the order of the colours concerns only the clusters' surfaces
   }
   units.node_size = nodes.node_size;
 
-  std::optional<Colouring<Device>> colouring;
+  Colouring<Device> colouring;
+  std::optional<Tiling> tiling;
+  SweepCost cost = sweep_cost<Device>(a, graph.vertices());
+  cost.fixed /= request.cluster_size;  // the order of the colours concerns only the clusters' surfaces
   if (request.schedule == Schedule::at_once) {
     colouring = {filled<int, Device>("KokkosSparse::colouring::colours", space, nodes.groups, 0), 1};
   } else if (request.schedule == Schedule::levels) {
     colouring = colour_by_levels<Device>(space, graph.edges);
   } else if (request.colours != nullptr) {
     colouring = take_colouring<Device>(function, space, graph.edges, *request.colours, request.blocks);
-  } else if (knob("CYCLIC", 1)) {
-    colouring = colour_cyclically<Device>(space, graph.edges, cost);
-  }
-  if (!colouring) {
+  } else if (const auto cyclic = colour_cyclically<Device>(space, graph.edges, cost)) {
+    colouring = *cyclic;
+    // Tiles pay only for points with shared offsets: other rows are too slow for x's traffic to count.
+    if constexpr (!is_gpu<Device>) {
+      if (request.cluster_size == 1 && longest_row <= longest_short_row) {
+        tiling = choose_tiles(space, a, graph.edges, colouring.count);
+      }
+      if (tiling) split_colours(space, *tiling, colouring);
+    }
+  } else {
     symmetrise();
     colouring = colour_greedily<Device>(space, graph.edges);
   }
 
-  Layout<Device> layout = lay_out(space, a.rows, units, nodes.members, *colouring);
+  Layout<Device> layout = lay_out(space, a.rows, units, nodes.members, colouring);
   cut_long_rows(space, a, longest_row, layout.slicing);
-  merge_small_stages(layout);
+  tiling ? join_tiles(*tiling, layout) : merge_small_stages(layout);
   return layout;
 }
 

@@ -6,6 +6,8 @@
 #include <ksparse/gauss_seidel/engine.hpp>
 #include <ksparse/solvers/fused_updates.hpp>
 
+#include <array>
+
 namespace ksparse::detail {
 
 template <class Value, class Device>

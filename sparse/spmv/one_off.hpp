@@ -30,7 +30,7 @@ void multiply_csr(const SpaceOf<typename Arrays::Device>& space, const Arrays& a
   const std::int64_t chunks = a.entries / chunk_length;
   const Temporary<Scalar, Space> chunk_sums(space, chunks * operands.y.count);
   SumRows<Arrays, Scalar> rows{{a, operands, chunk_sums.data()}, 1};
-  while (rows.lanes_per_row < lane_count && knob("PER", 8) * rows.lanes_per_row * a.rows < a.entries)
+  while (rows.lanes_per_row < lane_count && 8 * rows.lanes_per_row * a.rows < a.entries)
     rows.lanes_per_row *= 2;
   Sequence<Space>::run(name, space, work, [&](auto& sequence) {
     const std::int64_t items = divide_up(chunks, lane_count);

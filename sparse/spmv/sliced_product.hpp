@@ -82,7 +82,7 @@ struct SlicedProduct {
   template <class Scalar>
   void apply(const Space& space, const Operands<Scalar>& operands, Scratch<Device>& scratch) const {
     const Vectors<const Scalar>& x = operands.x;
-    if (x.count > 1 && takes_vectors_singly<Device>(matrix.pattern.summary)) {
+    if (x.count > 1 && takes_vectors_singly(matrix.pattern.summary)) {
       for (std::int64_t j = 0; j < x.count; ++j) {
         apply<Scalar>(space, {operands.alpha, x.only(j), operands.beta, operands.y.only(j), operands.mode},
                       scratch);

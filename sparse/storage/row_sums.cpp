@@ -16,15 +16,11 @@ constexpr int register_bytes = 16;
 template <class Scalar>
 using Sums = SimdLanes::Values<Scalar>;
 
-#ifndef KS_HINT
-#define KS_HINT 3
-#define KS_DIST 2048
-#endif
 /// Asks for the matrix well ahead of its loads. Hardware prefetch alone stops at each page.
 inline void prefetch_ahead(const void* address, int bytes) {
-  constexpr int distance = KS_DIST;
+  constexpr int distance = 2048;
   for (int at = 0; at < bytes; at += 64)
-    __builtin_prefetch(static_cast<const char*>(address) + distance + at, 0, KS_HINT);
+    __builtin_prefetch(static_cast<const char*>(address) + distance + at);
 }
 
 /// One SIMD register of a real type, and one of integers as wide. Compilers leave the masked loop scalar.

@@ -4,6 +4,7 @@
 // an "update", which calls for the row sums and decides what becomes of them.
 
 #include <ksparse/storage/row_sums.hpp>
+#include <ksparse/storage/stage_shape.hpp>
 
 namespace ksparse::detail {
 
@@ -36,50 +37,69 @@ struct SegmentKernel {
 struct Visit {
   Slice slice;
   int index;
-  int step;  // its place in the task, in the direction of travel
+
   std::int64_t first_vector;
 };
-
-enum class Travel { forward, backward };
-
-/// How a GPU spends its registers: on many warps, or on many loads in flight in each of a few.
-enum class Shape { many_warps, balanced, few_warps };
 
 template <int Width, Shape Use, class Stored, class Scalar, class Update>
 struct SliceKernel {
   static constexpr int batch = (Width > 2 ? 1 : 4) << static_cast<int>(Use);
-  static constexpr int resident_warps = sizeof(Scalar) > 8 || Use == Shape::few_warps ? 16
-                                        : Use == Shape::balanced ? (Width == 1 ? 32 : 24)
-                                                                 : (Width == 1 ? 48 : 32);
+  static constexpr int resident_warps = is_complex<Scalar>        ? 16
+                                        : Use == Shape::few_warps ? (Width == 2 ? 12 : 16)
+                                        : Use == Shape::balanced  ? (Width == 1 ? 32 : 24)
+                                                                  : (Width == 1 ? 48 : 32);
 
   SlicedValues<Stored> a;
   Operand<Scalar> x;
   Update update;
   Stage stage;
   const int* task_starts;
+  const Stage* tile_stages;
+  const int* tile_starts;
   Travel travel;
   int groups;  // of Width vectors
   bool fetches_early;
 
+  KOKKOS_FORCEINLINE_FUNCTION int in_turn(int step, int count) const {
+    return travel == Travel::forward ? step : count - 1 - step;
+  }
+
   template <class Lanes>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
-    const auto task = static_cast<int>(Width <= 2 ? item : item / groups);
-    const std::int64_t first_vector = Width <= 2 ? 0 : item % groups * Width;
-    int first = stage.first_slice + task * stage.depth;
-    int depth = stage.depth;
+  KOKKOS_FORCEINLINE_FUNCTION void run_task(const Lanes& lanes, const Stage& own, int task,
+                                            std::int64_t first_vector) const {
+    int first = own.first_slice + task * own.depth;
+    int depth = own.depth;
     if (depth == 0) {
-      first = task_starts[stage.first_task + task];
-      depth = task_starts[stage.first_task + task + 1] - first;
+      first = task_starts[own.first_task + task];
+      depth = task_starts[own.first_task + task + 1] - first;
     }
     for (int step = 0; step < depth; ++step) {
-      const int index = first + (travel == Travel::forward ? step : depth - 1 - step);
-      const Visit visit{a.slices[index], index, step, first_vector};
+      const int index = first + in_turn(step, depth);
+      const Visit visit{a.slices[index], index, first_vector};
       const SliceReader<Lanes, batch, Stored> reader(lanes, a, visit.slice);
       if (fetches_early) reader.fetch_early();
       if (step == 0) lanes.await_earlier_kernels();
       update.template apply<Width>(
           lanes, visit, [&](PerLane<Lanes, Scalar>(&sums)[Width]) { reader.sum(x, first_vector, sums); });
       lanes.meet();
+    }
+  }
+
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
+    const auto task = static_cast<int>(Width <= 2 ? item : item / groups);
+    const std::int64_t first_vector = Width <= 2 ? 0 : item % groups * Width;
+    if constexpr (std::is_same_v<Lanes, SimdLanes>) {
+      const bool tiled = stage.depth == Stage::tiled;
+      const int* starts = tiled ? tile_starts + stage.first_task + task : nullptr;
+      const int colours = tiled ? starts[1] - starts[0] : 1;
+      for (int c = 0; c < colours; ++c) {
+        const Stage& own = tiled ? tile_stages[starts[0] + in_turn(c, colours)] : stage;
+        for (int t = tiled ? 0 : task; t < (tiled ? own.tasks : task + 1); ++t)
+          run_task(lanes, own, t, first_vector);
+      }
+    } else {
+      run_task(lanes, stage, task, first_vector);
     }
   }
 };
@@ -99,30 +119,20 @@ void launch_stage(Sequence& sequence, const SlicedMatrix<Stored, Device>& a, con
     sequence.launch(stage.segments, SegmentKernel<Stored, Scalar>{a.for_kernels(), x, stage.first_segment});
   }
   const auto groups = static_cast<int>(divide_up(x.count, Width));
-  const std::int64_t items = std::int64_t{stage.tasks} * groups;
-  const double positions = greater(slicing.positions, 1);
-  const auto launch = [&](auto shape, bool fetches_early) {
+  const StageShape choice = choose_shape(a.pattern.summary, slicing.positions, stage, travel, Width);
+  const auto launch = [&](auto shape) {
     using Kernel = SliceKernel<Width, decltype(shape)::value, Stored, Scalar, Update>;
-    sequence.launch(items,
-                    Kernel{a.for_kernels(), x, update, stage, slicing.task_starts.data(), travel, groups,
-                           (bool)knob("EARLY", fetches_early)},
-                    share * stage.positions / positions);
+    sequence.launch(
+        std::int64_t{stage.tasks} * groups,
+        Kernel{a.for_kernels(), x, update, stage, slicing.task_starts.data(), slicing.tile_stages.data(),
+               slicing.tile_starts.data(), travel, groups, choice.fetches_early},
+        share * stage.positions / greater(slicing.positions, 1));
   };
-  constexpr std::int64_t gpu_warps = 4400;  // about what a large GPU holds at once in the balanced shape
   if constexpr (is_gpu<Device> && !is_complex<Scalar> && is_tuned<Update>) {
-    // A triangle's rows grow in the direction of travel, from nothing to twice the mean.
-    const double middle = (stage.first_position + stage.positions / 2.0) / positions;
-    const double row_length =
-        2 * (travel == Travel::forward ? middle : 1 - middle) * a.values.size() / positions;
-    const int v = knob("V", row_length < knob("SHORT", 8)                      ? 0
-                            : items <= knob("FEW", 2200) || stage.segments > 0 ? 2
-                                                                               : 1);
-    if (v == 0) return launch(std::integral_constant<Shape, Shape::many_warps>(), true);
-    if (v == 2) return launch(std::integral_constant<Shape, Shape::few_warps>(), true);
+    if (choice.shape == Shape::balanced) return launch(std::integral_constant<Shape, Shape::balanced>());
+    if (choice.shape == Shape::few_warps) return launch(std::integral_constant<Shape, Shape::few_warps>());
   }
-  const bool listed = 2 * a.pattern.summary.shared_offsets < a.pattern.summary.entries();
-  launch(std::integral_constant<Shape, is_complex<Scalar> ? Shape::many_warps : Shape::balanced>(),
-         items <= gpu_warps || (listed && stage.positions == slicing.positions));
+  launch(std::integral_constant<Shape, Shape::many_warps>());
 }
 
 /// launch_stage for any number of vectors.

@@ -87,11 +87,10 @@ struct StorageSummary {
 
 namespace detail {
 
-/// Whether several vectors should go one by one. With far columns they would push each other out of a CPU's
+/// Whether several vectors should go one by one. With far columns they would push each other out of the
 /// caches.
-template <class Device>
-bool takes_vectors_singly(const StorageSummary& storage) {
-  return !is_gpu<Device> && 2 * (storage.wide_columns + storage.long_rows) > storage.entries();
+inline bool takes_vectors_singly(const StorageSummary& storage) {
+  return 2 * (storage.wide_columns + storage.long_rows) > storage.entries();
 }
 
 template <class Device>

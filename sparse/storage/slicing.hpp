@@ -21,15 +21,20 @@ struct Span {
   int lanes;
 };
 
+enum class Travel { forward, backward };
+
 struct Stage {
+  static constexpr int tiled = -1;
+
   int first_slice = 0;
   int tasks = 0;
-  int depth = 1;       // slices in each task, or 0 if `task_starts` has them
-  int first_task = 0;  // in `task_starts`
+  int depth = 1;       // slices in each task; 0 if `task_starts` has them; or `tiled`, if the tasks are tiles
+  int first_task = 0;  // in `task_starts` or `tile_starts`
   int first_position = 0;
   int positions = 0;
   int first_segment = 0;
   int segments = 0;
+  int colour = 0;
 };
 
 template <class Device>
@@ -42,6 +47,8 @@ struct Slicing {
   Array<int, Device> task_starts;     // each task's first slice; empty if every stage has a depth
   Array<int, Device> segment_starts;  // each position's first segment; empty if no row is long
   std::vector<Stage> stages;
+  std::vector<Stage> tile_stages;  // a tile is a run of these, which one CPU thread takes in turn
+  std::vector<int> tile_starts;
   Stage whole;  // all slices at once, for work that has no order
 
   std::size_t bytes() const { return bytes_of(rows, spans, row_order, task_starts, segment_starts); }

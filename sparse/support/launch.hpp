@@ -79,15 +79,3 @@ class AnnouncedKernel {
 };
 
 }  // namespace ksparse::detail
-// KNOBS
-#include <cstdlib>
-#ifndef KS_BLOCKS
-#define KS_BLOCKS 12
-#endif
-namespace ksparse::detail {
-inline double knob_(const char* n, double d) {
-  const char* v = std::getenv(n);
-  return v ? std::atof(v) : d;
-}
-}  // namespace ksparse::detail
-#define knob(n, d) ::ksparse::detail::knob_(n, d)

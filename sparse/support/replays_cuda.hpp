@@ -68,7 +68,7 @@ class CudaReplays {
     check_cuda(cudaStreamIsCapturing(stream, &capture));
     const auto known =
         std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.key == key; });
-    if (knob("GRAPH", 1) && known != entries_.end() && capture == cudaStreamCaptureStatusNone) {
+    if (known != entries_.end() && capture == cudaStreamCaptureStatusNone) {
       if (!known->graph) known->graph = record(fill);
       return check_cuda(cudaGraphLaunch(known->graph.get(), stream));
     }

@@ -20,6 +20,8 @@ class Sequence {
                 "ksparse runs on CPU back ends and on CUDA");
 
  public:
+  static constexpr bool on_gpu = false;
+
   /// Lets `fill(sequence)` launch the kernels, which do `work` in all.
   template <class Fill>
   static void run(const std::string& label, const Space& space, const Work& work, Fill fill) {

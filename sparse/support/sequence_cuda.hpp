@@ -23,23 +23,24 @@ template <class Kernel>
 inline constexpr int resident_warps<Kernel, std::void_t<decltype(Kernel::resident_warps)>> =
     Kernel::resident_warps;
 
-template <class Kernel>
-inline constexpr int most_warps = resident_warps<Kernel> % 16 == 0 ? 16 : 12;
+inline constexpr int warps_per_block = 4;
 
 template <class Kernel>
-__global__ __launch_bounds__(most_warps<Kernel>* lane_count,
+__global__ __launch_bounds__(warps_per_block* lane_count,
                              resident_warps<Kernel> /
-                                 most_warps<Kernel>) void run_on_warps(const Kernel kernel,
-                                                                       const std::int64_t items) {
+                                 warps_per_block) void run_on_warps(const Kernel kernel,
+                                                                    const std::int64_t items) {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
-  const std::int64_t item = std::int64_t{blockIdx.x} * (blockDim.x / lane_count) + threadIdx.x / lane_count;
+  const std::int64_t item = std::int64_t{blockIdx.x} * warps_per_block + threadIdx.x / lane_count;
   if (item < items) kernel(WarpLanes{static_cast<int>(threadIdx.x % lane_count)}, item);
 }
 
 class CudaSequence {
  public:
+  static constexpr bool on_gpu = true;
+
   explicit CudaSequence(cudaStream_t stream) : stream_(stream) {}
 
   template <class Fill>
@@ -52,7 +53,7 @@ class CudaSequence {
   template <class Kernel>
   void launch(std::int64_t items, const Kernel& kernel, double = 0) {
     if (items == 0) return;
-    const int warps_per_block = lesser<int>(knob("WARPS", 4), most_warps<Kernel>);
+
     cudaLaunchConfig_t configuration{};
     configuration.gridDim = static_cast<unsigned>(divide_up(items, warps_per_block));
     configuration.blockDim = warps_per_block * lane_count;
@@ -63,7 +64,7 @@ class CudaSequence {
     start_early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     start_early.val.programmaticStreamSerializationAllowed = 1;
     configuration.attrs = &start_early;
-    configuration.numAttrs = waits && begun_ && knob("PDL", 1) ? 1 : 0;
+    configuration.numAttrs = waits && begun_ ? 1 : 0;
     check_cuda(cudaLaunchKernelEx(&configuration, run_on_warps<Kernel>, kernel, items));
     begun_ = true;
   }

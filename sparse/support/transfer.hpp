@@ -25,11 +25,12 @@ struct Transfer {
   Arrival arrival = Arrival::copied;
 
   static constexpr int batch = 4;  // loads in flight for each lane of a warp
-  static constexpr int item_rows = batch * lane_count;
+  static constexpr int warp_rows = batch * lane_count;
+  static constexpr int thread_rows = 4096;
 
   template <class Sequence>
   void launch(Sequence& sequence, double share = 1) const {
-    sequence.launch(divide_up(count, item_rows), *this, share);
+    sequence.launch(divide_up(count, Sequence::on_gpu ? warp_rows : thread_rows), *this, share);
   }
 
   Work work() const {
@@ -46,8 +47,8 @@ struct Transfer {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const SimdLanes&, std::int64_t item) const {
     const Transfer own = *this;  // in registers, whatever the stores may alias
-    const std::int64_t begin = item * item_rows;
-    const std::int64_t end = lesser(count, begin + item_rows);
+    const std::int64_t begin = item * thread_rows;
+    const std::int64_t end = lesser(count, begin + thread_rows);
     const bool plain = arrival == Arrival::copied && from.row_stride == 1 && to.row_stride == 1;
     for (std::int64_t j = 0; j < own.to.count; ++j) {
       const Scalar* source = own.from.column(j);
@@ -70,7 +71,7 @@ struct Transfer {
     int targets[batch];
 #pragma unroll
     for (int k = 0; k < batch; ++k) {
-      const std::int64_t index = item * item_rows + k * lane_count + lanes.lane;
+      const std::int64_t index = item * warp_rows + k * lane_count + lanes.lane;
       sources[k] = index < count ? mapped(from_rows, index) : -1;
       targets[k] = index < count ? mapped(to_rows, index) : -1;
     }

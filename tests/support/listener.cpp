@@ -50,6 +50,8 @@ void on_kernel(const char* label, std::uint32_t, std::uint64_t*) {
   events().kernels.insert(label);
   if (starts_with(label, "Kokkos::") && !in_library()) return;  // Kokkos' own, for the test
   if (starts_with(label, "KokkosSparse::Test::")) return;
+  if (starts_with(label, "Kokkos::View::destruction"))
+    return;  // 3.4 announces it even with nothing to destroy
   check_name(label, "kernel", kernel_grammar);
   if (!in_library()) faults.insert(std::string("kernel outside the library's regions: ") + label);
 }

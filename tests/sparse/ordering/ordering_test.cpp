@@ -67,6 +67,26 @@ TEST_CASE("No coupled rows run at once on random shapes") {
   }
 }
 
+TEST_CASE("A grid beyond the cache is swept in an order that it reports, with no coupled rows at once") {
+  const Space space;
+  const Sparse a = to_sparse(ksparse::generate_host_matrix("stencil7", 53));
+  const ksparse::GaussSeidel smoother(space, upload(a));
+  const ksparse::SweepOrder order = smoother.sweep_order();
+  check_order(a, order);
+  CHECK(smoother.colours() + 1U == order.colour_starts.size());
+  CHECK(smoother.colours() < 130);
+
+  Random random(1);
+  const auto b = random_columns(random, a.size(), 2, false);
+  const auto x = upload_columns<Vectors<double>>(b);
+  smoother.apply(space, upload_columns<Vectors<double>>(b), x,
+                 {ksparse::Direction::symmetric, 1, ksparse::Guess::given, {}});
+  Vector expected = b[1];
+  sweep(a, b[1], expected, order.rows);
+  sweep(a, b[1], expected, {order.rows.rbegin(), order.rows.rend()});
+  CHECK(error(download(x, 1), expected) < 1e-12);
+}
+
 TEST_CASE("Clusters are compact, and their size is honoured") {
   for (const auto& [name, size, most_cut] : {std::tuple("stencil7", 24, 0.35),
                                              {"stencil7", 25, 0.45},

@@ -1,0 +1,120 @@
+#pragma once
+
+// Tiles, for a CPU's caches. Colour by colour, a sweep would pass over x once for each neighbouring colour.
+// Instead the vertices are cut into runs, and one thread takes such a tile through all its colours. Tiles
+// that are not coupled form a phase, and go at once.
+
+#include <ksparse/ordering/layout.hpp>
+
+#include <numeric>
+#include <optional>
+#include <utility>
+
+namespace ksparse::detail {
+
+struct Tiling {
+  int tile_size = 0;
+  int colours = 0;          // in each tile
+  std::vector<int> phases;  // of each tile
+};
+
+/// Greedy colours for the tiles of a graph, which need not be symmetric.
+template <class Space>
+std::vector<int> find_phases(const Space& space, const Pattern& edges, int tile_size) {
+  const auto tiles = static_cast<int>(divide_up(edges.rows, tile_size));
+  std::vector<std::vector<int>> neighbours(tiles);
+  Kokkos::parallel_for("KokkosSparse::tiles::find_neighbours", range(space, tiles), [&](std::int64_t tile) {
+    const std::int64_t first = tile * tile_size;
+    const std::int64_t last = lesser<std::int64_t>(edges.rows, first + tile_size);
+    std::vector<char> seen(tiles);
+    std::int64_t known = first;  // the start of the tile last met outside this one
+    for (std::int64_t k = edges.begin(first), end = edges.begin(last); k < end; ++k) {
+      const int column = edges.column(k);
+      const auto within = [&](std::int64_t start) {
+        return static_cast<std::uint64_t>(column - start) < 0ULL + tile_size;
+      };
+      if (within(first) | within(known) | (column >= edges.rows)) continue;
+      known = column - column % tile_size;
+      if (std::exchange(seen[column / tile_size], 1) == 0) neighbours[tile].push_back(column / tile_size);
+    }
+  });
+  space.fence();
+  std::vector<int> phases(tiles);
+  std::vector<int> taken_by(tiles + 1, -1);
+  for (int tile = 0; tile < tiles; ++tile) {
+    for (const int other : neighbours[tile]) {
+      if (other < tile) taken_by[phases[other]] = tile;
+    }
+    while (taken_by[phases[tile]] == tile) ++phases[tile];
+    for (const int other : neighbours[tile]) {
+      if (other > tile) neighbours[other].push_back(tile);
+    }
+  }
+  return phases;
+}
+
+/// Tiles that fit a cache, if the matrix is large enough to gain and they leave work for about 16 threads.
+/// `a` is the matrix, and `edges` the graph that was coloured.
+template <class Space>
+std::optional<Tiling> choose_tiles(const Space& space, const Pattern& a, const Pattern& edges, int colours) {
+  constexpr int tiles_in_phase = 16;
+  constexpr double tile_entries = 800e3;
+  constexpr double tile_rows = 64e3;
+  const double wanted = std::max(static_cast<double>(a.entries) / tile_entries, a.rows / tile_rows);
+  if (wanted < 2 || edges.rows == 0) return std::nullopt;
+  const std::int64_t whole_slices = std::int64_t{colours} * lane_count;
+  const std::int64_t tiles = 2 * tiles_in_phase * std::max(1L, std::lround(wanted / (2 * tiles_in_phase)));
+  const auto size = static_cast<int>(divide_up(divide_up(edges.rows, tiles), whole_slices) * whole_slices);
+  const std::vector<int> phases = find_phases(space, edges, size);
+  const int count = *std::max_element(phases.begin(), phases.end()) + 1;
+  if (4 * static_cast<int>(phases.size()) < 3 * count * tiles_in_phase) return std::nullopt;
+  return Tiling{size, colours, phases};
+}
+
+/// Gives each tile colours of its own.
+template <class Device>
+void split_colours(const SpaceOf<Device>& space, const Tiling& tiling, Colouring<Device>& colouring) {
+  std::vector<int> tiles(tiling.phases.size());
+  std::iota(tiles.begin(), tiles.end(), 0);
+  std::stable_sort(tiles.begin(), tiles.end(),
+                   [&](int i, int j) { return tiling.phases[i] < tiling.phases[j]; });
+  std::vector<int> first_colours(tiles.size());
+  for (std::size_t rank = 0; rank < tiles.size(); ++rank)
+    first_colours[tiles[rank]] = static_cast<int>(rank) * tiling.colours;
+  Kokkos::parallel_for(
+      "KokkosSparse::tiles::split_colours", range(space, colouring.colours.size()), [&](std::int64_t vertex) {
+        colouring.colours(vertex) += first_colours[static_cast<int>(vertex) / tiling.tile_size];
+      });
+  space.fence();
+  colouring.count = static_cast<int>(tiles.size()) * tiling.colours;
+}
+
+/// Makes a stage of each phase, from a layout of the split colours. For its user, the tiles of a phase share
+/// their colours again, which is an equal order.
+template <class Device>
+void join_tiles(Tiling tiling, Layout<Device>& layout) {
+  Slicing<Device>& slicing = layout.slicing;
+  std::sort(tiling.phases.begin(), tiling.phases.end());
+  slicing.tile_stages = std::exchange(slicing.stages, {});
+  int last_tile = -1;
+  for (Stage colour : slicing.tile_stages) {
+    const int tile = colour.colour / tiling.colours;
+    if (last_tile < 0 || tiling.phases[tile] != tiling.phases[last_tile]) {
+      slicing.stages.push_back(
+          {0, 0, Stage::tiled, static_cast<int>(slicing.tile_starts.size()), colour.first_position});
+    }
+    if (tile != last_tile) {
+      slicing.tile_starts.push_back(static_cast<int>(layout.colours.size()));
+      ++slicing.stages.back().tasks;
+    }
+    slicing.stages.back().positions += colour.positions;
+    colour.colour = tiling.phases[tile] * tiling.colours + colour.colour % tiling.colours;
+    layout.colours.push_back(colour);
+    last_tile = tile;
+  }
+  slicing.tile_starts.push_back(static_cast<int>(layout.colours.size()));
+  std::stable_sort(layout.colours.begin(), layout.colours.end(),
+                   [](const Stage& i, const Stage& j) { return i.colour < j.colour; });
+}
+
+}  // namespace ksparse::detail
