@@ -13,17 +13,9 @@ class Variant(Case):
             CMAKE, "-S", ROOT, "-B", build, "-DCMAKE_BUILD_TYPE=None", "-DKSPARSE_BUILD_TESTS=ON", *options
         )
         self.call(CMAKE, "--build", build, "-j", JOBS)
-        print(
-            self.call(
-                CTEST,
-                "--test-dir",
-                build,
-                "--label-exclude",
-                "full",
-                "--output-on-failure",
-                "--no-tests=error",
-            )
-        )
+        # The profiler's library_suite runs the slowest test a second time.
+        selection = ["--label-exclude", "full", "--exclude-regex", "library_suite", "--no-tests=error"]
+        print(self.call(CTEST, "--test-dir", build, "--output-on-failure", *selection))
         return (build / "compile_commands.json").read_text()
 
 
