@@ -8,24 +8,24 @@ namespace {
 using Large = MatrixOf<double, int, std::size_t>;
 using Column = Kokkos::View<double*, Device>;
 using Rows = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>>;
-constexpr std::int64_t rows = 21500000;
+constexpr std::int64_t order = 21500000;
 constexpr std::int64_t width = 101;
 
 /// A band that wraps around.
 Large make_band(const Column& b) {
-  const Kokkos::View<std::size_t*, Device> offsets("KokkosSparse::Test::offsets", rows + 1);
-  const Kokkos::View<int*, Device> columns("KokkosSparse::Test::columns", rows * width);
-  const Column values("KokkosSparse::Test::values", rows * width);
+  const Kokkos::View<std::size_t*, Device> offsets("KokkosSparse::Test::offsets", order + 1);
+  const Kokkos::View<int*, Device> columns("KokkosSparse::Test::columns", order * width);
+  const Column values("KokkosSparse::Test::values", order * width);
   Kokkos::parallel_for(
-      "KokkosSparse::Test::band", Rows(0, rows * width), KOKKOS_LAMBDA(std::int64_t k) {
+      "KokkosSparse::Test::band", Rows(0, order * width), KOKKOS_LAMBDA(std::int64_t k) {
         const std::int64_t row = k / width;
-        columns(k) = static_cast<int>((row + k % width - width / 2 + rows) % rows);
+        columns(k) = static_cast<int>((row + k % width - width / 2 + order) % order);
         values(k) = columns(k) == row ? 300 : -1 - static_cast<double>(k % 977) / 1024;
         if (columns(k) != row) return;
         offsets(row + 1) = (row + 1) * width;
         b(row) = 1 + static_cast<double>(row % 89);
       });
-  return {"KokkosSparse::Test::band", rows, values, Large::staticcrsgraph_type(columns, offsets)};
+  return {"KokkosSparse::Test::band", order, values, Large::staticcrsgraph_type(columns, offsets)};
 }
 
 /// The rows whose sum of a_ij x_j, over the columns that do not come after them, differs from y_i.
@@ -33,7 +33,7 @@ std::int64_t wrong_rows(const Large& a, const Kokkos::View<int*, Device>& places
                         const Column& y) {
   std::int64_t wrong = 0;
   Kokkos::parallel_reduce(
-      "KokkosSparse::Test::check", Rows(0, rows),
+      "KokkosSparse::Test::check", Rows(0, order),
       KOKKOS_LAMBDA(std::int64_t row, std::int64_t& count) {
         double rest = y(row);
         for (std::int64_t k = row * width; k < (row + 1) * width; ++k) {
@@ -47,12 +47,12 @@ std::int64_t wrong_rows(const Large& a, const Kokkos::View<int*, Device>& places
 
 TEST_CASE("More than 2^31 entries go through a product and a sweep", "[.large]") {
   const Space space;
-  const Column b("KokkosSparse::Test::b", rows);
-  const Column x("KokkosSparse::Test::x", rows);
-  const Kokkos::View<int*, Device> places("KokkosSparse::Test::places", rows);
+  const Column b("KokkosSparse::Test::b", order);
+  const Column x("KokkosSparse::Test::x", order);
+  const Kokkos::View<int*, Device> places("KokkosSparse::Test::places", order);
   const Large a = make_band(b);
   REQUIRE(a.nnz() > std::size_t{1} << 31);
-  REQUIRE(wrong_rows(a, places, b, x) > rows / 2);
+  REQUIRE(wrong_rows(a, places, b, x) > order / 2);
 
   ksparse::spmv(space, 1, a, b, 0, x);
   CHECK(wrong_rows(a, places, b, x) == 0);

@@ -46,6 +46,7 @@ class Contest {
   struct Solver {
     const Entrant* smoother;
     int iterations;
+    double solve_ms;
   };
 
   const ksparse::SpmvPlan<Matrix>& plan();
@@ -55,8 +56,10 @@ class Contest {
   /// Races a kernel that memory bounds. The streaming kernel is a rival too, scaled to our bytes.
   void race_streaming(const std::string& kernel, const Task& ours, Role role, std::size_t held_bytes);
   const std::vector<Solver>& solvers();
+  /// With its set-up counted once or not at all. Null without peers.
+  const Solver* fastest_solver(double set_up_weight);
   /// For tasks that take seconds.
-  int slow_rounds() const { return (rounds_ + 1) / 3 + 1; }
+  int slow_rounds() const { return (rounds_ + 2) / 3; }
 
   std::string name_;
   Problem problem_;

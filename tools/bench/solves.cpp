@@ -40,7 +40,7 @@ const Entrant& cheapest(const std::vector<Entrant>& products, double calls, doub
 
 }  // namespace
 
-/// A smoother is not tried if an iteration with it takes three times as long as one with the fastest.
+/// A smoother is not tried if it could not win, with or without set-up, even on two thirds of the iterations.
 const std::vector<Contest::Solver>& Contest::solvers() {
   if (solvers_) return *solvers_;
   solvers_.emplace();
@@ -52,13 +52,19 @@ const std::vector<Contest::Solver>& Contest::solvers() {
   std::sort(smoothers.begin(), smoothers.end(), [](auto* a, auto* b) { return a->apply_ms < b->apply_ms; });
   const double product_ms = cheapest(field_.product_settings(problem_), 1, 0).apply_ms;
   for (const Entrant* entrant : smoothers) {
-    if (!solvers_->empty() &&
-        entrant->apply_ms + product_ms > 3 * ((*solvers_)[0].smoother->apply_ms + product_ms))
-      break;
+    const auto beats_it = [&](const Solver& tried) {
+      const double scale = (entrant->apply_ms + product_ms) / (tried.smoother->apply_ms + product_ms);
+      const double lead = tried.solve_ms * (scale * 2 / 3 - 1);
+      return lead > 0 && lead + entrant->set_up_ms > tried.smoother->set_up_ms;
+    };
+    if (std::any_of(solvers_->begin(), solvers_->end(), beats_it)) continue;
     const Problem& own = *entrant->problem;
     const Apply product = cheapest(field_.product_settings(own), 1, 0).setting.set_up(own.a);
     try {
-      solvers_->push_back({entrant, solve(own, AsOperator{product}, AsPreconditioner{entrant->apply})});
+      int iterations = 0;
+      const double time =
+          time_once([&] { iterations = solve(own, AsOperator{product}, AsPreconditioner{entrant->apply}); });
+      solvers_->push_back({entrant, iterations, time});
     } catch (const std::exception& error) {
       std::cerr << "ksparse-bench: CG with " << entrant->name << " is left out: " << error.what() << '\n';
     }
@@ -66,37 +72,45 @@ const std::vector<Contest::Solver>& Contest::solvers() {
   return *solvers_;
 }
 
-void Contest::cg() {
-  std::vector<Rival> rivals;
+const Contest::Solver* Contest::fastest_solver(double set_up_weight) {
+  const Solver* fastest = nullptr;
+  const auto cost = [&](const Solver& solver) {
+    return solver.solve_ms + set_up_weight * solver.smoother->set_up_ms;
+  };
   for (const Solver& solver : solvers()) {
-    const Problem& own = *solver.smoother->problem;
-    const Entrant& product = cheapest(field_.product_settings(own), 1, 0);
-    rivals.push_back({solver.smoother->name + " + " + product.name,
-                      [&, multiply = product.setting.set_up(own.a)] {
-                        solve(own, AsOperator{multiply}, AsPreconditioner{solver.smoother->apply});
-                      },
-                      {{"peer_iterations", solver.iterations}}});
+    if (fastest == nullptr || cost(solver) < cost(*fastest)) fastest = &solver;
   }
+  return fastest;
+}
+
+void Contest::cg() {
+  const Solver* solver = fastest_solver(0);
+  if (solver == nullptr) return;
+  const Problem& own = *solver->smoother->problem;
+  const Entrant& product = cheapest(field_.product_settings(own), 1, 0);
+  const Apply multiply = product.setting.set_up(own.a);
+  const Rival rival{solver->smoother->name + " + " + product.name,
+                    [&] { solve(own, AsOperator{multiply}, AsPreconditioner{solver->smoother->apply}); },
+                    {{"peer_iterations", solver->iterations}}};
   const int iterations = solve(problem_, plan(), smoother());
   race(
-      name_, "cg", [&] { solve(problem_, *plan_, *smoother_); }, rivals, slow_rounds(),
+      name_, "cg", [&] { solve(problem_, *plan_, *smoother_); }, {rival}, slow_rounds(),
       {{"iterations", iterations}}, report_);
 }
 
 void Contest::cg_with_set_up() {
-  std::vector<Rival> rivals;
-  for (const Solver& solver : solvers()) {
-    const Problem& own = *solver.smoother->problem;
-    const Entrant& product = cheapest(field_.product_settings(own), solver.iterations, 1);
-    rivals.push_back({solver.smoother->name + " + " + product.name, [&] {
-                        solve(own, AsOperator{product.setting.set_up(own.a)},
-                              AsPreconditioner{solver.smoother->setting.set_up(own.a)});
-                      }});
-  }
+  const Solver* solver = fastest_solver(1);
+  if (solver == nullptr) return;
+  const Problem& own = *solver->smoother->problem;
+  const Entrant& product = cheapest(field_.product_settings(own), solver->iterations, 1);
+  const Rival rival{solver->smoother->name + " + " + product.name, [&] {
+                      solve(own, AsOperator{product.setting.set_up(own.a)},
+                            AsPreconditioner{solver->smoother->setting.set_up(own.a)});
+                    }};
   const auto ours = [&] {
     solve(problem_, ksparse::SpmvPlan(space_, problem_.a), ksparse::GaussSeidel(space_, problem_.a));
   };
-  race(name_, "cg_with_setup", ours, rivals, slow_rounds(), {}, report_);
+  race(name_, "cg_with_setup", ours, {rival}, slow_rounds(), {}, report_);
 }
 
 void Contest::kinds() {

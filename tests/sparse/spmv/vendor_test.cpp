@@ -15,7 +15,7 @@ void check_vendor(SpmvBackend backend, bool usable, const std::string& name, con
     check_random_product<Matrix>(seed, {backend});
     check_random_product<MatrixOf<Complex, int, std::size_t>>(100 + seed, {backend});
   }
-  if (is_recording()) CHECK(events().regions.count("KokkosSparse::spmv::apply[" + tag + "]") > 0);
+  if (is_recording()) CHECK(events().regions.count("KokkosSparse::spmv[" + tag + "]") > 0);
 }
 
 TEST_CASE("A plan runs cuSPARSE by option, or says why it cannot") {
