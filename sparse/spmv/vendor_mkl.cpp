@@ -2,6 +2,8 @@
 
 #include <mkl_spblas.h>
 
+#include <algorithm>
+#include <functional>
 #include <tuple>
 
 namespace ksparse::detail {
@@ -62,12 +64,23 @@ class Mkl : public VendorLibrary<Value> {
     }
   }
 
+  /// MKL's optimised forms give wrong products for other rows.
+  bool columns_rise() const {
+    for (int row = 0; row < a_.rows; ++row) {
+      const int* end = a_.columns + a_.row_offsets[row + 1];
+      const int* begin = a_.columns + a_.row_offsets[row];
+      if (std::adjacent_find(begin, end, std::greater_equal()) != end) return false;
+    }
+    return true;
+  }
+
   void optimise() {
     constexpr int expected_calls = 1000;
     sparse_matrix_t matrix = nullptr;
     check(std::get<1>(routines)(&matrix, SPARSE_INDEX_BASE_ZERO, a_.rows, a_.cols, a_.row_offsets,
                                 a_.row_offsets + 1, a_.columns, reinterpret_cast<Own*>(a_.values)));
     matrix_.reset(matrix, mkl_sparse_destroy);
+    if (!columns_rise()) return;
     check(mkl_sparse_set_mv_hint(matrix, SPARSE_OPERATION_NON_TRANSPOSE, general, expected_calls));
     check(mkl_sparse_optimize(matrix));
   }
