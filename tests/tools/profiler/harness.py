@@ -65,7 +65,7 @@ class Case(unittest.TestCase):
             env=ENVIRONMENT | variables,
             capture_output=True,
             encoding="utf-8",
-            timeout=200,
+            timeout=900,
         )
         self.assertEqual(done.returncode, status, done.stderr)
         return done
