@@ -63,7 +63,7 @@ std::optional<Tiling> choose_tiles(const Space& space, const Pattern& a, const P
   const double wanted = std::max(static_cast<double>(a.entries) / tile_entries, a.rows / tile_rows);
   if (wanted < 2 || edges.rows == 0) return std::nullopt;
   const std::int64_t whole_slices = std::int64_t{colours} * lane_count;
-  const std::int64_t tiles = 2 * tiles_in_phase * std::max(1L, std::lround(wanted / (2 * tiles_in_phase)));
+  const std::int64_t tiles = std::max(1L, std::lround(wanted / (2 * tiles_in_phase))) * 2 * tiles_in_phase;
   const auto size = static_cast<int>(divide_up(divide_up(edges.rows, tiles), whole_slices) * whole_slices);
   if (size < 8 * whole_slices) return std::nullopt;  // too many slices would straddle two tiles
   const std::vector<int> phases = find_phases(space, edges, size);

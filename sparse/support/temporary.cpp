@@ -16,6 +16,8 @@ cudaMemPool_t temporary_pool(int device) {
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location = {cudaMemLocationTypeDevice, device};
     check_cuda(cudaMemPoolCreate(&pool, &properties));
+    int reuses = 0;  // memory that another stream has yet to free, which would make this one wait for it
+    check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolReuseAllowInternalDependencies, &reuses));
     std::uint64_t kept_bytes = 64 << 20;
     check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes));
   }

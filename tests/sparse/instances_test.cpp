@@ -62,7 +62,7 @@ TEST_CASE("Work on one stream ends while another stream is held up") {
     std::promise<void> release;
     std::future<void> released = release.get_future();
     const auto hold = [](void* future) {
-      static_cast<std::future<void>*>(future)->wait_for(std::chrono::seconds(20));
+      static_cast<std::future<void>*>(future)->wait_for(std::chrono::seconds(10));
     };
     REQUIRE(cudaLaunchHostFunc(streams[0], hold, &released) == cudaSuccess);
     held.launch();

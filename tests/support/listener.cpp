@@ -75,7 +75,9 @@ void on_pop() {
 void on_allocation(Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) {
   const std::lock_guard lock(mutex);
   ++events().allocations;
-  const bool kokkos_own = starts_with(label, "Kokkos::") || starts_with(label, "Internal");
+  // The last is the OpenMP scratch of 3.4, and no View.
+  const bool kokkos_own =
+      starts_with(label, "Kokkos::") || starts_with(label, "Internal") || starts_with(label, "[unlabeled]");
   if (in_library() && !kokkos_own) check_name(label, "View", kernel_grammar);
 }
 
