@@ -119,7 +119,9 @@ def plot(machines: list[Machine]) -> str:
                 parts.append(
                     f'<path d="M{zero + unit} {y + bar / 2}H{end:.1f}" stroke="{colour}" stroke-width="{bar - 1}"/>'
                 )
-                parts.append(f'<path d="M{zero + unit * machine.target(targets, matrix):.1f} {y}v{bar}" stroke="black"/>')
+                parts.append(
+                    f'<path d="M{zero + unit * machine.target(targets, matrix):.1f} {y}v{bar}" stroke="black"/>'
+                )
                 if figure > 4:
                     text(end + 2, y + bar - 1, f"{figure:.1f}", 'font-size="9"')
     text(left, bottom + 34, "The fastest peer's time over ksparse's")

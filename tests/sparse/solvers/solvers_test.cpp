@@ -170,8 +170,10 @@ TEST_CASE("Right-hand sides are solved together, each to the tolerance, from a g
 }
 
 struct Doubling {
+  // NOLINTBEGIN(performance-unnecessary-value-param): a caller may take Views by value
   void apply(const Space& space, double alpha, Kokkos::View<const double*, Device> x, double beta,
              Kokkos::View<double*, Device> y) const {
+    // NOLINTEND(performance-unnecessary-value-param)
     ksparse::spmv(space, 2 * alpha, a, x, beta, y);
   }
   Matrix a;

@@ -22,7 +22,9 @@ class Bench(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
         report = json.loads(done.stdout)
         self.assertIn("kokkos", report["config"])
-        met = {result["kernel"] for result in report["results"] if result["peer"].startswith("Kokkos Kernels")}
+        met = {
+            result["kernel"] for result in report["results"] if result["peer"].startswith("Kokkos Kernels")
+        }
         self.assertLessEqual({"spmv", "point", "sgs", "setup"}, met)
         for result in report["results"]:
             if result["peer"] != "none":
@@ -45,4 +47,6 @@ class Summary(unittest.TestCase):
             command = [sys.executable, SUMMARISE, "--cpu", "<two>", given, "--plot", plot]
             table = subprocess.check_output(command, encoding="utf-8")
             self.assertIn("■ <two>", list(ET.parse(plot).getroot().itertext()))
-        self.assertIn("| SpMV | <two> | 1.30 / 1.25 | not run / 1.25 | not run / 1.25 | **0.90 / 1 ✗** |", table)
+        self.assertIn(
+            "| SpMV | <two> | 1.30 / 1.25 | not run / 1.25 | not run / 1.25 | **0.90 / 1 ✗** |", table
+        )

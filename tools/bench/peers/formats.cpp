@@ -33,7 +33,7 @@ std::optional<SlicedEll> to_sliced_ell(const Matrix& a) {
       });
   const std::int64_t slots = std::int64_t{height} * counts_to_starts(space, starts);
   if (slots > 3 * std::int64_t{a.nnz()} || slots > std::numeric_limits<int>::max()) return std::nullopt;
-  const SlicedEll ell{array<Indices>(slices + 1), array<Indices>(slots), array<Vector>(slots)};
+  SlicedEll ell{array<Indices>(slices + 1), array<Indices>(slots), array<Vector>(slots)};
   const auto columns = a.graph.entries;
   const auto values = a.values;
   Kokkos::parallel_for(

@@ -1,6 +1,7 @@
 #include "peer.hpp"
 
 #ifdef KSPARSE_HAVE_MKL
+#include <mkl_service.h>
 #include <mkl_spblas.h>
 
 #include <memory>
@@ -56,13 +57,19 @@ Setting sweep(const std::string& name, matrix_descr kind) {
 
 std::vector<Peer> mkl_peers() {
   if (ksparse::detail::is_gpu<Space>) return {};
-  return {
-      {"mkl",
-       "MKL",
-       Role::product,
-       {product("optimised", general, true), product("optimised, symmetric", lower, true),
-        product("plain", general, false)}},
-      {"mkl", "MKL symgs", Role::smoother, {sweep("one triangle", lower), sweep("both triangles", full)}}};
+  MKLVersion version{};  // the bill of materials does not see a static MKL
+  mkl_get_version(&version);
+  const std::string name =
+      "MKL " + std::to_string(version.MajorVersion) + "." + std::to_string(version.UpdateVersion);
+  return {{"mkl",
+           name,
+           Role::product,
+           {product("optimised", general, true), product("optimised, symmetric", lower, true),
+            product("plain", general, false)}},
+          {"mkl",
+           name + " symgs",
+           Role::smoother,
+           {sweep("one triangle", lower), sweep("both triangles", full)}}};
 }
 
 }  // namespace bench
