@@ -33,7 +33,9 @@ add_test(NAME sparse COMMAND sparse_tests)
 add_test(NAME same_bits COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:sparse_tests>
   -P ${CMAKE_CURRENT_SOURCE_DIR}/same_bits.cmake)
 # Threads that spin while they wait would starve each other on a busy machine.
-set_tests_properties(sparse same_bits PROPERTIES ENVIRONMENT "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
+# One test runs out of memory, which AddressSanitizer would otherwise make fatal.
+set_tests_properties(sparse same_bits PROPERTIES ENVIRONMENT
+  "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive;ASAN_OPTIONS=allocator_may_return_null=1")
 
 add_subdirectory(io)
 add_subdirectory(config)

@@ -65,9 +65,12 @@ TEST_CASE("Work on one stream ends while another stream is held up") {
       static_cast<std::future<void>*>(future)->wait_for(std::chrono::seconds(10));
     };
     REQUIRE(cudaLaunchHostFunc(streams[0], hold, &released) == cudaSuccess);
+    // While a tool listens, Kokkos 4 fences the whole device around each launch.
+    Kokkos::Tools::Experimental::pause_tools();
     held.launch();
     running.launch();
     running.space.fence();
+    Kokkos::Tools::Experimental::resume_tools();
     CHECK(cudaStreamQuery(streams[0]) == cudaErrorNotReady);
     release.set_value();
     held.space.fence();
