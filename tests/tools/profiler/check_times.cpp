@@ -86,7 +86,10 @@ std::vector<Expected> run_kernels() {
   std::vector<Expected> expected{on_host(1), on_host(20)};
 #ifdef KOKKOS_ENABLE_CUDA
   constexpr int size = 1 << 28;
+  // The launch and the fence, which the profile's time holds, can pass 5% of half a millisecond.
+  constexpr double launch_and_fence = 40e-6;
   expected.push_back(on_gpu("KokkosSparse::Test::gpu[short]", 32, Spin{1'000'000}));
+  expected.back().most += calls * launch_and_fence;
   expected.push_back(on_gpu("KokkosSparse::Test::gpu[long]", 32, Spin{20'000'000}));
   expected.push_back(on_gpu("KokkosSparse::Test::gpu[stream]", size,
                             Scale{Kokkos::View<double*>("KokkosSparse::Test::x", size)}));
