@@ -108,7 +108,8 @@ class Manual(unittest.TestCase):
     def test_links_lead_to_files_and_the_readme_lists_every_page(self):
         pages = sorted((SOURCE / "docs").glob("*.md"))
         for page in [PAGES[0], *pages]:
-            links = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", page.read_text(encoding="utf-8"))
+            prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+            links = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", prose)
             self.assertEqual([link for link in links if not (page.parent / link).exists()], [], page.name)
         readme = PAGES[0].read_text(encoding="utf-8")
         self.assertEqual([page.name for page in pages if f"(docs/{page.name})" not in readme], [])
