@@ -25,6 +25,7 @@ add_library(ksparse STATIC
   spmv/precompiled_complex.cpp
   spmv/precompiled_real.cpp
   spmv/vendor.cpp
+  storage/bands.cpp
   storage/precompiled.cpp
   storage/row_sums.cpp
   storage/slice_passes.cpp

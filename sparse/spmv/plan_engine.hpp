@@ -4,6 +4,7 @@
 
 #include <ksparse/spmv/transposed_product.hpp>
 #include <ksparse/spmv/vendor.hpp>
+#include <ksparse/storage/band_builder.hpp>
 #include <ksparse/storage/csr.hpp>
 
 namespace ksparse::detail {
@@ -28,13 +29,18 @@ class PlanEngine {
   std::size_t bytes() const;
 
  private:
+  using Product = SlicedProduct<Value, Device>;
+  using Transposed = TransposedProduct<Value, Device>;
+
+  void store_whole(const Space& space, const Pattern& a, const Value* values, std::int64_t longest_row);
   void prepare_transpose(const Space& space);
 
   SpmvBackend backend_;
   Fingerprint fingerprint_;
   Array<Count, Device> tally_;
-  std::unique_ptr<SlicedProduct<Value, Device>> product_;
-  std::unique_ptr<TransposedProduct<Value, Device>> transposed_;
+  bool needs_transpose_ = false;
+  std::unique_ptr<Product> product_;
+  std::unique_ptr<Transposed> transposed_;
   std::unique_ptr<VendorProduct<Value, Device>> vendor_;
   Scratch<Device> scratch_;
 };
@@ -47,8 +53,11 @@ PlanEngine<Arrays>::PlanEngine(const Space& space, const Arrays& a, const SpmvOp
   const Inspection found = inspect("SpmvPlan", space, pattern, a.values, tally_);
   fingerprint_ = found.fingerprint;
   if (backend_ == SpmvBackend::native) {
-    product_ = std::make_unique<SlicedProduct<Value, Device>>(space, pattern, found.longest_row);
-    product_->matrix.copy_values(space, product_->slicing, pattern.row_offsets, a.values);
+    if constexpr (!is_gpu<Device>) {
+      const auto bands = build_bands<Device>(space, pattern, a.values, found.longest_row);
+      if (!bands.empty()) product_ = std::make_unique<Product>(bands);
+    }
+    if (!product_) store_whole(space, pattern, a.values, found.longest_row);
     if (options.prepare_transpose) prepare_transpose(space);
   } else if (pattern.entries > 0) {
     vendor_ = std::make_unique<VendorProduct<Value, Device>>(space, pattern, a.values);
@@ -59,23 +68,42 @@ PlanEngine<Arrays>::PlanEngine(const Space& space, const Arrays& a, const SpmvOp
 template <class Arrays>
 PlanEngine<Arrays>::~PlanEngine() = default;
 
+/// Changes nothing if memory runs out.
+template <class Arrays>
+void PlanEngine<Arrays>::store_whole(const Space& space, const Pattern& a, const Value* values,
+                                     std::int64_t longest_row) {
+  auto whole = std::make_unique<Product>(space, a, longest_row);
+  whole->matrix.copy_values(space, whole->slicing, a.row_offsets, values);
+  if (needs_transpose_) transposed_ = std::make_unique<Transposed>(space, *whole, a.rows, a.cols);
+  product_ = std::move(whole);
+}
+
+/// Bands are their own transpose.
 template <class Arrays>
 void PlanEngine<Arrays>::prepare_transpose(const Space& space) {
-  if (transposed_) return;
-  transposed_ = std::make_unique<TransposedProduct<Value, Device>>(space, *product_, fingerprint_.rows,
-                                                                   fingerprint_.cols);
+  if (!transposed_ && product_->bands.empty())
+    transposed_ = std::make_unique<Transposed>(space, *product_, fingerprint_.rows, fingerprint_.cols);
+  needs_transpose_ = true;
 }
 
 template <class Arrays>
 void PlanEngine<Arrays>::update_values(const Space& space, const Arrays& a) {
   constexpr const char* function = "SpmvPlan::update_values";
   Pattern pattern = pattern_of(function, a);
-  const Fingerprint found = inspect(function, space, pattern, a.values, tally_).fingerprint;
-  require_same_pattern(function, fingerprint_, found);
-  if (product_) product_->matrix.copy_values(space, product_->slicing, pattern.row_offsets, a.values);
-  if (transposed_) transposed_->copy_values(space, *product_);
+  const Inspection found = inspect(function, space, pattern, a.values, tally_);
+  require_same_pattern(function, fingerprint_, found.fingerprint);
   if (vendor_) vendor_->update_values(space, a.values);
-  fingerprint_ = found;
+  if (product_ && product_->bands.empty()) {
+    product_->matrix.copy_values(space, product_->slicing, pattern.row_offsets, a.values);
+    if (transposed_) transposed_->copy_values(space, *product_);
+  } else if constexpr (!is_gpu<Device>) {
+    if (product_ && has_symmetric_values(space, pattern, a.values)) {
+      fill_bands(space, product_->bands, pattern, a.values);
+    } else if (product_) {
+      store_whole(space, pattern, a.values, found.longest_row);
+    }
+  }
+  fingerprint_ = found.fingerprint;
   space.fence();
 }
 
@@ -91,14 +119,15 @@ void PlanEngine<Arrays>::apply(const Space& space, const Operands<Scalar>& opera
   if constexpr (std::is_same_v<Scalar, Value>) {
     if (vendor_) return vendor_->apply(space, operands, scratch_);
   }
-  if (!is_transposed(operands.mode)) return product_->apply(space, operands, scratch_);
-  prepare_transpose(space);
-  transposed_->product().apply(space, operands, scratch_);
+  if (is_transposed(operands.mode)) prepare_transpose(space);
+  const Product& product = is_transposed(operands.mode) && transposed_ ? transposed_->product() : *product_;
+  product.apply(space, operands, scratch_);
 }
 
 template <class Arrays>
 StorageSummary PlanEngine<Arrays>::storage() const {
-  return product_ ? product_->matrix.pattern.summary : StorageSummary{0, 0, fingerprint_.entries};
+  return product_ ? product_->matrix.pattern.summary + product_->bands.summary
+                  : StorageSummary{0, 0, fingerprint_.entries};
 }
 
 template <class Arrays>

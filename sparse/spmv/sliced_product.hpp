@@ -6,8 +6,8 @@
 // x are regrouped by unknown: position = (i mod size) * nodes + i / size. Offsets are then shared again.
 
 #include <ksparse/spmv/operands.hpp>
+#include <ksparse/storage/bands.hpp>
 #include <ksparse/storage/inspect.hpp>
-#include <ksparse/storage/product.hpp>
 #include <ksparse/storage/slice_builder.hpp>
 #include <ksparse/support/labels.hpp>
 
@@ -55,6 +55,9 @@ struct SlicedProduct {
   Slicing<Device> slicing;
   SlicedMatrix<Value, Device> matrix;
   Array<int, Device> column_positions;  // empty unless regrouped
+  BandMatrix<Value, Device> bands;      // instead of all these, if not empty
+
+  explicit SlicedProduct(BandMatrix<Value, Device> symmetric) : bands(std::move(symmetric)) {}
 
   /// The values are left to copy_values.
   SlicedProduct(const Space& space, const Pattern& a, std::int64_t longest_row) {
@@ -76,7 +79,9 @@ struct SlicedProduct {
     slicing.spans = {};
   }
 
-  std::size_t bytes() const { return slicing.bytes() + matrix.bytes() + bytes_of(column_positions); }
+  std::size_t bytes() const {
+    return slicing.bytes() + matrix.bytes() + bytes_of(column_positions) + bands.bytes();
+  }
 
   /// conj(A) x is taken as conj(A conj(x)).
   template <class Scalar>
@@ -105,11 +110,14 @@ struct SlicedProduct {
     const ProductUpdate<Scalar> update{
         operands.alpha, operands.beta, operands.y.read_only(), operands.y, data_or_null(slicing.rows),
         conjugated};
-    const Work traffic = matrix.work(x.count) + operands.work() + Work{1.0 * bytes_of(slicing.rows), 0} +
-                         pack.work() * (packed ? 1 : 0);
+    const Work traffic = matrix.work(x.count) + bands.work(x.count) + operands.work() +
+                         Work{1.0 * bytes_of(slicing.rows), 0} + pack.work() * (packed ? 1 : 0);
     Sequence<Space>::run(
         label("KokkosSparse::spmv::sliced", letter_of(operands.mode)), space, traffic, [&](auto& sequence) {
           if (packed) pack.launch(sequence, 0);
+          if constexpr (!is_gpu<Device>) {
+            if (!bands.empty()) return launch_bands(sequence, bands, operand, update, space.concurrency());
+          }
           launch_stage(sequence, matrix, slicing, slicing.whole, Travel::forward, operand, update);
         });
   }

@@ -1,53 +1,14 @@
 #include <ksparse/storage/row_sums.hpp>
-
-#include <cstring>
+#include <ksparse/storage/simd.hpp>
 
 namespace ksparse::detail {
 namespace {
-
-#if defined(__AVX512F__)
-constexpr int register_bytes = 64;
-#elif defined(__AVX__)
-constexpr int register_bytes = 32;
-#else
-constexpr int register_bytes = 16;
-#endif
-
-template <class Scalar>
-using Sums = SimdLanes::Values<Scalar>;
 
 /// Asks for the matrix well ahead of its loads. Hardware prefetch alone stops at each page.
 inline void prefetch_ahead(const void* address, int bytes) {
   constexpr int distance = 2048;
   for (int at = 0; at < bytes; at += 64)
     __builtin_prefetch(static_cast<const char*>(address) + distance + at);
-}
-
-/// One SIMD register of a real type, and one of integers as wide. Compilers leave the masked loop scalar.
-template <class Real>
-struct Register;
-template <>
-struct Register<double> {
-  using Values [[gnu::vector_size(register_bytes)]] = double;
-  using Bits [[gnu::vector_size(register_bytes)]] = std::int64_t;
-  using Bit = std::int64_t;
-};
-template <>
-struct Register<float> {
-  using Values [[gnu::vector_size(register_bytes)]] = float;
-  using Bits [[gnu::vector_size(register_bytes)]] = std::int32_t;
-  using Bit = std::int32_t;
-};
-
-template <class Real, class Given>
-inline auto load_register(const Given* given) {
-  typename Register<Real>::Values loaded;
-  if constexpr (std::is_same_v<Real, Given>) {
-    std::memcpy(&loaded, given, sizeof loaded);
-  } else {
-    for (unsigned k = 0; k < sizeof loaded / sizeof(Real); ++k) loaded[k] = static_cast<Real>(given[k]);
-  }
-  return loaded;
 }
 
 template <class Stored, class Real>
@@ -156,13 +117,6 @@ void simd_row_sums(const SlicedValues<Stored>& a, const Slice& slice, const Oper
 #define KSPARSE_ROW_SUMS(Stored, Scalar)                                                         \
   template void simd_row_sums(const SlicedValues<Stored>&, const Slice&, const Operand<Scalar>&, \
                               std::int64_t, int, Sums<Scalar>*);
-#define KSPARSE_PRECISIONS(Stored, Scalar)             \
-  KSPARSE_ROW_SUMS(SingleOf<Stored>, SingleOf<Scalar>) \
-  KSPARSE_ROW_SUMS(SingleOf<Stored>, Scalar)           \
-  KSPARSE_ROW_SUMS(Stored, SingleOf<Scalar>)           \
-  KSPARSE_ROW_SUMS(Stored, Scalar)
-KSPARSE_PRECISIONS(double, double)
-KSPARSE_PRECISIONS(double, Kokkos::complex<double>)
-KSPARSE_PRECISIONS(Kokkos::complex<double>, Kokkos::complex<double>)
+KSPARSE_FOR_SCALARS(KSPARSE_ROW_SUMS)
 
 }  // namespace ksparse::detail

@@ -77,11 +77,16 @@ struct StorageSummary {
   std::int64_t wide_columns = 0;    ///< 32-bit columns
   std::int64_t long_rows = 0;       ///< in rows that are split among threads
   std::int64_t padding = 0;         ///< stored zeros that are no entry
+  std::int64_t mirrored = 0;        ///< of those with shared offsets: read from the other triangle
 
   std::int64_t entries() const { return shared_offsets + narrow_columns + wide_columns + long_rows; }
   StorageSummary operator+(const StorageSummary& other) const {
-    return {shared_offsets + other.shared_offsets, narrow_columns + other.narrow_columns,
-            wide_columns + other.wide_columns, long_rows + other.long_rows, padding + other.padding};
+    return {shared_offsets + other.shared_offsets,
+            narrow_columns + other.narrow_columns,
+            wide_columns + other.wide_columns,
+            long_rows + other.long_rows,
+            padding + other.padding,
+            mirrored + other.mirrored};
   }
 };
 

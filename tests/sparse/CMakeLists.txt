@@ -15,6 +15,7 @@ add_executable(sparse_tests
   solvers/solvers_test.cpp
   spmv/spmv_test.cpp
   spmv/vendor_test.cpp
+  storage/bands_test.cpp
   storage/blocks_test.cpp
   storage/storage_test.cpp)
 target_link_libraries(sparse_tests PRIVATE test_support)

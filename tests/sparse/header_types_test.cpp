@@ -33,6 +33,14 @@ TEST_CASE("Other types match the reference on random shapes") {
   CHECK(events().regions.count("KokkosSparse::gauss_seidel::apply[ETI]") == 0);
 }
 
+TEST_CASE("A symmetric grid in float multiplies float and double vectors") {
+  Random random(1);
+  const Sparse a = laplacian(37, 2);
+  const ksparse::SpmvPlan plan(Space(), upload<Floats>(a));
+  check_products<float>(random, plan, a, {ksparse::Mode::normal, ksparse::Mode::transpose});
+  check_products<double>(random, plan, a, {ksparse::Mode::normal, ksparse::Mode::transpose});
+}
+
 TEST_CASE("CG runs in float") {
   const Sparse a = laplacian(10, 2);
   const auto x = vector_of<float>(Vector(100));

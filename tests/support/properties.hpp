@@ -25,18 +25,13 @@ std::vector<Vector> with_vectors(Random& random, const std::vector<Vector>& colu
 
 inline int draw_width(Random& random) { return std::vector{1, 1, 1, 1, 2, 3, 8, 17}[draw(random, 0, 7)]; }
 
-template <class M, class Scalar = typename M::value_type>
-void check_random_product(int seed, const ksparse::SpmvOptions& options = {}) {
+/// Checks a plan for `a`, and the one-off product, in the given modes.
+template <class Scalar, class M>
+void check_products(Random& random, const ksparse::SpmvPlan<M>& plan, const Sparse& a,
+                    std::initializer_list<ksparse::Mode> modes) {
   using ksparse::Mode;
-  CAPTURE(seed);
-  constexpr bool complex = is_complex<typename M::value_type>;
-  Random random(seed);
   const Space space;
-  Sparse a = random_matrix(random, complex, draw(random, 0, 1) * draw(random, 0, 500));
-  if (draw(random, 0, 2) == 0) a = transposed(a);
-  ksparse::SpmvPlan plan(space, upload<M>(a), options);
-  for (const Mode mode : {Mode::normal, Mode::transpose, Mode::conjugate, Mode::conjugate_transpose}) {
-    if (mode == Mode::conjugate) plan.update_values(space, upload<M>(a = revalued(random, a, complex)));
+  for (const Mode mode : modes) {
     const Sparse turned = mode == Mode::normal || mode == Mode::conjugate ? a : transposed(a);
     const Sparse op = mode == Mode::normal || mode == Mode::transpose ? turned : conjugated(turned);
     const int width = a.size() > 10000 ? 1 : draw_width(random);
@@ -63,6 +58,20 @@ void check_random_product(int seed, const ksparse::SpmvOptions& options = {}) {
       }
     }
   }
+}
+
+template <class M, class Scalar = typename M::value_type>
+void check_random_product(int seed, const ksparse::SpmvOptions& options = {}) {
+  using ksparse::Mode;
+  CAPTURE(seed);
+  constexpr bool complex = is_complex<typename M::value_type>;
+  Random random(seed);
+  Sparse a = random_matrix(random, complex, draw(random, 0, 1) * draw(random, 0, 500));
+  if (draw(random, 0, 2) == 0) a = transposed(a);
+  ksparse::SpmvPlan plan(Space(), upload<M>(a), options);
+  check_products<Scalar>(random, plan, a, {Mode::normal, Mode::transpose});
+  plan.update_values(Space(), upload<M>(a = revalued(random, a, complex)));
+  check_products<Scalar>(random, plan, a, {Mode::conjugate, Mode::conjugate_transpose});
 }
 
 /// x += h, after Jacobi iterations from zero on (D / omega + the triangle before each row) h = b - A x.

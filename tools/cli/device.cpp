@@ -12,8 +12,13 @@ using Space = Kokkos::DefaultExecutionSpace;
 template <class Object>
 Storage storage_of(const Object& object) {
   const StorageSummary kept = object.storage();
-  return {kept.shared_offsets, kept.narrow_columns, kept.wide_columns,
-          kept.long_rows,      kept.padding,        static_cast<std::int64_t>(object.bytes())};
+  return {kept.shared_offsets,
+          kept.narrow_columns,
+          kept.wide_columns,
+          kept.long_rows,
+          kept.padding,
+          kept.mirrored,
+          static_cast<std::int64_t>(object.bytes())};
 }
 
 template <class Value>

@@ -23,7 +23,7 @@ class Session {
 
 /// A StorageSummary, and the bytes held.
 struct Storage {
-  std::int64_t shared_offsets, narrow_columns, wide_columns, long_rows, padding, bytes;
+  std::int64_t shared_offsets, narrow_columns, wide_columns, long_rows, padding, mirrored, bytes;
 };
 
 struct SmootherFacts {

@@ -60,6 +60,7 @@ void report_storage(Report& report, const char* heading, const std::string& key,
     if (count > 0) text += fmt::format("{}{} {}", std::exchange(separator, ", "), count, words);
   };
   add("shared_offsets", "with shared offsets", storage.shared_offsets);
+  add("mirrored", "of them mirrored", storage.mirrored);
   add("narrow_columns", "with 16-bit columns", storage.narrow_columns);
   add("wide_columns", "with 32-bit columns", storage.wide_columns);
   add("long_rows", "in long rows", storage.long_rows);

@@ -1,0 +1,76 @@
+#pragma once
+
+// A CPU's storage for products with a symmetric matrix that lies on few diagonals. It keeps one triangle,
+// diagonal by diagonal. A row finds its lower entries where earlier rows have just read them, in a cache.
+
+#include <ksparse/storage/product.hpp>
+
+namespace ksparse::detail {
+
+inline constexpr int most_bands = 127;
+
+/// a(row, row + offset) is in the slot start + row, which holds zero if there is no such entry.
+struct Band {
+  std::int64_t start;
+  int offset;
+};
+
+/// What kernels need of a BandMatrix.
+template <class Stored>
+struct BandValues {
+  const Band* bands;  // by rising offset; a band and its mirror image share their slots
+  int count;
+  int rows;
+  Word* masks;  // [slice * count + band]: the lanes that have an entry
+  Stored* values;
+};
+
+/// The row sums of a run of slices. Compiled like simd_row_sums.
+template <class Stored, class Scalar>
+void band_row_sums(const BandValues<Stored>& a, int first_slice, int slices, const Scalar* x,
+                   SimdLanes::Values<Scalar>* sums);
+
+template <class Stored, class Device>
+struct BandMatrix {
+  std::vector<Band> bands;
+  int rows = 0;
+  Array<Word, Device> masks;
+  Array<Stored, Device> values;
+  StorageSummary summary;
+
+  bool empty() const { return bands.empty(); }
+  int slices() const { return static_cast<int>(divide_up(rows, lane_count)); }
+  std::size_t bytes() const { return bytes_of(masks, values); }
+  BandValues<Stored> for_kernels() const {
+    return {bands.data(), static_cast<int>(bands.size()), rows, masks.data(), values.data()};
+  }
+
+  /// One pass over the matrix for `count` vectors, without the vectors' own traffic.
+  Work work(std::int64_t count) const {
+    return {static_cast<double>(bytes_of(values)),
+            (is_complex<Stored> ? 8.0 : 2.0) * static_cast<double>(summary.entries() * count)};
+  }
+};
+
+/// Adds a product to a sequence. A thread takes a run of slices through one vector after the other.
+template <class Sequence, class Stored, class Device, class Scalar>
+void launch_bands(Sequence& sequence, const BandMatrix<Stored, Device>& a, const Operand<Scalar>& x,
+                  const ProductUpdate<Scalar>& update, int threads) {
+  constexpr int longest_run = 64;
+  const int run = std::clamp(a.slices() / (4 * threads), 1, longest_run);  // which changes no result
+  const auto kernel = [&](const SimdLanes& lanes, std::int64_t item) {
+    const auto first = static_cast<int>(item * run);
+    const int slices = lesser(run, a.slices() - first);
+    SimdLanes::Values<Scalar> sums[longest_run];
+    for (std::int64_t j = 0; j < x.count; ++j) {
+      band_row_sums(a.for_kernels(), first, slices, x.vector(j), sums);
+      for (int s = 0; s < slices; ++s) {
+        const int row = (first + s) * lane_count;
+        update.write(lanes, row, lesser(+lane_count, a.rows - row), j, sums[s]);
+      }
+    }
+  };
+  sequence.launch(divide_up(a.slices(), run), kernel, 1);
+}
+
+}  // namespace ksparse::detail
