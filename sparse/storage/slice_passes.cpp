@@ -8,31 +8,77 @@ namespace {
 
 /// The kept entries of one short row.
 struct KeptRow {
-  int count = 0;
-  int offsets[longest_short_row + 1];  // from the row's position
-  std::uint8_t places[longest_short_row + 1];
+  int count;
+  const int* offsets;  // from the row's position
+  const std::uint8_t* places;
+};
 
-  template <class Column, class Select>
-  void read(const Column* columns, int length, int position, Select select) {
-    int kept = 0;
-    for (int k = 0; k < length; ++k) {
-      const int column = select(static_cast<int>(columns[k]));
-      offsets[kept] = column - position;
-      places[kept] = static_cast<std::uint8_t>(k);
-      kept += column != Selection::dropped ? 1 : 0;
+/// The kept entries of a slice's short rows. All are read first, so that many loads are in flight.
+class KeptRows {
+ public:
+  int longest = 0;  // of the short rows, kept or not
+  bool has_long_rows = false;
+
+  KeptRows(const SelectedRows& source, Span span) {
+    source.a.columns.visit([&](const auto* columns) { read(source, span, columns); });
+  }
+
+  KeptRow operator[](int lane) const {
+    return {starts_[lane + 1] - starts_[lane], offsets_ + starts_[lane], places_ + starts_[lane]};
+  }
+
+ private:
+  template <class Column>
+  void read(const SelectedRows source, Span span, const Column* all_columns) {
+    const Column* columns[lane_count];
+    int lengths[lane_count];
+    for (int lane = 0; lane < span.lanes; ++lane) {
+      const int row = source.row(span.first + lane);
+      const std::int64_t length = source.a.length(row);
+      has_long_rows = has_long_rows || length > longest_short_row;
+      lengths[lane] = length > longest_short_row ? 0 : static_cast<int>(length);
+      longest = greater(longest, lengths[lane]);
+      columns[lane] = all_columns + source.a.begin(row);
+      // Rows in sweep order are far apart, which hardware prefetch does not follow.
+      for (const int k : {0, lengths[lane] / 2, lengths[lane]}) __builtin_prefetch(columns[lane] + k);
     }
-    count = kept;
+    // `select(position, given)` gives an entry's column, and whether it is kept.
+    const auto read_with = [&](auto select) {
+      std::size_t kept = 0;
+      for (int lane = 0, position = span.first; lane < span.lanes; ++lane, ++position) {
+        const Column* own = columns[lane];
+        for (int k = 0, length = lengths[lane]; k < length; ++k) {
+          const auto [column, is_kept] = select(position, static_cast<int>(own[k]));
+          offsets_[kept] = column - position;
+          places_[kept] = static_cast<std::uint8_t>(k);
+          kept += is_kept;
+        }
+        starts_[lane + 1] = static_cast<int>(kept);
+      }
+    };
+    const Selection selection = source.selection;
+    const int* positions = selection.positions;
+    const bool plain = positions != nullptr && selection.placed == source.a.cols &&
+                       selection.block_size == 1 && !selection.by_row_order;
+    if (plain && selection.part == Part::lower) {
+      read_with([positions](unsigned position, int given) {
+        return std::pair(positions[given], static_cast<unsigned>(positions[given]) < position);
+      });
+    } else if (plain && selection.part == Part::upper) {
+      read_with([positions](int position, int given) {
+        return std::pair(positions[given], positions[given] > position);
+      });
+    } else {
+      read_with([&](int position, int given) {
+        const int column = selection.column(source.row(position), position, given);
+        return std::pair(column, column != Selection::dropped);
+      });
+    }
   }
 
-  void read(const SelectedRows& source, int position) {
-    const int row = source.row(position);
-    const int length = source.a.length(row) > longest_short_row ? 0 : static_cast<int>(source.a.length(row));
-    const auto select = [row, position, selection = source.selection](int given) {
-      return selection.column(row, position, given);
-    };
-    source.a.columns.visit(
-        [&](const auto* columns) { read(columns + source.a.begin(row), length, position, select); });
-  }
+  int starts_[lane_count + 1] = {};
+  int offsets_[lane_count * longest_short_row + 1];
+  std::uint8_t places_[lane_count * longest_short_row + 1];
 };
 
 /// The distinct offsets of a slice's entries, in the order met. It gives up past `limit` of them.
@@ -79,34 +125,17 @@ class StepSet {
   int count_ = 0;
 };
 
-/// Rows in sweep order are far apart, which hardware prefetch does not follow.
-void fetch_rows(const SelectedRows& source, Span span) {
-  for (int lane = 0; lane < span.lanes && source.rows != nullptr; ++lane) {
-    source.a.columns.visit([&](const auto* columns) {
-      const int row = source.row(span.first + lane);
-      __builtin_prefetch(columns + source.a.begin(row));
-      __builtin_prefetch(columns + source.a.end(row));
-    });
-  }
-}
-
 }  // namespace
 
 KOKKOS_FUNCTION Survey survey_slice(const SimdLanes&, const SelectedRows& source, Span span,
                                     int operand_rows) {
-  fetch_rows(source, span);
+  const KeptRows rows(source, span);
   Survey found;
-  int longest = 0;
-  for (int lane = 0; lane < span.lanes; ++lane) {
-    const std::int64_t length = source.a.length(source.row(span.first + lane));
-    found.has_long_rows = found.has_long_rows || length > longest_short_row;
-    if (length <= longest_short_row) longest = greater(longest, static_cast<int>(length));
-  }
-  StepSet steps(step_limit(span, longest));
-  KeptRow row;
+  found.has_long_rows = rows.has_long_rows;
+  StepSet steps(step_limit(span, rows.longest));
   for (int lane = 0; lane < span.lanes; ++lane) {
     const int position = span.first + lane;
-    row.read(source, position);
+    const KeptRow row = rows[lane];
     steps.add(lane, row, [](int, int) {});
     for (int k = 0; k < row.count; ++k) {
       found.lowest = lesser(found.lowest, position + row.offsets[k]);
@@ -124,14 +153,13 @@ KOKKOS_FUNCTION Survey survey_slice(const SimdLanes&, const SelectedRows& source
 
 KOKKOS_FUNCTION void write_slice(const SimdLanes&, const SelectedRows& source, const Slice& slice,
                                  Word* words, std::uint8_t* sources) {
-  fetch_rows(source, {slice.first, slice.lanes});
-  KeptRow row;
+  const KeptRows rows(source, {slice.first, slice.lanes});
   if (slice.form == Form::shared) {
     std::fill_n(sources, slice.slots, no_source);
     StepSet steps(slice.width);
     for (int lane = 0; lane < slice.lanes; ++lane) {
-      row.read(source, slice.first + lane);
-      steps.add(lane, row, [&row, own = sources + lane](int k, std::ptrdiff_t step) {
+      const KeptRow row = rows[lane];
+      steps.add(lane, row, [row, own = sources + lane](int k, std::ptrdiff_t step) {
         own[step * lane_count] = row.places[k];
       });
     }
@@ -141,11 +169,12 @@ KOKKOS_FUNCTION void write_slice(const SimdLanes&, const SelectedRows& source, c
   const Slice own = slice;  // in registers, whatever the stores may alias
   auto* lengths = reinterpret_cast<std::uint8_t*>(words);
   std::fill_n(lengths, lane_count, 0);
-  for (int lane = 0, slot = 0; lane < own.lanes; ++lane, slot += row.count) {
-    row.read(source, own.first + lane);
+  for (int lane = 0, slot = 0; lane < own.lanes; ++lane) {
+    const KeptRow row = rows[lane];
     lengths[lane] = static_cast<std::uint8_t>(row.count);
     std::copy_n(row.places, row.count, sources + slot);
     for (int k = 0; k < row.count; ++k) write_column(own, words, slot + k, own.first + lane + row.offsets[k]);
+    slot += row.count;
   }
 }
 
