@@ -1,6 +1,6 @@
 #pragma once
 
-// A matrix in sliced storage, and its product with vectors.
+// A matrix in sliced storage or in bands, and its product with vectors.
 //
 // If the rows come in nodes with the same columns, as with several unknowns at each grid point, the rows and
 // x are regrouped by unknown: position = (i mod size) * nodes + i / size. Offsets are then shared again.

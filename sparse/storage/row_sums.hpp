@@ -1,7 +1,7 @@
 #pragma once
 
-// The one inner loop of the library: sums[w][lane] = sum over k of a(lane, k) x_w(column(lane, k)), for the
-// rows of a slice and up to `Width` vectors. row_sums.cpp has the CPU's form, and row_sums_cuda.hpp the
+// The inner loop of products and sweeps: sums[w][lane] = sum over k of a(lane, k) x_w(column(lane, k)), for
+// the rows of a slice and up to `Width` vectors. row_sums.cpp has the CPU's form, and row_sums_cuda.hpp the
 // GPU's.
 
 #include <ksparse/storage/sliced_matrix.hpp>
