@@ -46,7 +46,9 @@ class Info(Case):
         forms = ("shared_offsets", "narrow_columns", "wide_columns", "long_rows")
         self.assertEqual(sum(found["plan_storage"][form] for form in forms), found["entries"])
         below = (found["entries"] - found["rows"]) // 2
-        self.assertEqual(found["plan_storage"]["mirrored"], 0 if found["execution_space"] == "Cuda" else below)
+        self.assertEqual(
+            found["plan_storage"]["mirrored"], 0 if found["execution_space"] == "Cuda" else below
+        )
         self.assertEqual(
             sum(found["smoother_storage"][form] for form in forms), found["entries"] - found["rows"]
         )
