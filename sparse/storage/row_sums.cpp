@@ -58,6 +58,13 @@ void listed_sums(const SlicedValues<Stored>& a, const Slice& slice, const Scalar
   const Stored* values = a.values + slice.slot;
   const Column* columns = a.template columns<Column>(slice);
   const std::uint8_t* lengths = a.lengths(slice);
+  // Far columns miss the caches, and the loop over rows mispredicts too often to keep many loads in flight.
+  if constexpr (sizeof(Column) == sizeof(Word)) {
+#pragma GCC unroll 4
+    for (int k = 0, slots = slice.slots; k < slots; ++k) {
+      for (int w = 0; w < Width; ++w) __builtin_prefetch(x + w * stride + columns[k]);
+    }
+  }
   for (int lane = 0, lanes = slice.lanes; lane < lanes; ++lane) {
     const int length = lengths[lane];
     prefetch_ahead(values, 192);
@@ -104,7 +111,8 @@ void simd_row_sums(const SlicedValues<Stored>& a, const Slice& slice, const Oper
                   x.vector(first_vector + w) + slice.first, sums[w]);
     }
   } else {
-    const int done = listed_groups<4>(a, slice, x.vector(first_vector), x.stride, vectors, sums);
+    int done = listed_groups<4>(a, slice, x.vector(first_vector), x.stride, vectors, sums);
+    done += listed_groups<2>(a, slice, x.vector(first_vector + done), x.stride, vectors - done, sums + done);
     listed_groups<1>(a, slice, x.vector(first_vector + done), x.stride, vectors - done, sums + done);
   }
   for (int lane = 0; slice.has_long_rows && lane < slice.lanes; ++lane) {
