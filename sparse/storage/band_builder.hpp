@@ -22,7 +22,7 @@ bool has_symmetric_values(const Space& space, const Pattern& a, const Value* val
           const std::int64_t column = a.columns[k];
           const Count place = lesser(row, column) << 32 | greater(row, column);
           Count hash = scramble(bits_of(real_part(values[k])), place);
-          if (is_complex<Value>) hash += scramble(bits_of(imaginary_part(values[k])), -2 - place);
+          if (is_complex<Value>) hash += scramble(bits_of(imaginary_part(values[k])), ~place);
           sum += column == row ? 0 : column < row ? hash : -hash;
         }
         total += sum;

@@ -60,7 +60,9 @@ void listed_sums(const SlicedValues<Stored>& a, const Slice& slice, const Scalar
   const std::uint8_t* lengths = a.lengths(slice);
   // Far columns miss the caches, and the loop over rows mispredicts too often to keep many loads in flight.
   if constexpr (sizeof(Column) == sizeof(Word)) {
+#ifndef __CUDACC__
 #pragma GCC unroll 4
+#endif
     for (int k = 0, slots = slice.slots; k < slots; ++k) {
       for (int w = 0; w < Width; ++w) __builtin_prefetch(x + w * stride + columns[k]);
     }
