@@ -117,7 +117,10 @@ bool is_for_cuda(StringRef word) {
 }
 
 Names cuda_flags(const Names& words) {
-  Names flags = {"--cuda-host-only", "-nocudalib", "--no-cuda-version-check"};
+  // Kokkos 3 declares its device atomics in the host pass only under this macro, which it sets when it is
+  // configured for Clang. Without it, any reduction in a build for nvcc fails to parse.
+  Names flags = {"--cuda-host-only", "-nocudalib", "--no-cuda-version-check",
+                 "-DKOKKOS_IMPL_CUDA_CLANG_WORKAROUND="};
   const auto given = llvm::find_if(words, [](StringRef word) { return word.starts_with("--cuda-path="); });
   const auto nvcc = llvm::find_if(words, [](StringRef word) { return word.ends_with("/nvcc"); });
   const std::string root = given != words.end() ? StringRef(*given).split('=').second.str()
