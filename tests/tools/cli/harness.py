@@ -105,12 +105,12 @@ class Case(unittest.TestCase):
         (column,) = self.results(*arguments)
         return column
 
-    def refused(self, message, *arguments):
+    def refused(self, message, *arguments, may_follow=""):
         """The run ends with one line that holds `message`, and leaves --output as it was."""
         self.write("kept.mtx", "kept")
         done = self.call(*arguments, *(() if "--output" in arguments else ("--output", "kept.mtx")), status=2)
         self.assertEqual(done.stdout, "")
-        self.assertRegex(done.stderr, r"\Aksparse: .*\n\Z")
+        self.assertRegex(done.stderr.removeprefix(may_follow), r"\Aksparse: .*\n\Z")
         self.assertIn(message, done.stderr)
         self.assertEqual(self.text("kept.mtx"), "kept")
 

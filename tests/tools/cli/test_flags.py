@@ -79,13 +79,13 @@ class Kokkos(Case):
             self.assertEqual([before["threads"], after["threads"]], [1, 3])
 
     def test_an_unknown_flag_is_refused(self):
-        done = self.call("config", "--kokkos-nonsense", status=2)
-        self.assertEqual(done.stdout, "")
         # Kokkos 4 warns first, even with its warnings switched off.
-        ours = [line for line in done.stderr.splitlines() if "Raised by Kokkos::initialize" not in line]
-        self.assertEqual(
-            ours, ["ksparse: --kokkos-nonsense: this Kokkos has no such flag (see --kokkos-help)"]
+        warning = (
+            "Warning: command line argument '--kokkos-nonsense' is not recognized. "
+            "Raised by Kokkos::initialize().\n"
         )
+        message = "ksparse: --kokkos-nonsense: this Kokkos has no such flag (see --kokkos-help)\n"
+        self.refused(message, "config", "--kokkos-nonsense", may_follow=warning)
 
     def test_a_profile_shows_the_sweeps_and_passes_the_audit(self):
         prof = os.environ["PROF"]
