@@ -17,6 +17,7 @@ add_library(ksparse STATIC
   io/generators.cpp
   ordering/cycle.cpp
   ordering/precompiled.cpp
+  ordering/runs.cpp
   solvers/least_squares.cpp
   solvers/options.cpp
   solvers/precompiled_complex.cpp
@@ -29,6 +30,7 @@ add_library(ksparse STATIC
   storage/precompiled.cpp
   storage/row_sums.cpp
   storage/slice_passes.cpp
+  storage/stripe_sums.cpp
   support/error.cpp
   support/labels.cpp
   support/memory.cpp
@@ -40,6 +42,10 @@ target_compile_options(ksparse PRIVATE ${cpu_flags})
 target_include_directories(ksparse PUBLIC
   $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(ksparse PUBLIC Kokkos::kokkoskernels PRIVATE fmt::fmt ZLIB::ZLIB ${CMAKE_DL_LIBS})
+# Kokkos leaves this off by default. Without it nvcc only warns, and drops the calls of constexpr functions.
+if(Kokkos_CXX_COMPILER_ID STREQUAL NVIDIA AND NOT "CUDA_CONSTEXPR" IN_LIST Kokkos_OPTIONS)
+  target_compile_options(ksparse PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-expt-relaxed-constexpr>)
+endif()
 set_target_properties(ksparse PROPERTIES POSITION_INDEPENDENT_CODE ON)
 ksparse_warnings(ksparse)
 

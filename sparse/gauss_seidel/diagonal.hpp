@@ -10,8 +10,10 @@
 namespace ksparse::detail {
 
 /// Reads each row's part of its diagonal block into `blocks`, and into `divisors` the part to be inverted.
+/// Points are inverted at once.
 template <class Value>
 struct ReadDiagonal {
+  static constexpr int resident_warps = is_complex<Value> ? 16 : 48;
   using Exact = DoubleOf<Value>;
 
   Pattern a;
@@ -24,6 +26,11 @@ struct ReadDiagonal {
   bool has_long_rows;
   Exact* blocks;
   Exact* divisors;
+  std::uint16_t* places;  // of the diagonal entries in their rows, or null
+  bool knows_places;      // or else they are noted now
+  InvertBlocks<Exact> invert;
+
+  static constexpr int no_place = 0xffff;  // for a row without exactly one entry, or with it too far on
 
   KOKKOS_FORCEINLINE_FUNCTION Exact term(std::int64_t k, int column) const {
     return a.column(k) == column ? convert<Exact>(values[k]) : Exact();
@@ -32,12 +39,26 @@ struct ReadDiagonal {
     return a.column(k) >= a.rows ? magnitude(values[k]) : 0;
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION bool is_direct(int row) const {
+    return knows_places && !l1 && own.data == nullptr && places[row] != no_place;
+  }
+
   /// `sum(term)` adds term(k) over the row's entries.
   template <class Sum>
   KOKKOS_FORCEINLINE_FUNCTION void read_row(int row, bool writes, Sum sum) const {
     const int first = size > 1 ? row - row % size : row;
     for (int e = 0; e < size; ++e) {
-      const Exact entry = sum([&](std::int64_t k) { return term(k, first + e); });
+      int place = knows_places ? places[row] : no_place;
+      if (places != nullptr && !knows_places) {
+        // Each entry adds its place to the low half, and one to the high half.
+        const std::int64_t found = sum([&, begin = a.begin(row)](std::int64_t k) {
+          return a.column(k) == row ? (std::int64_t{1} << 32) + lesser<std::int64_t>(k - begin, no_place) : 0;
+        });
+        place = found >> 32 == 1 ? static_cast<int>(found & no_place) : no_place;
+        if (writes) places[row] = static_cast<std::uint16_t>(place);
+      }
+      const Exact entry = place != no_place ? convert<Exact>(values[a.begin(row) + place])
+                                            : sum([&](std::int64_t k) { return term(k, first + e); });
       Exact divisor = entry;
       if (first + e == row && own.data != nullptr) divisor = convert<Exact>(own(row, 0));
       if (first + e == row && l1) {
@@ -45,8 +66,8 @@ struct ReadDiagonal {
         divisor += divisor == Exact() ? Exact(extra) : divisor * (extra / magnitude(divisor));
       }
       if (!writes) continue;
-      blocks[e * stride + positions[row]] = entry;
-      divisors[e * stride + positions[row]] = divisor;
+      blocks[e * stride + mapped(positions, row)] = entry;
+      divisors[e * stride + mapped(positions, row)] = size == 1 ? invert.point(row, divisor) : divisor;
     }
   }
 
@@ -56,7 +77,14 @@ struct ReadDiagonal {
     const int count = lesser(+lane_count, a.rows - first);
     lanes.in_turn(count, [&](int lane) {
       const int row = first + lane;
-      if (positions[row] < 0 || a.length(row) > longest_short_row) return;
+      if (mapped(positions, row) < 0) return;
+      if (is_direct(row)) {
+        const auto entry = convert<Exact>(values[a.begin(row) + places[row]]);
+        blocks[mapped(positions, row)] = entry;
+        divisors[mapped(positions, row)] = invert.point(row, entry);
+        return;
+      }
+      if (a.length(row) > longest_short_row) return;
       read_row(row, true, [&](auto term_of) {
         decltype(term_of(0)) total{};
         KSPARSE_UNROLL_BY_8
@@ -64,10 +92,18 @@ struct ReadDiagonal {
         return total;
       });
     });
+    if (!has_long_rows) return;
     // Long rows are often neighbours, so they are dealt out in turn.
-    for (std::int64_t next = item; has_long_rows && next < a.rows; next += divide_up(a.rows, lane_count)) {
-      const auto row = static_cast<int>(next);
-      if (positions[row] < 0 || a.length(row) <= longest_short_row) continue;
+    PerLane<Lanes, int> long_rows;
+    lanes.in_turn(lane_count, [&](int lane) {
+      const std::int64_t row = item + lane * divide_up(a.rows, lane_count);
+      const bool is_left = row < a.rows && a.length(row) > longest_short_row && mapped(positions, row) >= 0 &&
+                           !is_direct(static_cast<int>(row));
+      long_rows[lane] = is_left ? static_cast<int>(row) : -1;
+    });
+    for (int lane = 0; lane < lane_count; ++lane) {
+      const int row = lanes.read(long_rows, lane);
+      if (row < 0) continue;
       read_row(row, lanes.leads(), [&](auto term_of) {
         return sum_over<decltype(term_of(0))>(lanes, a.begin(row), a.end(row), term_of);
       });
@@ -81,7 +117,8 @@ struct Diagonal {
 
   Array<Exact, Device> blocks;
   Array<Exact, Device> inverses;
-  bool is_inverted = true;  // whether `inverses` are those of `blocks`
+  Array<std::uint16_t, Device> places;  // for points, so that new values need no pass over the columns
+  bool is_inverted = true;              // whether `inverses` are those of `blocks`
   bool skips_rows = false;
 
   /// Changes nothing if it refuses the diagonal: the new one is first made in `scratch`.
@@ -99,19 +136,30 @@ struct Diagonal {
       new_inverses =
           (inverses = uninitialised<decltype(blocks)>("KokkosSparse::gauss_seidel::inverse_diagonal", count))
               .data();
+      if (options.block_size == 1)
+        places = uninitialised<decltype(places)>("KokkosSparse::gauss_seidel::diagonal_places", a.rows);
     } else {
       new_blocks = scratch->template reserve<Exact>("KokkosSparse::gauss_seidel::work", space, 2 * count);
       new_inverses = new_blocks + count;
     }
     const bool l1 = options.diagonal == DiagonalKind::l1 && a.cols > a.rows;
-    launch_on_lanes("KokkosSparse::gauss_seidel::read_diagonal", space, divide_up(a.rows, lane_count),
-                    ReadDiagonal<Value>{a, values, own, layout.positions.data(), stride, options.block_size,
-                                        l1, layout.slicing.whole.segments > 0, new_blocks, new_inverses});
+    const Invert invert{data_or_null(layout.positions),
+                        stride,
+                        options.block_size,
+                        options.diagonal_threshold,
+                        options.missing_diagonal == MissingDiagonal::replace,
+                        new_inverses,
+                        tally.data()};
     copy_to_device<Device>(space, tally.data(), std::vector<Count>{none_found, 0, 0});
-    Kokkos::parallel_for(
-        "KokkosSparse::gauss_seidel::invert_diagonal", range(space, a.rows / options.block_size),
-        Invert{layout.positions.data(), stride, options.block_size, options.diagonal_threshold,
-               options.missing_diagonal == MissingDiagonal::replace, new_inverses, tally.data()});
+    launch_on_lanes(
+        "KokkosSparse::gauss_seidel::read_diagonal", space, divide_up(a.rows, lane_count),
+        ReadDiagonal<Value>{a, values, own, data_or_null(layout.positions), stride, options.block_size, l1,
+                            layout.slicing.whole.segments > 0, new_blocks, new_inverses, data_or_null(places),
+                            scratch != nullptr && places.size() > 0, invert});
+    if (options.block_size > 1) {
+      Kokkos::parallel_for("KokkosSparse::gauss_seidel::invert_diagonal",
+                           range(space, a.rows / options.block_size), invert);
+    }
     const auto found = to_host(space, tally);
     if (found[Invert::missing] > 0 && options.missing_diagonal != MissingDiagonal::skip) {
       refuse_diagonal(function, options, found[Invert::first_missing], found[Invert::missing]);

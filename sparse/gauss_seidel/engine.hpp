@@ -6,8 +6,17 @@
 #include <ksparse/gauss_seidel/sweeps.hpp>
 #include <ksparse/ordering/sweep_layout.hpp>
 #include <ksparse/storage/csr.hpp>
+#include <ksparse/storage/stripe_builder.hpp>
+#include <ksparse/support/mailbox.hpp>
 
 namespace ksparse::detail {
+
+/// What the host learns of an iteration of fused CG.
+struct IterationNews {
+  double alpha;
+  double beta;
+  double square;  // of the residual
+};
 
 template <class Value, class Device>
 struct SmootherParts {
@@ -19,6 +28,7 @@ struct SmootherParts {
   Triangles<SingleOf<Value>, Device> single_triangles;  // instead, if the options ask for it
   Scratch<Device> scratch;
   Replays<SpaceOf<Device>> replays;
+  std::optional<Mailbox<IterationNews, SpaceOf<Device>>> news;  // from the first fused CG on
 
   bool is_single() const {
     return options.precision == Precision::single && !std::is_same_v<Value, SingleOf<Value>>;
@@ -54,6 +64,8 @@ class SmootherEngine {
   std::size_t bytes() const;
 
  private:
+  void copy_values(const Space& space, const Pattern& a, const Value* values);
+
   std::unique_ptr<SmootherParts<Value, Device>> parts_;
   Array<Count, Device> tally_;
   bool has_own_diagonal_;
@@ -69,53 +81,72 @@ SmootherEngine<Arrays>::SmootherEngine(const Space& space, const Arrays& a, int 
   Pattern pattern = pattern_of(function, a);
   GaussSeidelOptions& options = parts_->options = resolve(given, a.rows, a.cols, block_size, is_gpu<Device>);
   if (diagonal) require_shape(function, "diagonal", *diagonal, a.rows, 1);
-  const Inspection found = inspect(function, space, pattern, a.values, tally_);
+  const Inspection found = inspect_pattern(function, space, pattern, tally_);
   parts_->fingerprint = found.fingerprint;
 
   const bool staged = options.kind == SmootherKind::two_stage;
   const Schedule schedule = staged                                     ? Schedule::at_once
                             : options.kind == SmootherKind::sequential ? Schedule::levels
                                                                        : Schedule::colours;
-  Layout<Device>& layout = parts_->layout = make_sweep_layout<Device>(
-      function, space, pattern, found.longest_row,
-      {schedule, options.block_size, options.cluster_size, options.rows ? &*options.rows : nullptr,
-       options.colours ? &*options.colours : nullptr});
+  const bool is_free = given.kind == SmootherKind::automatic && given.cluster_size == 0 &&
+                       options.block_size == 1 && !options.rows && !options.colours;
+  const auto stripes =
+      is_free ? build_stripe_pattern<Device>(space, pattern, found.longest_row) : std::nullopt;
+  Layout<Device>& layout = parts_->layout;
+  if (stripes) {
+    layout = lay_out_runs<Device>(stripes->shape, stripes->distances);
+    options.kind = SmootherKind::cluster;
+    options.cluster_size = layout.runs.length * lane_count;
+  } else {
+    layout = make_sweep_layout<Device>(
+        function, space, pattern, found.longest_row,
+        {schedule, options.block_size, options.cluster_size, options.rows ? &*options.rows : nullptr,
+         options.colours ? &*options.colours : nullptr});
+  }
   options.rows.reset();
   options.colours.reset();
 
   parts_->diagonal.read(function, space, pattern, a.values, diagonal.value_or(Vectors<const Value>{}), layout,
                         options, tally_, nullptr);
   parts_->with_triangles([&](auto& triangles) {
-    triangles = {space,
-                 pattern,
-                 layout.slicing,
-                 {Part::whole, layout.positions.data(), pattern.rows, options.block_size, staged}};
-    triangles.copy_values(space, layout.slicing, pattern, a.values);
+    if (stripes) {
+      triangles = {space, pattern, *stripes, layout.runs};
+    } else {
+      triangles = {space,
+                   pattern,
+                   layout.slicing,
+                   {Part::whole, layout.positions.data(), pattern.rows, options.block_size, staged}};
+    }
   });
-  space.fence();
+  copy_values(space, pattern, a.values);
   layout.slicing.spans = {};
 }
 
 template <class Arrays>
 SmootherEngine<Arrays>::~SmootherEngine() = default;
 
+/// Waits for `space`.
+template <class Arrays>
+void SmootherEngine<Arrays>::copy_values(const Space& space, const Pattern& a, const Value* values) {
+  parts_->fingerprint.values = parts_->with_triangles([&](auto& triangles) {
+    return triangles.copy_values(space, parts_->layout.slicing, a, values, tally_);
+  });
+}
+
 template <class Arrays>
 void SmootherEngine<Arrays>::update_values(const Space& space, const Arrays& a, const OwnDiagonal& diagonal) {
   constexpr const char* function = "GaussSeidel::update_values";
   if (has_own_diagonal_ && !diagonal) refuse(function, "diagonal", "the caller's own, as at set-up", "none");
   Pattern pattern = pattern_of(function, a);
-  const Fingerprint found = inspect(function, space, pattern, a.values, tally_).fingerprint;
+  const Fingerprint found = inspect_pattern(function, space, pattern, tally_).fingerprint;
   require_same_pattern(function, parts_->fingerprint, found);
   if (diagonal) require_shape(function, "diagonal", *diagonal, a.rows, 1);
 
   const bool was_inverted = parts_->diagonal.is_inverted;
   parts_->diagonal.read(function, space, pattern, a.values, diagonal.value_or(Vectors<const Value>{}),
                         parts_->layout, parts_->options, tally_, &parts_->scratch);
-  parts_->with_triangles(
-      [&](auto& triangles) { triangles.copy_values(space, parts_->layout.slicing, pattern, a.values); });
-  parts_->fingerprint = found;
+  copy_values(space, pattern, a.values);
   has_own_diagonal_ = diagonal.has_value();
-  space.fence();
   if (parts_->diagonal.is_inverted != was_inverted) parts_->replays.forget();
 }
 
@@ -177,7 +208,8 @@ StorageSummary SmootherEngine<Arrays>::storage() const {
 template <class Arrays>
 std::size_t SmootherEngine<Arrays>::bytes() const {
   return parts_->triangles.bytes() + parts_->single_triangles.bytes() + parts_->layout.slicing.bytes() +
-         bytes_of(parts_->layout.positions, parts_->diagonal.blocks, parts_->diagonal.inverses) +
+         bytes_of(parts_->layout.positions, parts_->diagonal.blocks, parts_->diagonal.inverses,
+                  parts_->diagonal.places) +
          parts_->scratch.bytes();
 }
 

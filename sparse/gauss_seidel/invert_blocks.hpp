@@ -78,17 +78,23 @@ struct InvertBlocks {
     return true;
   }
 
+  KOKKOS_FUNCTION void note_missing(std::int64_t row) const {
+    keep_least(tally[first_missing], row);
+    add_to(tally[missing], Count{1});
+  }
+
+  /// The inverse of a block of one row.
+  KOKKOS_FORCEINLINE_FUNCTION Exact point(int row, Exact pivot) const {
+    if (accept(pivot)) return Exact(1) / pivot;
+    note_missing(row);
+    return Exact();
+  }
+
   KOKKOS_FUNCTION void operator()(std::int64_t block) const {
     const int* rows = positions + block * size;
-    if (rows[0] < 0) return;
-    if (size == 1 && accept(entries[rows[0]])) {
-      entries[rows[0]] = Exact(1) / entries[rows[0]];
-      return;
-    }
-    if (size > 1 && invert(rows)) return;
+    if (rows[0] < 0 || invert(rows)) return;
     for (int k = 0; k < size * size; ++k) entries[k / size * stride + rows[k % size]] = Exact();
-    keep_least(tally[first_missing], block * size);
-    add_to(tally[missing], Count{1});
+    note_missing(block * size);
   }
 };
 

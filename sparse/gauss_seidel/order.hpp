@@ -9,7 +9,25 @@
 namespace ksparse::detail {
 
 template <class Device>
+SweepOrder describe_runs(const Layout<Device>& layout) {
+  SweepOrder order{{}, {0}, {0}};
+  const std::int64_t rows = layout.slicing.positions;
+  const std::int64_t length = std::int64_t{layout.runs.length} * lane_count;
+  for (const Stage& colour : layout.colours) {
+    for (std::int64_t first = std::int64_t{colour.first_slice} * lane_count; first < rows;
+         first += length * layout.runs.cycle.period) {
+      for (auto row = first; row < lesser(first + length, rows); ++row)
+        order.rows.push_back(static_cast<int>(row));
+      order.cluster_starts.push_back(static_cast<int>(order.rows.size()));
+    }
+    order.colour_starts.push_back(static_cast<int>(order.rows.size()));
+  }
+  return order;
+}
+
+template <class Device>
 SweepOrder describe_order(const Layout<Device>& layout, const Array<Slice, Device>& slice_table) {
+  if (layout.keeps_rows()) return describe_runs(layout);
   const SpaceOf<Device> space;
   const std::vector<int> rows = to_host(space, layout.slicing.rows);
   const std::vector<int> task_starts = to_host(space, layout.slicing.task_starts);

@@ -42,22 +42,36 @@ struct Relax {
   KOKKOS_FORCEINLINE_FUNCTION void apply(const Lanes& lanes, const Visit& visit, RowSums row_sums) const {
     const int rows = visit.slice.lanes;
     const int first = visit.slice.first;
-    lanes.expect(inverse, first);
-    lanes.expect(in, first + visit.first_vector * stride);
-    lanes.expect(old, first + visit.first_vector * stride);
+    const auto place = [&](int w) { return Width == 1 ? first : first + (visit.first_vector + w) * stride; };
+    PerLane<Lanes, Scalar> factor;
+    PerLane<Lanes, Scalar> rest;
+    PerLane<Lanes, Scalar> before;
+    const auto read = [&](int w) {
+      if (w == 0) load(lanes, rows, inverse, first, factor, Scalar(1));
+      load(lanes, rows, in, place(w), rest);
+      load(lanes, rows, old, place(w), before);
+    };
+    RowSums::reads_early ? read(0) : row_sums.expect(inverse, first);
+    KSPARSE_UNROLL
+    for (int w = RowSums::reads_early ? 1 : 0; w < Width && visit.first_vector + w < count; ++w) {
+      row_sums.expect(in, place(w));
+      row_sums.expect(old, place(w));
+    }
     PerLane<Lanes, Scalar> sums[Width];
     row_sums(sums);
-    auto factor = load<Scalar>(lanes, rows, inverse, first, Scalar(1));
     KSPARSE_UNROLL
     for (int w = 0; w < Width; ++w) {
       if (Width > 1 && visit.first_vector + w >= count) break;
-      const std::int64_t at = Width == 1 ? first : first + (visit.first_vector + w) * stride;
+      const std::int64_t at = place(w);
       auto& sum = sums[w];
-      auto rest = load<Scalar>(lanes, rows, in, at);
-      auto before = load<Scalar>(lanes, rows, old, at);
+      if (w > 0 || !RowSums::reads_early) read(w);
       if (const Exact* own = diagonal; own != nullptr) {
         lanes.each(rows, [&](int lane) { rest[lane] -= convert<Scalar>(own[first + lane]) * before[lane]; });
       }
+      row_sums.settle(sum, [&, kept = keep, scaled = scale](int lane) {
+        return Affine<Scalar>{kept * before[lane] + scaled * factor[lane] * rest[lane],
+                              scaled * factor[lane]};
+      });
       save(lanes, rows, at, sum);
       lanes.each(rows, [&, result = out + at, kept = keep, scaled = scale](int lane) {
         result[lane] = kept * before[lane] + scaled * factor[lane] * (rest[lane] - sum[lane]);
@@ -107,7 +121,8 @@ struct RelaxBlocks : Relax<Scalar, Exact> {
                    [&](int lane) { result[lane] += sign * convert<Scalar>(entries[lane]) * part[lane]; });
       }
     };
-    auto rest = load<Scalar>(lanes, blocks, this->in, vector + first);
+    PerLane<Lanes, Scalar> rest;
+    load(lanes, blocks, this->in, vector + first, rest);
     if (this->diagonal != nullptr && this->old != nullptr)
       add_row(rest, -1, this->diagonal, first, this->old);
     this->save(lanes, blocks, vector + first, sum);
@@ -115,7 +130,8 @@ struct RelaxBlocks : Relax<Scalar, Exact> {
     lanes.each(blocks, [&](int lane) { remainder[lane] = rest[lane] - sum[lane]; });
     for (int row = 0; row < size && within == last && this->inverse != nullptr; ++row) {
       const std::int64_t at = vector + own[row].first;
-      auto result = load<Scalar>(lanes, blocks, this->old, at);
+      PerLane<Lanes, Scalar> result;
+      load(lanes, blocks, this->old, at, result);
       lanes.each(blocks, [&](int lane) { result[lane] *= this->keep; });
       add_row(result, this->scale, this->inverse, own[row].first, remainders);
       lanes.each(blocks, [&](int lane) { this->out[at + lane] = result[lane]; });

@@ -6,6 +6,7 @@
 
 #include <ksparse/gauss_seidel/diagonal.hpp>
 #include <ksparse/gauss_seidel/relax.hpp>
+#include <ksparse/gauss_seidel/substitute.hpp>
 #include <ksparse/gauss_seidel/triangles.hpp>
 #include <ksparse/storage/product.hpp>
 #include <ksparse/support/labels.hpp>
@@ -23,7 +24,6 @@ struct SweepCall {
 template <class Stored, class Value, class Scalar, class Device>
 class Sweeps {
   using Space = SpaceOf<Device>;
-  using Matrix = SlicedMatrix<Stored, Device>;
   using Update = Relax<Scalar, DoubleOf<Value>>;
   using Real = RealOf<Scalar>;
 
@@ -49,18 +49,20 @@ class Sweeps {
     const int vectors = 3 + (options.block_size > 1 ? 1 : 0) + (staged ? 2 : 0);
     x_ = scratch.template reserve<Scalar>("KokkosSparse::gauss_seidel::work", space,
                                           vectors * vector + sums + packed);
-    b_ = x_ + vector;
-    t_ = b_ + vector;
+    own_b_ = x_ + vector;
+    b_ = own_b_;
+    t_ = own_b_ + vector;
     corrections_ = t_ + vector;
     remainders_ = x_ + (vectors - 1) * vector;
     segment_sums_ = x_ + vectors * vector;
     packed_ = segment_sums_ + sums;
+    if (layout.keeps_rows()) take_vectors_in_place();
   }
 
   /// All that the launches depend on, besides the smoother's own arrays.
   auto key() const {
     const SweepOptions& how = call_.options;
-    return std::tuple(x_, call_.b, call_.x, call_.residual.value_or(Vectors<Scalar>{}), how.direction,
+    return std::tuple(own_b_, call_.b, call_.x, call_.residual.value_or(Vectors<Scalar>{}), how.direction,
                       how.sweeps, how.guess, omega_, sizeof(Scalar), is_complex<Scalar>);
   }
 
@@ -74,15 +76,13 @@ class Sweeps {
       return how.direction == Direction::backward || (symmetric && index % 2 == 1) ? Travel::backward
                                                                                    : Travel::forward;
     };
-    if (from_zero && how.sweeps == 1 && !call_.residual && options_.kind != SmootherKind::two_stage) {
-      return precondition(steps, travel_of(0), symmetric);
-    }
-    gather(steps, call_.b, b_);
+    if (needs_one_vector()) return precondition(steps, travel_of(0), symmetric);
+    if (b_ == own_b_) gather(steps, call_.b, own_b_);
     if (!from_zero) {
       gather(steps, call_.x.read_only(), x_);
       subtract_fixed(steps);
     } else if (halves == 0) {
-      pass(steps, "KokkosSparse::gauss_seidel::clear", triangles_.lower, nullptr,
+      pass(steps, "KokkosSparse::gauss_seidel::clear", Part::lower, nullptr,
            {x_, nullptr, nullptr, 0, 0, nullptr});
     }
     // The direction whose triangle t has just been saved for, if any.
@@ -105,17 +105,35 @@ class Sweeps {
     scatter(steps, x_, call_.x);
     if (!call_.residual) return;
     if (!saved) subtract_ahead(steps, Travel::backward);
-    finish_residual(steps, triangles_.ahead(saved.value_or(Travel::forward)));
+    finish_residual(steps, ahead(saved.value_or(Travel::forward)));
     scatter(steps, t_, *call_.residual);
   }
 
  private:
+  bool needs_one_vector() const {
+    return call_.options.guess == Guess::zero && call_.options.sweeps == 1 && !call_.residual &&
+           options_.kind != SmootherKind::two_stage;
+  }
+
+  /// The caller's vectors stand in for work vectors, where they are laid out alike.
+  void take_vectors_in_place() {
+    if (needs_one_vector() && call_.b.row_stride == 1 && call_.x.row_stride == 1 &&
+        call_.b.stride == call_.x.stride)
+      stride_ = call_.x.stride;
+    const auto fits = [&](const auto& given) {
+      return given.row_stride == 1 && (count_ == 1 || given.stride == stride_);
+    };
+    if (fits(call_.x)) x_ = call_.x.data;
+    if (fits(call_.b) && (triangles_.fixed.empty() || call_.options.guess == Guess::zero)) b_ = call_.b.data;
+    if (call_.residual && fits(*call_.residual)) t_ = call_.residual->data;
+  }
+
   /// One sweep from zero, in one vector. The forward half leaves b - L x = D x / omega, which needs no
   /// saving.
   template <class Steps>
   void precondition(Steps& steps, Travel first, bool symmetric) const {
-    gather(steps, call_.b, x_);
-    sweep(steps, first, "zero_guess", x_, damped(x_, nullptr, 0));
+    if (b_ == own_b_) gather(steps, call_.b, x_);
+    sweep(steps, first, "zero_guess", x_, damped(b_ == own_b_ ? x_ : b_, nullptr, 0));
     if (symmetric) sweep(steps, Travel::backward, nullptr, x_, damped(nullptr, x_, 1));
     scatter(steps, x_, call_.x);
   }
@@ -138,7 +156,7 @@ class Sweeps {
   void two_stage_half(Steps& steps, Travel travel, bool zero) const {
     if (!zero) {
       subtract_ahead(steps, travel);
-      finish_residual(steps, triangles_.behind(travel));
+      finish_residual(steps, behind(travel));
     }
     const auto gamma = static_cast<Real>(options_.inner_damping);
     const Scalar* h = nullptr;
@@ -160,12 +178,12 @@ class Sweeps {
   void subtract_ahead(Steps& steps, Travel travel) const {
     pass(steps,
          label("KokkosSparse::gauss_seidel::PSGS", name_of(options_.kind), name_of(travel), "old_values"),
-         triangles_.ahead(travel), x_, {t_, b_, nullptr, 0, 1, nullptr});
+         ahead(travel), x_, {t_, b_, nullptr, 0, 1, nullptr});
   }
 
   /// t -= (triangle + D) x
   template <class Steps>
-  void finish_residual(Steps& steps, const Matrix& triangle) const {
+  void finish_residual(Steps& steps, Part triangle) const {
     pass(steps, "KokkosSparse::gauss_seidel::residual", triangle, x_,
          {t_, t_, x_, 0, 1, nullptr, diagonal_.blocks.data()});
   }
@@ -180,44 +198,52 @@ class Sweeps {
       transfer("KokkosSparse::gauss_seidel::pack", steps,
                Transfer<Scalar>{call_.x.read_only(), nullptr, x, nullptr, x.rows});
     }
-    launch(steps, "KokkosSparse::gauss_seidel::fixed_columns", triangles_.fixed, std::nullopt,
-           {x.data, x.stride, count_, segment_sums_}, {b_, b_, nullptr, 0, 1, nullptr});
+    launch(steps, "KokkosSparse::gauss_seidel::fixed_columns", Part::fixed, std::nullopt,
+           {x.data, x.stride, count_, segment_sums_}, {own_b_, b_, nullptr, 0, 1, nullptr});
   }
 
   template <class Steps>
   void sweep(Steps& steps, Travel travel, const char* option, const Scalar* operand,
              const Update& update) const {
     launch(steps, label("KokkosSparse::gauss_seidel::PSGS", name_of(options_.kind), name_of(travel), option),
-           triangles_.behind(travel), travel, {operand, stride_, count_, segment_sums_}, update);
+           behind(travel), travel, {operand, stride_, count_, segment_sums_}, update);
   }
 
   template <class Steps>
-  void pass(Steps& steps, const std::string& name, const Matrix& matrix, const Scalar* operand,
+  void pass(Steps& steps, const std::string& name, Part part, const Scalar* operand,
             const Update& update) const {
-    launch(steps, name, matrix, std::nullopt, {operand, stride_, count_, segment_sums_}, update);
+    launch(steps, name, part, std::nullopt, {operand, stride_, count_, segment_sums_}, update);
   }
 
   /// Stage by stage in a direction, or all rows at once without one.
   template <class Steps>
-  void launch(Steps& steps, const std::string& name, const Matrix& matrix, std::optional<Travel> travel,
+  void launch(Steps& steps, const std::string& name, Part part, std::optional<Travel> travel,
               const Operand<Scalar>& operand, Update update) const {
     update.stride = stride_;
     update.count = count_;
     const int size = options_.block_size;
     const double rows = slicing_.positions;
-    const Work work =
-        Work{rows * update.row_bytes(size), rows * count_ * (2 * size + 2)} +
-        (matrix.work(count_) + Work{rows * count_ * sizeof(Scalar), 0}) * (operand.data != nullptr ? 1 : 0);
-    const Travel way = travel.value_or(Travel::forward);
+    const Work work = Work{rows * update.row_bytes(size), rows * count_ * (2 * size + 2)} +
+                      (triangles_.work(part, count_) + Work{rows * count_ * sizeof(Scalar), 0}) *
+                          (operand.data != nullptr ? 1 : 0);
     const RelaxBlocks<Scalar, DoubleOf<Value>> blocks{
-        update, matrix.pattern.slices.data(),          slicing_.rows.data(), slicing_.positions,
-        size,   way == Travel::forward ? size - 1 : 0, remainders_};
+        update, triangles_.sliced(part).pattern.slices.data(), slicing_.rows.data(), slicing_.positions,
+        size,   travel == Travel::backward ? 0 : size - 1,     remainders_};
     steps.run(name, work, [&](auto& sequence) {
-      const auto run_stage = [&](const Stage& stage) {
-        if (size > 1) return launch_stage(sequence, matrix, slicing_, stage, way, operand, blocks);
-        launch_stage(sequence, matrix, slicing_, stage, way, operand, update);
+      const auto run = [&](auto width) {
+        constexpr int at_once = decltype(width)::value;
+        if (size > 1)
+          return triangles_.template launch<at_once>(sequence, part, slicing_, travel, operand, blocks);
+        if (triangles_.is_striped(part) && needs_one_vector() && update.diagonal == nullptr) {
+          const bool is_second = update.in == nullptr;
+          return triangles_.template launch_striped<at_once>(
+              sequence, part, slicing_, true, operand,
+              Substitute<Scalar, DoubleOf<Value>>{x_, is_second ? x_ : update.in, update.inverse, update.keep,
+                                                  omega_, is_second, stride_, count_});
+        }
+        triangles_.template launch<at_once>(sequence, part, slicing_, travel, operand, update);
       };
-      travel ? each_stage(slicing_, way, run_stage) : run_stage(slicing_.whole);
+      count_ == 1 ? run(Int<1>()) : run(Int<vectors_at_once>());
     });
   }
 
@@ -228,11 +254,13 @@ class Sweeps {
 
   template <class Steps>
   void gather(Steps& steps, const Vectors<const Scalar>& from, Scalar* to) const {
+    if (from.data == to) return;
     transfer("KokkosSparse::gauss_seidel::permute[in]", steps, layout_.to_sweep_order(from, vectors(to)));
   }
 
   template <class Steps>
   void scatter(Steps& steps, const Scalar* from, const Vectors<Scalar>& to) const {
+    if (from == to.data) return;
     transfer("KokkosSparse::gauss_seidel::permute[out]", steps, layout_.to_given_order(vectors(from), to));
   }
 
@@ -246,7 +274,8 @@ class Sweeps {
   std::int64_t stride_;
   std::int64_t count_;
   Scalar* x_;
-  Scalar* b_;
+  Scalar* own_b_;
+  const Scalar* b_;  // that, or the caller's
   Scalar* t_;
   Scalar* corrections_;  // two vectors, for the two-stage kind
   Scalar* remainders_;   // for blocks

@@ -7,31 +7,45 @@
 // distances. Otherwise they run [colour][task][d][lane], with a task's larger clusters in its first lanes.
 
 #include <ksparse/ordering/colouring.hpp>
+#include <ksparse/ordering/runs.hpp>
 
 namespace ksparse::detail {
 
 template <class Device>
 struct Layout {
   Slicing<Device> slicing;
-  Array<int, Device> positions;  // of each row, or -1
+  Array<int, Device> positions;  // of each row, or -1; empty if the rows keep their places
   std::vector<Stage> colours;    // the stages before any were joined; several may have one colour
+  Runs runs;                     // if the rows keep their places
 
   /// These walk the caller's vectors in order, unless only some of the rows are swept.
   template <class Scalar>
   Transfer<Scalar> to_sweep_order(const Vectors<const Scalar>& from, const Vectors<Scalar>& to) const {
-    if (has_all_rows()) return {from, nullptr, to, positions.data(), slicing.positions};
+    if (has_all_rows()) return {from, nullptr, to, data_or_null(positions), slicing.positions};
     return {from, slicing.rows.data(), to, nullptr, slicing.positions};
   }
   template <class Scalar>
   Transfer<Scalar> to_given_order(const Vectors<const Scalar>& from, const Vectors<Scalar>& to) const {
-    if (has_all_rows()) return {from, positions.data(), to, nullptr, slicing.positions};
+    if (has_all_rows()) return {from, data_or_null(positions), to, nullptr, slicing.positions};
     return {from, nullptr, to, slicing.rows.data(), slicing.positions};
   }
   bool ends_colour(std::size_t k) const {
     return k + 1 == colours.size() || colours[k + 1].colour != colours[k].colour;
   }
   bool has_all_rows() const { return positions.size() == slicing.rows.size(); }
+  bool keeps_rows() const { return runs.length > 0; }
 };
+
+template <class Device>
+Layout<Device> lay_out_runs(const StripeShape& shape, const std::vector<int>& distances) {
+  Layout<Device> layout;
+  layout.runs = choose_runs(shape, distances, is_gpu<Device>);
+  Slicing<Device>& slicing = layout.slicing;
+  slicing.positions = slicing.whole.positions = shape.rows;
+  slicing.slices = slicing.whole.tasks = shape.slices();
+  slicing.stages = layout.colours = list_stages(shape, layout.runs);
+  return layout;
+}
 
 /// The clusters of each task.
 struct Tasks {

@@ -151,7 +151,8 @@ class Algebra {
                                                       series_room(runs) * totals_.size());
     Sequence<Space>::run(label, space_, traffic, [&](auto& sequence) {
       sequence.launch(runs * series, SumRuns<Total, Term>{term, rows_, run_length, series, partial}, 1);
-      add_series<Space>(sequence, partial, runs, series, totals_.data() + queued_);
+      add_series<Space>(sequence, partial, runs, series,
+                        KeepTotals<std::remove_pointer_t<decltype(partial)>>{totals_.data() + queued_});
     });
     queued_ += series;
   }

@@ -36,6 +36,7 @@ class FusedCg {
     auto* partial = reinterpret_cast<double*>(work + scalars);
     sums_ = reinterpret_cast<FusedSums*>(partial + partial_sums);
     segment_sums_ = work + 5 * stride_;
+    if (!smoother.news) smoother.news.emplace();
     const auto& diagonal = smoother.diagonal;
     vectors_ = {work,
                 work + stride_,
@@ -46,7 +47,6 @@ class FusedCg {
                 diagonal.is_inverted ? nullptr : diagonal.blocks.data(),
                 static_cast<RealOf<Scalar>>(smoother.options.omega),
                 sums_,
-                0,
                 partial,
                 slicing_.slices};
   }
@@ -59,26 +59,28 @@ class FusedCg {
     transfer("KokkosSparse::gauss_seidel::permute[in]", direct,
              smoother_.layout.template to_sweep_order<Scalar>({solve.r(), rows, 1}, {vectors_.r, rows, 1}));
     // A forward half along p = 0 gives the first u and rho.
-    copy_to_device<Device>(space_, sums_, std::vector<FusedSums>{{1, {{1, 0}, {1, 0}}}});
-    vectors_.turn = 0;
+    copy_to_device<Device>(space_, sums_, std::vector<FusedSums>{{1, 1, 0}});
     forward(direct);
-    double rho = to_host<Device>(space_, sums_, 1)[0].rho_and_square[1][0];
+    const auto replay = [&](Travel travel) {
+      smoother_.replays.run(
+          space_, std::tuple(vectors_.p, travel, sizeof(Scalar), is_complex<Scalar>),
+          [&](auto& steps) { travel == Travel::forward ? forward(steps) : backward(steps); });
+    };
+    // A backward half changes neither x nor r. So a GPU starts the next one while the host judges an
+    // iteration.
+    if (is_gpu<Device>) replay(Travel::backward);
     do {
-      vectors_.turn = 1 - vectors_.turn;
-      smoother_.replays.run(space_, std::tuple(vectors_.p, vectors_.turn, sizeof(Scalar), is_complex<Scalar>),
-                            [&](auto& steps) {
-                              backward(steps);
-                              forward(steps);
-                            });
-      const FusedSums sums = to_host<Device>(space_, sums_, 1)[0];
-      if (!is_cg_step(rho / sums.sigma)) {
+      if (!is_gpu<Device>) replay(Travel::backward);
+      replay(Travel::forward);
+      smoother_.news->post(space_);
+      if (is_gpu<Device>) replay(Travel::backward);
+      const IterationNews news = smoother_.news->collect();
+      if (!is_cg_step(news.alpha)) {
         solve.progress.break_down();
         break;
       }
-      const auto& [next_rho, square] = sums.rho_and_square[1 - vectors_.turn];
-      solve.progress.estimate(0, solve.relative(0, square));
-      if (next_rho / rho < 0) solve.progress.break_down();
-      rho = next_rho;
+      solve.progress.estimate(0, solve.relative(0, news.square));
+      if (news.beta < 0) solve.progress.break_down();
     } while (solve.progress.end_iteration());
     auto add = smoother_.layout.template to_given_order<Scalar>({vectors_.x, rows, 1}, {solve.x(), rows, 1});
     add.arrival = Arrival::added;
@@ -88,30 +90,29 @@ class FusedCg {
  private:
   template <class Steps>
   void backward(Steps& steps) const {
-    half<1>(steps, Travel::backward, FusedBackward<Scalar, Exact>{vectors_}, 5, &sums_->sigma);
+    half<1>(steps, Travel::backward, FusedBackward<Scalar, Exact>{vectors_}, 5, FinishBackward{sums_});
   }
 
   template <class Steps>
   void forward(Steps& steps) const {
     half<2>(steps, Travel::forward, FusedForward<Scalar, Exact>{vectors_}, 9,
-            sums_->rho_and_square[1 - vectors_.turn]);
+            FinishForward{sums_, smoother_.news->data()});
   }
 
   /// Multiplies `Width` vectors, and makes as many sums.
-  template <int Width, class Steps, class Update>
-  void half(Steps& steps, Travel travel, const Update& update, int vector_passes, double* totals) const {
-    const auto& triangle = smoother_.triangles.behind(travel);
+  template <int Width, class Steps, class Update, class Finish>
+  void half(Steps& steps, Travel travel, const Update& update, int vector_passes,
+            const Finish& finish) const {
     const double rows = slicing_.positions;
     steps.run(label("KokkosSparse::gauss_seidel::PSGS", name_of(smoother_.options.kind), name_of(travel),
                     "fused_cg"),
-              triangle.work(Width) +
+              smoother_.triangles.work(behind(travel), Width) +
                   Work{rows * (vector_passes * sizeof(Scalar) + sizeof(Exact)), rows * 7 * Width},
               [&](auto& sequence) {
-                each_stage(slicing_, travel, [&](const Stage& stage) {
-                  launch_stage<Width>(sequence, triangle, slicing_, stage, travel,
-                                      Operand<Scalar>{vectors_.p, stride_, Width, segment_sums_}, update);
-                });
-                add_series<Space>(sequence, vectors_.partial, slicing_.slices, Width, totals);
+                smoother_.triangles.template launch<Width>(
+                    sequence, behind(travel), slicing_, travel,
+                    Operand<Scalar>{vectors_.p, stride_, Width, segment_sums_}, update);
+                add_series<Space>(sequence, vectors_.partial, slicing_.slices, Width, finish);
               });
   }
 

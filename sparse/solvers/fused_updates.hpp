@@ -9,15 +9,40 @@
 //
 // So the matrix is read once, and the residual itself is still at hand. Alpha and beta stay on the device.
 
+#include <ksparse/gauss_seidel/engine.hpp>
 #include <ksparse/solvers/cg.hpp>
 #include <ksparse/storage/slice_kernel.hpp>
 
 namespace ksparse::detail {
 
-/// The sums of an iteration. Rho and the residual's square take turns between two places.
+/// What the halves pass to each other.
 struct FusedSums {
-  double sigma;
-  double rho_and_square[2][2];
+  double rho;
+  double alpha;
+  double beta;
+};
+
+/// Takes sigma, after a backward half.
+struct FinishBackward {
+  FusedSums* sums;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t, double sigma) const {
+    sums->alpha = sums->rho / sigma;
+  }
+};
+
+/// Takes rho and the residual's square, after a forward half.
+struct FinishForward {
+  FusedSums* sums;
+  IterationNews* news;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t series, double total) const {
+    if (series == 1) {
+      news->square = total;
+      return;
+    }
+    news->alpha = sums->alpha;
+    news->beta = sums->beta = total / sums->rho;
+    sums->rho = total;
+  }
 };
 
 template <class Scalar, class Exact>
@@ -33,44 +58,50 @@ struct FusedVectors {
   const Exact* diagonal;  // null if `inverse` is its inverse
   Real omega;
   const FusedSums* sums;
-  int turn;  // where the newest rho is
   double* partial;
   std::int64_t slices;
 
-  /// Calls visit(lane, position, E^-1, E, D) on the rows of a slice.
-  template <class Lanes, class Row>
-  KOKKOS_FORCEINLINE_FUNCTION void each_row(const Lanes& lanes, const Slice& slice, Row row) const {
-    // Without a diagonal of its own, D = omega E. The weights keep that test out of the loop.
-    const std::int64_t first = slice.first;
+  /// E^-1, E and D of a row, from its inverse diagonal.
+  struct Scales {
+    Real inverse_e;
+    Real e;
+    Real d;
+  };
+  KOKKOS_FORCEINLINE_FUNCTION Scales scales(std::int64_t position, const Exact& own_inverse) const {
+    // Without a diagonal of its own, D = omega E. The weights keep that test out of the loops.
     const Exact* own = diagonal != nullptr ? diagonal : inverse;
     const Real own_weight = diagonal != nullptr ? 1 : 0;
-    lanes.each(slice.lanes, [&, given = inverse, damping = omega](int lane) {
-      const Real scaled = damping * static_cast<Real>(real_part(given[first + lane]));
-      const Real e = 1 / scaled;
-      row(lane, first + lane, scaled, e,
-          own_weight * static_cast<Real>(real_part(own[first + lane])) + (1 - own_weight) * damping * e);
-    });
+    const Real scaled = omega * static_cast<Real>(real_part(own_inverse));
+    const Real e = 1 / scaled;
+    return {scaled, e,
+            own_weight * static_cast<Real>(real_part(own[position])) + (1 - own_weight) * omega * e};
   }
 };
 
 template <class Scalar, class Exact>
-struct FusedBackward : FusedVectors<Scalar, Exact> {
+struct FusedBackward {
+  FusedVectors<Scalar, Exact> vectors;
+
   template <int Width, class Lanes, class RowSums>
   KOKKOS_FORCEINLINE_FUNCTION void apply(const Lanes& lanes, const Visit& visit, RowSums row_sums) const {
-    lanes.expect(this->inverse, visit.slice.first);
-    lanes.expect(this->u, visit.slice.first);
-    lanes.expect(this->w, visit.slice.first);
+    const FusedVectors<Scalar, Exact> v = vectors;  // in registers, whatever the stores may alias
+    const Input<Lanes, RowSums, Exact> inverse(lanes, row_sums, visit.slice, v.inverse);
+    const Input<Lanes, RowSums, Scalar> u(lanes, row_sums, visit.slice, v.u);
+    const Input<Lanes, RowSums, Scalar> w(lanes, row_sums, visit.slice, v.w);
+    const auto beta = static_cast<RealOf<Scalar>>(v.sums->beta);
     PerLane<Lanes, Scalar> products[1];
     row_sums(products);
-    const FusedVectors<Scalar, Exact> v = *this;
-    const auto beta = static_cast<RealOf<Scalar>>(v.sums->rho_and_square[v.turn][0] /
-                                                  v.sums->rho_and_square[1 - v.turn][0]);
+    const std::int64_t first = visit.slice.first;
+    row_sums.settle(products[0], [&](int lane) {
+      return Affine<Scalar>{u[lane] + beta * w[lane], v.scales(first + lane, inverse[lane]).inverse_e};
+    });
     PerLane<Lanes, double> sigma;
-    v.each_row(lanes, visit.slice, [&](int lane, std::int64_t i, auto inverse_e, auto e, auto d) {
-      const Scalar new_w = v.u[i] + beta * v.w[i];
+    lanes.each(visit.slice.lanes, [&](int lane) {
+      const auto [inverse_e, e, d] = v.scales(first + lane, inverse[lane]);
+      const Scalar new_w = u[lane] + beta * w[lane];
       const Scalar new_p = new_w - inverse_e * products[0][lane];
-      v.w[i] = new_w;
-      v.p[i] = new_p;
+      v.w[first + lane] = new_w;
+      v.p[first + lane] = new_p;
       sigma[lane] = real_product(new_p, 2 * e * (new_w - new_p) + d * new_p);
     });
     const double total = sum_of_first(lanes, visit.slice.lanes, sigma);
@@ -79,35 +110,47 @@ struct FusedBackward : FusedVectors<Scalar, Exact> {
 };
 
 template <class Scalar, class Exact>
-struct FusedForward : FusedVectors<Scalar, Exact> {
+struct FusedForward {
+  static constexpr int known_vectors = 1;  // p
+
+  FusedVectors<Scalar, Exact> vectors;
+
   template <int Width, class Lanes, class RowSums>
   KOKKOS_FORCEINLINE_FUNCTION void apply(const Lanes& lanes, const Visit& visit, RowSums row_sums) const {
-    lanes.expect(this->inverse, visit.slice.first);
-    lanes.expect(this->p, visit.slice.first);
-    lanes.expect(this->w, visit.slice.first);
-    lanes.expect(this->r, visit.slice.first);
-    lanes.expect(this->x, visit.slice.first);
+    const FusedVectors<Scalar, Exact> v = vectors;  // in registers, whatever the stores may alias
+    const Input<Lanes, RowSums, Exact> inverse(lanes, row_sums, visit.slice, v.inverse);
+    const Input<Lanes, RowSums, Scalar> p(lanes, row_sums, visit.slice, v.p);
+    const Input<Lanes, RowSums, Scalar> w(lanes, row_sums, visit.slice, v.w);
+    const Input<Lanes, RowSums, Scalar> r(lanes, row_sums, visit.slice, v.r);
+    const Input<Lanes, RowSums, Scalar> x(lanes, row_sums, visit.slice, v.x);
+    const double step = v.sums->alpha;
     PerLane<Lanes, Scalar> products[2];  // L p and L u
     row_sums(products);
-    const FusedVectors<Scalar, Exact> v = *this;
-    const double step = v.sums->rho_and_square[v.turn][0] / v.sums->sigma;
     if (!is_cg_step(step)) return;  // the host sees the same, and stops
     const auto alpha = static_cast<RealOf<Scalar>>(step);
+    const int rows = visit.slice.lanes;
+    const std::int64_t first = visit.slice.first;
+    PerLane<Lanes, Scalar> new_r;
+    PerLane<Lanes, RealOf<Scalar>> factor;
+    lanes.each(rows, [&](int lane) {
+      const auto [inverse_e, e, d] = v.scales(first + lane, inverse[lane]);
+      const Scalar direction = p[lane];
+      factor[lane] = inverse_e;
+      new_r[lane] = r[lane] - alpha * (products[0][lane] + e * (w[lane] - direction) + d * direction);
+      v.x[first + lane] = x[lane] + alpha * direction;
+      v.r[first + lane] = new_r[lane];
+    });
+    row_sums.settle(products[1],
+                    [&](int lane) { return Affine<Scalar>{factor[lane] * new_r[lane], factor[lane]}; });
     PerLane<Lanes, double> rho;
     PerLane<Lanes, double> square;
-    v.each_row(lanes, visit.slice, [&](int lane, std::int64_t i, auto inverse_e, auto e, auto d) {
-      const Scalar direction = v.p[i];
-      const Scalar new_x = v.x[i] + alpha * direction;
-      const Scalar new_r = v.r[i] - alpha * (products[0][lane] + e * (v.w[i] - direction) + d * direction);
-      const Scalar rest = new_r - products[1][lane];
-      v.x[i] = new_x;
-      v.r[i] = new_r;
-      v.u[i] = inverse_e * rest;
-      rho[lane] = inverse_e * real_product(rest, rest);
-      square[lane] = real_product(new_r, new_r);
+    lanes.each(rows, [&](int lane) {
+      const Scalar rest = new_r[lane] - products[1][lane];
+      v.u[first + lane] = factor[lane] * rest;
+      rho[lane] = factor[lane] * real_product(rest, rest);
+      square[lane] = real_product(new_r[lane], new_r[lane]);
     });
-    const double totals[] = {sum_of_first(lanes, visit.slice.lanes, rho),
-                             sum_of_first(lanes, visit.slice.lanes, square)};
+    const double totals[] = {sum_of_first(lanes, rows, rho), sum_of_first(lanes, rows, square)};
     if (!lanes.leads()) return;
     v.partial[visit.index] = totals[0];
     v.partial[v.slices + visit.index] = totals[1];

@@ -93,6 +93,7 @@ class TransposedProduct {
     const Inspection found = inspect_pattern("SpmvPlan", space, pattern, make_inspection_tally<Device>());
     product_.emplace(space, pattern, found.longest_row);
     copy_values(space, original);
+    space.fence();  // a product may start early, and read the matrix at once
   }
 
   void copy_values(const SpaceOf<Device>& space, const Product& original) const {

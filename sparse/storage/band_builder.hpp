@@ -3,10 +3,10 @@
 // Finds whether a matrix suits the band storage, and fills it.
 
 #include <ksparse/storage/bands.hpp>
+#include <ksparse/storage/distances.hpp>
 #include <ksparse/storage/inspect.hpp>
 
 #include <optional>
-#include <set>
 
 namespace ksparse::detail {
 
@@ -31,23 +31,15 @@ bool has_symmetric_values(const Space& space, const Pattern& a, const Value* val
   return balance == 0;
 }
 
-/// The diagonals that a sample of the rows has, if one triangle of them is clearly less than the matrix.
-inline std::vector<Band> choose_bands(const Pattern& a, std::int64_t longest_row) {
-  constexpr int samples = 256;
-  if (a.rows != a.cols || a.rows < 4 * samples || longest_row > most_bands) return {};
-  std::set<int> offsets{0};
-  for (int sample = 0; sample < samples; ++sample) {
-    const auto row = static_cast<int>(scramble(sample, 0) % a.rows);
-    for (std::int64_t k = a.begin(row); k < a.end(row); ++k) offsets.insert(std::abs(a.column(k) - row));
-    const auto kept = static_cast<std::int64_t>(offsets.size());
-    if (2 * kept - 1 > most_bands || 4 * kept * a.rows > 3 * a.entries) return {};
-  }
-  std::vector<Band> bands;
-  std::int64_t start = 0;
-  for (const int offset : offsets) {
-    if (offset > 0) bands.insert(bands.begin(), {start - offset, -offset});
-    bands.push_back({start, offset});
-    start += work_stride(a.rows);
+/// The bands at these distances, if one triangle of them is clearly less than the matrix.
+inline std::vector<Band> choose_bands(const Pattern& a, const std::vector<int>& distances) {
+  const auto kept = static_cast<std::int64_t>(distances.size()) + 1;
+  if (a.rows != a.cols || distances.empty() || 4 * kept * a.rows > 3 * a.entries) return {};
+  std::vector<Band> bands{{0, 0}};
+  for (const int distance : distances) {
+    const std::int64_t start = bands.back().start + work_stride(a.rows);
+    bands.insert(bands.begin(), {start - distance, -distance});
+    bands.push_back({start, distance});
   }
   return bands;
 }
@@ -62,7 +54,7 @@ std::optional<int> fill_band_slice(const BandValues<Value> kept, const Pattern a
   const int lanes = lesser(+lane_count, a.rows - first);
   for (int b = kept.count / 2; b < kept.count; ++b)
     std::fill_n(kept.values + bands[b].start + first, lanes, Value());
-  Word masks[most_bands] = {};
+  Word masks[most_diagonals] = {};
   int below = 0;
   for (int lane = 0, row = first; lane < lanes; ++lane, ++row) {
     int b = 0;
@@ -102,7 +94,8 @@ std::optional<std::int64_t> fill_bands(const SpaceOf<Device>& space, const BandM
 template <class Device, class Value>
 BandMatrix<Value, Device> build_bands(const SpaceOf<Device>& space, const Pattern& a, const Value* values,
                                       std::int64_t longest_row) {
-  BandMatrix<Value, Device> matrix{choose_bands(a, longest_row), a.rows, {}, {}, {}};
+  BandMatrix<Value, Device> matrix{
+      choose_bands(a, sample_distances<Device>(space, a, longest_row)), a.rows, {}, {}, {}};
   if (matrix.empty() || !has_symmetric_values(space, a, values)) return {};
   const auto count = static_cast<std::int64_t>(matrix.bands.size());
   matrix.masks = uninitialised<Array<Word, Device>>("KokkosSparse::bands::masks", matrix.slices() * count);

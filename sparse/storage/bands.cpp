@@ -1,6 +1,7 @@
 #include <ksparse/storage/bands.hpp>
 #include <ksparse/storage/simd.hpp>
 
+#ifndef __CUDA_ARCH__
 namespace ksparse::detail {
 namespace {
 
@@ -14,16 +15,17 @@ void add_in_registers(const Band* bands, int count, const Stored* values, const 
   constexpr std::ptrdiff_t size = register_bytes / sizeof(Real);
   constexpr int registers = lane_count / size;
   Values sums[registers];
-  for (int r = 0; r < registers; ++r) sums[r] = load_register<Real>(&result[r * size]);
+  each_register<Real>([&](auto r) { sums[r] = load_register<Real>(result.lane + r * size); });
   for (int b = 0; b < count; ++b) {
     const Stored* band = values + bands[b].start;
     const Real* own = x + bands[b].offset;
     for (std::size_t at = 0; at < lane_count; at += 64 / sizeof(Stored))
       __builtin_prefetch(band + lane_count + at);
-    for (int r = 0; r < registers; ++r)
+    each_register<Real>([&](auto r) {
       sums[r] += load_register<Real>(band + r * size) * load_register<Real>(own + r * size);
+    });
   }
-  for (int r = 0; r < registers; ++r) std::memcpy(&result[r * size], &sums[r], sizeof(Values));
+  each_register<Real>([&](auto r) { store_register(result.lane + r * size, sums[r]); });
 }
 
 /// sums += one band of the rows from `first`, in those lanes that lie inside the matrix and that it `has`.
@@ -37,15 +39,6 @@ void add_by_lane(const BandValues<Stored>& a, Band band, std::int64_t first, con
     if (has(lane))
       sums[lane] += convert<Scalar>(a.values[band.start + first + lane]) * x[first + band.offset + lane];
   }
-}
-
-template <class Scalar>
-bool has_nan(Sums<Scalar>& sums) {
-  int found = 0;
-  SimdLanes().in_turn(lane_count, [&](int lane) {
-    found |= std::isunordered(real_part(sums[lane]), imaginary_part(sums[lane])) ? 1 : 0;
-  });
-  return found != 0;
 }
 
 }  // namespace
@@ -90,3 +83,4 @@ void band_row_sums(const BandValues<Stored>& a, int first_slice, int slices, con
 KSPARSE_FOR_SCALARS(KSPARSE_BAND_SUMS)
 
 }  // namespace ksparse::detail
+#endif

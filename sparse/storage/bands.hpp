@@ -7,8 +7,6 @@
 
 namespace ksparse::detail {
 
-inline constexpr int most_bands = 127;
-
 /// a(row, row + offset) is in the slot start + row, which holds zero if there is no such entry.
 struct Band {
   std::int64_t start;

@@ -74,22 +74,29 @@ Inspection inspect_pattern(const char* function, const SpaceOf<Device>& space, P
   }
 
   a.entries = static_cast<std::int64_t>(found[used]);
-  const Share<Device> entries(a.entries);
+  const std::int64_t last = a.entries - 1;
+  const Share<Device> pairs(divide_up(a.entries, 2));
   Kokkos::parallel_for(
-      "KokkosSparse::inspect::columns", range(space, entries.workers()), KOKKOS_LAMBDA(std::int64_t worker) {
+      "KokkosSparse::inspect::columns", range(space, pairs.workers()), KOKKOS_LAMBDA(std::int64_t worker) {
         Count sum = 0;
         Count highest = 0;  // as unsigned, so that a negative column is high
-        entries.each(worker, [&](std::int64_t k) {
-          highest = greater<Count>(highest, given.columns[k]);
-          sum += mix(given.columns[k], k);
+        given.columns.visit([&](const auto* columns) {
+          pairs.each(worker, [&](std::int64_t pair) {
+            const Count first = columns[2 * pair];
+            const Count second = columns[lesser(2 * pair + 1, last)];
+            highest = greater(highest, greater(first, second));
+            sum += mix(first << 32 | second, pair);
+          });
         });
         add_to(tally(hash), sum);
         if (highest < static_cast<Count>(given.cols)) return;
-        entries.each(worker, [&](std::int64_t k) {
-          if (static_cast<Count>(given.columns[k]) < static_cast<Count>(given.cols)) return;
-          keep_least(tally(bad_entry), k);
-          keep_least(tally(bad_row),
-                     partition_point(given.rows, [&](std::int64_t row) { return given.end(row) <= k; }));
+        pairs.each(worker, [&](std::int64_t pair) {
+          for (std::int64_t k = 2 * pair; k <= lesser(2 * pair + 1, last); ++k) {
+            if (static_cast<Count>(given.columns[k]) < static_cast<Count>(given.cols)) continue;
+            keep_least(tally(bad_entry), k);
+            keep_least(tally(bad_row),
+                       partition_point(given.rows, [&](std::int64_t row) { return given.end(row) <= k; }));
+          }
         });
       });
   found = to_host(space, tally);
@@ -110,23 +117,33 @@ KOKKOS_FORCEINLINE_FUNCTION Count bits_of(double value) {
   return bits;
 }
 
-/// inspect_pattern, and the fingerprint of the values.
+/// The k-th entry's term in the fingerprint of the values.
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION Count hash_of(const Value& value, std::int64_t k) {
+  return mix(bits_of(real_part(value)), k) +
+         (is_complex<Value> ? mix(bits_of(imaginary_part(value)), -2 - k) : 0);
+}
+
 template <class Device, class Value>
-Inspection inspect(const char* function, const SpaceOf<Device>& space, Pattern& a, const Value* values,
-                   const Array<Count, Device>& tally) {
-  Inspection inspection = inspect_pattern(function, space, a, tally);
+Count hash_values(const SpaceOf<Device>& space, const Pattern& a, const Value* values,
+                  const Array<Count, Device>& tally) {
   copy_to_device<Device>(space, tally.data(), std::vector<Count>{0});
   const Share<Device> entries(a.entries);
   Kokkos::parallel_for(
       "KokkosSparse::inspect::values", range(space, entries.workers()), KOKKOS_LAMBDA(std::int64_t worker) {
         Count sum = 0;
-        entries.each(worker, [&](std::int64_t k) {
-          sum += mix(bits_of(real_part(values[k])), k);
-          if (is_complex<Value>) sum += mix(bits_of(imaginary_part(values[k])), -2 - k);
-        });
+        entries.each(worker, [&](std::int64_t k) { sum += hash_of(values[k], k); });
         add_to(tally(0), sum);
       });
-  inspection.fingerprint.values = to_host(space, tally)[0];
+  return to_host(space, tally)[0];
+}
+
+/// inspect_pattern, and the fingerprint of the values.
+template <class Device, class Value>
+Inspection inspect(const char* function, const SpaceOf<Device>& space, Pattern& a, const Value* values,
+                   const Array<Count, Device>& tally) {
+  Inspection inspection = inspect_pattern(function, space, a, tally);
+  inspection.fingerprint.values = hash_values(space, a, values, tally);
   return inspection;
 }
 

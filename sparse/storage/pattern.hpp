@@ -20,7 +20,7 @@ struct Indices {
 
   /// Calls use(indices) with their real type, which keeps the test out of its loops.
   template <class Use>
-  void visit(Use use) const {
+  KOKKOS_FORCEINLINE_FUNCTION void visit(Use use) const {
     wide ? use(static_cast<const std::int64_t*>(data)) : use(static_cast<const std::int32_t*>(data));
   }
 

@@ -1,5 +1,6 @@
 #include <ksparse/storage/inspect.hpp>
 #include <ksparse/storage/slice_builder.hpp>
+#include <ksparse/storage/stripe_builder.hpp>
 
 namespace ksparse::detail {
 
@@ -9,5 +10,7 @@ template int find_node_size<DefaultDevice>(const SpaceOf<DefaultDevice>&, const 
 template SlicedPattern<DefaultDevice> build_sliced_pattern(const SpaceOf<DefaultDevice>&, const Pattern&,
                                                            const Slicing<DefaultDevice>&, const Selection&,
                                                            int);
+template std::optional<StripePattern<DefaultDevice>> build_stripe_pattern<DefaultDevice>(
+    const SpaceOf<DefaultDevice>&, const Pattern&, std::int64_t);
 
 }  // namespace ksparse::detail

@@ -1,6 +1,7 @@
 #include <ksparse/storage/row_sums.hpp>
 #include <ksparse/storage/simd.hpp>
 
+#ifndef __CUDA_ARCH__
 namespace ksparse::detail {
 namespace {
 
@@ -14,25 +15,18 @@ inline void prefetch_ahead(const void* address, int bytes) {
 template <class Stored, class Real>
 void shared_real_sums(const Step* steps, int width, const Stored* values, const Real* x, Sums<Real>& result) {
   using Values = typename Register<Real>::Values;
-  using Bits = typename Register<Real>::Bits;
-  using Bit = typename Register<Real>::Bit;
   constexpr std::ptrdiff_t size = register_bytes / sizeof(Real);
   constexpr int registers = lane_count / size;
-  Bits lane_bits{};
-  for (int k = 0; k < size; ++k) lane_bits[k] = Bit{1} << k;
-  Values sums[registers] = {};
+  Values sums[registers];
+  each_register<Real>([&](auto r) { sums[r] = Values{}; });
   for (int k = 0; k < width; ++k, values += lane_count) {
     prefetch_ahead(values, lane_count * sizeof(Stored));
     const Real* own = x + steps[k].offset;
-    const Bits mask = Bits{} + static_cast<Bit>(steps[k].mask);
-    for (int r = 0; r < registers; ++r) {
-      const Bits bits = lane_bits << static_cast<Bit>(r * size);
-      const auto present =
-          (Values)((Bits)load_register<Real>(own + r * size) & (Bits)((mask & bits) == bits));
-      sums[r] += load_register<Real>(values + r * size) * present;
-    }
+    each_register<Real>([&](auto r) {
+      sums[r] += load_register<Real>(values + r * size) * load_masked(own, steps[k].mask, r);
+    });
   }
-  for (int r = 0; r < registers; ++r) std::memcpy(&result[r * size], &sums[r], sizeof(Values));
+  each_register<Real>([&](auto r) { store_register(result.lane + r * size, sums[r]); });
 }
 
 template <class Stored, class Scalar>
@@ -130,3 +124,4 @@ void simd_row_sums(const SlicedValues<Stored>& a, const Slice& slice, const Oper
 KSPARSE_FOR_SCALARS(KSPARSE_ROW_SUMS)
 
 }  // namespace ksparse::detail
+#endif

@@ -24,8 +24,9 @@ template <class Stored, class Scalar>
 void simd_row_sums(const SlicedValues<Stored>& a, const Slice& slice, const Operand<Scalar>& x,
                    std::int64_t first_vector, int vectors, SimdLanes::Values<Scalar>* sums);
 
-/// One slice on its way through row sums. `Batch` is how many steps a GPU keeps in flight.
-template <class Lanes, int Batch, class Stored>
+/// One slice on its way through row sums. `Batch` is how many steps a GPU keeps in flight, and `Caches`
+/// whether it lets values with shared offsets stay in its caches.
+template <class Lanes, int Batch, bool Caches, class Stored>
 class SliceReader {
  public:
   KOKKOS_FUNCTION SliceReader(const Lanes&, const SlicedValues<Stored>& a, const Slice& slice)

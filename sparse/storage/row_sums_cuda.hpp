@@ -8,7 +8,7 @@ namespace ksparse::detail {
 
 template <class Scalar>
 struct Operand;
-template <class Lanes, int Batch, class Stored>
+template <class Lanes, int Batch, bool Caches, class Stored>
 class SliceReader;
 
 /// A load of the matrix, which should not push x out of the caches.
@@ -38,8 +38,8 @@ __device__ Scalar long_row_sum(const WarpLanes& lanes, int begin, int end, const
   return sum;
 }
 
-template <int Batch, class Stored>
-class SliceReader<WarpLanes, Batch, Stored> {
+template <int Batch, bool Caches, class Stored>
+class SliceReader<WarpLanes, Batch, Caches, Stored> {
   /// With long batches, the lanes load 32 steps at once and pass them round, which saves a wait in each
   /// batch.
   static constexpr bool holds_steps = Batch > 4;
@@ -130,7 +130,9 @@ class SliceReader<WarpLanes, Batch, Stored> {
       Scalar loaded[Batch][Width];
 #pragma unroll
       for (int k = 0; k < Batch; ++k)
-        value[k] = start + k < slice_.width ? load_once(values + k * lane_count) : Stored();
+        value[k] = start + k >= slice_.width ? Stored()
+                   : Caches                  ? read_only(values + k * lane_count)
+                                             : load_once(values + k * lane_count);
 #pragma unroll
       for (int k = 0; k < Batch; ++k) {
         const int2 own = holds_steps ? int2{__shfl_sync(WarpLanes::all, held.x, start + k),

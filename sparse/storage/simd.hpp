@@ -5,6 +5,7 @@
 #include <ksparse/support/lanes.hpp>
 
 #include <cstring>
+#include <utility>
 
 namespace ksparse::detail {
 
@@ -15,6 +16,16 @@ inline constexpr int register_bytes = 32;
 #else
 inline constexpr int register_bytes = 16;
 #endif
+
+/// Calls visit(r) on each register of 32 lanes. A loop would leave an array of them in memory.
+template <class Visit, int... R>
+[[gnu::always_inline]] inline void each_of(std::integer_sequence<int, R...>, Visit visit) {
+  (visit(std::ptrdiff_t{R}), ...);
+}
+template <class Real, class Visit>
+[[gnu::always_inline]] inline void each_register(Visit visit) {
+  each_of(std::make_integer_sequence<int, lane_count * sizeof(Real) / register_bytes>(), visit);
+}
 
 template <class Scalar>
 using Sums = SimdLanes::Values<Scalar>;
@@ -44,6 +55,42 @@ inline auto load_register(const Given* given) {
     for (unsigned k = 0; k < sizeof loaded / sizeof(Real); ++k) loaded[k] = static_cast<Real>(given[k]);
   }
   return loaded;
+}
+
+template <class Real>
+inline auto splat(Real value) {
+  return value - typename Register<Real>::Values{};
+}
+
+template <class Real>
+inline void store_register(Real* target, typename Register<Real>::Values values) {
+  std::memcpy(target, &values, sizeof values);
+}
+
+/// The r-th register of 32 lanes, with zeros where the mask has none.
+template <class Real>
+inline auto load_masked(const Real* given, std::uint32_t mask, std::ptrdiff_t r) {
+  using Bits = typename Register<Real>::Bits;
+  using Bit = typename Register<Real>::Bit;
+  constexpr std::ptrdiff_t size = register_bytes / sizeof(Real);
+  Bits bits{};
+  for (int k = 0; k < size; ++k) bits[k] = static_cast<Bit>(1U << (r * size + k));
+  const Bits present = ((Bits{} + static_cast<Bit>(mask)) & bits) == bits;
+  return (typename Register<Real>::Values)((Bits)load_register<Real>(given + r * size) & present);
+}
+
+template <class Scalar>
+inline bool has_nan(const Sums<Scalar>& sums) {
+  using Real = RealOf<Scalar>;
+  typename Register<Real>::Bits found{};
+  const auto* parts = reinterpret_cast<const Real*>(sums.lane);
+  for (std::size_t k = 0; k < lane_count * (is_complex<Scalar> ? 2 : 1); k += register_bytes / sizeof(Real)) {
+    const auto loaded = load_register<Real>(parts + k);
+    found |= loaded != loaded;  // NOLINT(misc-redundant-expression)
+  }
+  typename Register<Real>::Bit any = 0;
+  for (std::size_t k = 0; k < register_bytes / sizeof(Real); ++k) any |= found[k];
+  return any != 0;
 }
 
 /// Calls DO(Stored, Scalar) on each pair of a matrix's and its vectors' types.

@@ -8,6 +8,9 @@
 
 namespace ksparse::detail {
 
+template <int Value>
+using Int = std::integral_constant<int, Value>;
+
 /// Several vectors go through a slice this many at a time.
 inline constexpr int vectors_at_once = 8;
 
@@ -40,6 +43,64 @@ struct Visit {
 
   std::int64_t first_vector;
 };
+
+/// A row's new x is base - factor sum.
+template <class Scalar>
+struct Affine {
+  Scalar base;
+  Scalar factor;
+};
+
+/// What an update sees of a slice.
+template <int Width, class Lanes, class Reader, class Scalar>
+struct SliceSums {
+  /// Whether the update should load its own vectors before it calls for the sums, or only `expect` them.
+  static constexpr bool reads_early = false;
+
+  const Lanes& lanes;
+  const Reader& reader;
+  const Operand<Scalar>& x;
+  const Visit& visit;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(PerLane<Lanes, Scalar> (&sums)[Width]) const {
+    reader.sum(x, visit.first_vector, sums);
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void expect(const T* values, std::int64_t first) const {
+    lanes.expect(values, first);
+  }
+
+  /// A sweep calls this on the sums of the vector that it renews, with formula(lane) giving an Affine. It
+  /// adds what the slice's rows owe to each other, which is nothing in this storage.
+  template <class Formula>
+  KOKKOS_FORCEINLINE_FUNCTION void settle(PerLane<Lanes, Scalar>&, Formula) const {}
+};
+
+/// A slice's part of a vector that is needed after the row sums: loaded now, or asked for.
+template <class Lanes, class RowSums, class T>
+class Input {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION Input(const Lanes& lanes, const RowSums& row_sums, const Slice& slice,
+                                    const T* vector)
+      : data_(vector + slice.first) {
+    if constexpr (RowSums::reads_early) {
+      lanes.each(slice.lanes, [&](int lane) { held_ = data_[lane]; });
+    } else {
+      row_sums.expect(vector, slice.first);
+    }
+  }
+  KOKKOS_FORCEINLINE_FUNCTION T operator[](int lane) const {
+    return RowSums::reads_early ? held_ : data_[lane];
+  }
+
+ private:
+  const T* data_;
+  T held_{};  // a lane that reads early is a thread of its own
+};
+
+template <class Scalar>
+struct ProductUpdate;
 
 template <int Width, Shape Use, class Stored, class Scalar, class Update>
 struct SliceKernel {
@@ -76,11 +137,14 @@ struct SliceKernel {
     for (int step = 0; step < depth; ++step) {
       const int index = first + in_turn(step, depth);
       const Visit visit{a.slices[index], index, first_vector};
-      const SliceReader<Lanes, batch, Stored> reader(lanes, a, visit.slice);
+      // A product needs each part of x only briefly, and a small matrix may then be there for the next one.
+      using Reader =
+          SliceReader<Lanes, batch, Width == 1 && std::is_same_v<Update, ProductUpdate<Scalar>>, Stored>;
+      const Reader reader(lanes, a, visit.slice);
       if (fetches_early) reader.fetch_early();
       if (step == 0) lanes.await_earlier_kernels();
-      update.template apply<Width>(
-          lanes, visit, [&](PerLane<Lanes, Scalar>(&sums)[Width]) { reader.sum(x, first_vector, sums); });
+      update.template apply<Width>(lanes, visit,
+                                   SliceSums<Width, Lanes, Reader, Scalar>{lanes, reader, x, visit});
       lanes.meet();
     }
   }

@@ -29,7 +29,7 @@ struct CopyValues {
   Stored* stored;
 
   KOKKOS_FORCEINLINE_FUNCTION Stored value(std::int64_t k) const {
-    return convert<Stored>(values[order != nullptr ? order[k] : k]);
+    return convert<Stored>(read_only(values + (order != nullptr ? order[k] : k)));
   }
 
   template <class Lanes>
@@ -45,14 +45,15 @@ struct CopyValues {
       return;
     }
     const Slice slice = tables.slices[mapped(row_order, item)];
-    PerLane<Lanes, std::int64_t> begins;
+    PerLane<Lanes, std::int64_t> begins{};
     lanes.each(slice.lanes, [&](int lane) { begins[lane] = row_offsets[mapped(rows, slice.first + lane)]; });
-    const std::uint8_t* own_sources = sources + slice.slot;
-    Stored* own = stored + slice.slot;
-    each_slot(lanes, tables, slice, [&](int lane, int slot) {
-      const int source = own_sources[slot];
-      own[slot] = source == no_source ? Stored() : value(begins[lane] + source);
-    });
+    const auto copy = [self = *this, places = sources + slice.slot, own = stored + slice.slot](
+                          int slot, std::int64_t begin) {
+      const int place = read_only(places + slot);
+      own[slot] = place == no_source ? Stored() : self.value(begin + place);
+    };
+    if (slice.form == Form::shared) return lanes.across(slice.width, begins, copy);
+    each_slot(lanes, tables, slice, [&](int lane, int slot) { copy(slot, begins[lane]); });
   }
 };
 

@@ -79,4 +79,29 @@ void cut_long_rows(const SpaceOf<Device>& space, const Pattern& a, std::int64_t 
   }
 }
 
+/// Slices without an order, of rows regrouped by unknown: position = (row mod size) * nodes + row / size.
+template <class Device>
+Slicing<Device> slice_by_node(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row,
+                              int size) {
+  const int nodes = a.rows / size;
+  Slicing<Device> slicing;
+  slicing.positions = a.rows;
+  slicing.slices = static_cast<int>(divide_up(nodes, lane_count)) * size;
+  const auto spans = uninitialised<Array<Span, Device>>("KokkosSparse::sliced::spans", slicing.slices);
+  const auto rows = uninitialised<Array<int, Device>>("KokkosSparse::sliced::rows", size > 1 ? a.rows : 0);
+  Kokkos::parallel_for(
+      "KokkosSparse::sliced::cut_slices", range(space, greater<std::int64_t>(slicing.slices, rows.size())),
+      KOKKOS_LAMBDA(std::int64_t index) {
+        const auto k = static_cast<int>(index);
+        if (k < static_cast<int>(rows.size())) rows(k) = k % nodes * size + k / nodes;
+        if (k >= static_cast<int>(spans.size())) return;
+        const int node = k / size * lane_count;
+        spans(k) = {k % size * nodes + node, lesser(+lane_count, nodes - node)};
+      });
+  slicing.spans = spans;
+  slicing.rows = rows;
+  cut_long_rows(space, a, longest_row, slicing);
+  return slicing;
+}
+
 }  // namespace ksparse::detail

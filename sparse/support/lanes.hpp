@@ -36,6 +36,24 @@ struct SimdLanes {
     for (int lane = 0; lane < count; ++lane) visit(lane);
   }
 
+  /// Adds term(k) over [begin, end) to some lanes' sums. For integers, whose order does not matter.
+  template <class T, class Term>
+  KOKKOS_FORCEINLINE_FUNCTION void add_range(std::int64_t begin, std::int64_t end, Values<T>& sums,
+                                             Term term) const {
+    T sum = 0;
+    for (std::int64_t k = begin; k < end; ++k) sum += term(k);
+    sums[0] += sum;
+  }
+
+  /// Calls visit(step * 32 + lane, own[lane]) on every lane of some steps, in an order that suits a copy
+  /// between rows and steps.
+  template <class T, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void across(int steps, Values<T>& own, Visit visit) const {
+    for (int slot = 0; slot < steps * lane_count; slot += lane_count) {
+      for (int lane = 0; lane < lane_count; ++lane) visit(slot + lane, own[lane]);
+    }
+  }
+
   /// The sum over all lanes, in a fixed order. It uses `values` up.
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T sum(Values<T>& values) const {
@@ -86,6 +104,23 @@ struct WarpLanes {
     each(count, visit);
   }
 
+  template <class T, class Term>
+  __device__ __forceinline__ void add_range(std::int64_t begin, std::int64_t end, Values<T>& sums,
+                                            Term term) const {
+#pragma unroll 4
+    for (std::int64_t k = begin + lane; k < end; k += lane_count) sums.own += term(k);
+  }
+
+  /// Eight rows by four steps at a time, so that both the rows and the steps are met in whole sectors.
+  template <class T, class Visit>
+  __device__ __forceinline__ void across(int steps, Values<T>& own, Visit visit) const {
+    for (int row = lane % 8; row < lane_count; row += 8) {
+      const T held = read(own, row);
+#pragma unroll 4
+      for (int step = lane / 8; step < steps; step += 4) visit(step * lane_count + row, held);
+    }
+  }
+
   /// The sum over aligned groups of `width` lanes, in every lane of the group.
   template <class T>
   __device__ __forceinline__ T sum(Values<T>& values, int width = lane_count) const {
@@ -95,12 +130,20 @@ struct WarpLanes {
       real += __shfl_xor_sync(all, real, distance);
       if constexpr (is_complex<T>) imaginary += __shfl_xor_sync(all, imaginary, distance);
     }
-    return from_parts<T>(real, imaginary);
+    if constexpr (is_complex<T>) {
+      return {real, imaginary};
+    } else {
+      return real;
+    }
   }
 
   template <class T>
   __device__ __forceinline__ T read(Values<T>& values, int from) const {
-    return __shfl_sync(all, +values.own, from);
+    if constexpr (is_complex<T>) {
+      return {__shfl_sync(all, values.own.real(), from), __shfl_sync(all, values.own.imag(), from)};
+    } else {
+      return __shfl_sync(all, +values.own, from);
+    }
   }
 
   __device__ __forceinline__ bool leads() const { return lane == 0; }
@@ -117,20 +160,30 @@ struct WarpLanes {
 };
 #endif
 
+/// A load of what the kernel does not write, which a GPU may then start ahead of earlier stores.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T read_only(const T* address) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_arithmetic_v<T>) return __ldg(address);
+#endif
+  return *address;
+}
+
 template <class Lanes, class T>
 using PerLane = typename Lanes::template Values<T>;
 
-/// values[lane] for the first `count` lanes, or `absent` if `values` is null.
-template <class T, class Lanes, class Given>
-KOKKOS_FORCEINLINE_FUNCTION PerLane<Lanes, T> load(const Lanes& lanes, int count, const Given* values,
-                                                   std::int64_t first, T absent = T()) {
-  PerLane<Lanes, T> loaded;
+/// loaded[lane] = values[first + lane] for the first `count` lanes, or `absent` if `values` is null.
+template <class Lanes, class Given, template <class> class Values, class T>
+KOKKOS_FORCEINLINE_FUNCTION void load(const Lanes& lanes, int count, const Given* values, std::int64_t first,
+                                      Values<T>& loaded, T absent = T()) {
   if (values == nullptr) {
+#ifndef __CUDA_ARCH__
+    asm("" : "+m"(absent));  // or GCC makes a string instruction of the loop, which is slow to start
+#endif
     lanes.each(lane_count, [&](int lane) { loaded[lane] = absent; });
   } else {
     lanes.each(count, [&](int lane) { loaded[lane] = convert<T>(values[first + lane]); });
   }
-  return loaded;
 }
 
 /// The sum over the first `count` lanes. It uses `values` up.

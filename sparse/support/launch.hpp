@@ -36,7 +36,7 @@ class Share {
   }
 
  private:
-  static constexpr std::int64_t gpu_workers = 1 << 17;
+  static constexpr std::int64_t gpu_workers = 1 << 18;
   std::int64_t count_;
   std::int64_t run_;
 };

@@ -29,6 +29,8 @@ class Sequence {
     fill(sequence);
   }
 
+  void start_early() {}
+
   /// `share` is this kernel's part of the sequence's work.
   template <class Kernel>
   void launch(std::int64_t items, const Kernel& kernel, double share = 0) {

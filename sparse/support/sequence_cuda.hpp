@@ -25,15 +25,24 @@ inline constexpr int resident_warps<Kernel, std::void_t<decltype(Kernel::residen
 
 inline constexpr int warps_per_block = 4;
 
+// A kernel's arguments may hold a table, which must not be copied to each thread.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
+#define KSPARSE_IN_PLACE __grid_constant__
+#else
+#define KSPARSE_IN_PLACE
+#endif
+
 template <class Kernel>
 __global__ __launch_bounds__(warps_per_block* lane_count,
                              resident_warps<Kernel> /
-                                 warps_per_block) void run_on_warps(const Kernel kernel,
+                                 warps_per_block) void run_on_warps(const KSPARSE_IN_PLACE Kernel kernel,
                                                                     const std::int64_t items) {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
-  const std::int64_t item = std::int64_t{blockIdx.x} * warps_per_block + threadIdx.x / lane_count;
+  // The shuffle tells the compiler that the item is the same in all lanes, which frees registers.
+  const std::int64_t item =
+      std::int64_t{blockIdx.x} * warps_per_block + __shfl_sync(WarpLanes::all, threadIdx.x / lane_count, 0);
   if (item < items) kernel(WarpLanes{static_cast<int>(threadIdx.x % lane_count)}, item);
 }
 
@@ -50,6 +59,13 @@ class CudaSequence {
     fill(sequence);
   }
 
+  /// Lets the first kernel start early too, unless it would become a node of the caller's graph.
+  void start_early() {
+    cudaStreamCaptureStatus capture{};
+    check_cuda(cudaStreamIsCapturing(stream_, &capture));
+    begun_ = capture == cudaStreamCaptureStatusNone;
+  }
+
   template <class Kernel>
   void launch(std::int64_t items, const Kernel& kernel, double = 0) {
     if (items == 0) return;
@@ -58,7 +74,7 @@ class CudaSequence {
     configuration.gridDim = static_cast<unsigned>(divide_up(items, warps_per_block));
     configuration.blockDim = warps_per_block * lane_count;
     configuration.stream = stream_;
-    // Only code compiled with the matching wait may start early, and never ahead of the caller's kernels.
+    // Only code compiled with the matching wait may start early.
     static const bool waits = compiled_capability(run_on_warps<Kernel>) >= 90;
     cudaLaunchAttribute start_early{};
     start_early.id = cudaLaunchAttributeProgrammaticStreamSerialization;

@@ -6,11 +6,19 @@
 
 namespace ksparse::detail {
 
-/// Adds each of several series of `length` terms in runs: totals[series * runs + run].
 template <class T>
+struct KeepTotals {
+  T* totals;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t index, const T& total) const {
+    totals[index] = total;
+  }
+};
+
+/// Adds each of several series of `length` terms in runs, and calls use(series * runs + run, total).
+template <class T, class Use>
 struct AddRuns {
   const T* terms;
-  T* totals;
+  Use use;
   std::int64_t length;
   std::int64_t runs;
 
@@ -21,7 +29,7 @@ struct AddRuns {
     const std::int64_t run = item % runs;
     const T total = sum_over<T>(lanes, length * run / runs, length * (run + 1) / runs,
                                 [&](std::int64_t k) { return series[k]; });
-    if (lanes.leads()) totals[item] = total;
+    if (lanes.leads()) use(item, total);
   }
 };
 
@@ -30,18 +38,19 @@ inline constexpr std::int64_t most_runs = 512;
 /// The elements that add_series needs for each series.
 constexpr std::int64_t series_room(std::int64_t length) { return length + most_runs; }
 
-/// totals[s] = the sum of terms[s * length, (s + 1) * length). `terms` has series_room() for each series.
-template <class Space, class Sequence, class T>
-void add_series(Sequence& sequence, T* terms, std::int64_t length, std::int64_t series, T* totals) {
+/// Calls use(s, total) on the sum of terms[s * length, (s + 1) * length). `terms` has series_room() for each
+/// series.
+template <class Space, class Sequence, class T, class Use>
+void add_series(Sequence& sequence, T* terms, std::int64_t length, std::int64_t series, const Use& use) {
   constexpr std::int64_t shortest_run = is_gpu<Space> ? 256 : 16384;
   const std::int64_t runs = lesser(most_runs, length / shortest_run);
   if (runs > 1) {
     T* run_totals = terms + series * length;
-    sequence.launch(series * runs, AddRuns<T>{terms, run_totals, length, runs});
+    sequence.launch(series * runs, AddRuns<T, KeepTotals<T>>{terms, {run_totals}, length, runs});
     terms = run_totals;
     length = runs;
   }
-  sequence.launch(series, AddRuns<T>{terms, totals, length, 1});
+  sequence.launch(series, AddRuns<T, Use>{terms, use, length, 1});
 }
 
 }  // namespace ksparse::detail

@@ -22,6 +22,22 @@ KOKKOS_FORCEINLINE_FUNCTION T peek(const T& value) {
 
 // Kokkos 4.6 makes its atomics on Count from loops of compare-and-swap, which take seconds under contention.
 
+#ifdef __CUDA_ARCH__
+/// Lets one of the lanes that are here for the same `target` do the atomic for them all. Those on one address
+/// take a nanosecond each.
+template <class Combine, class Atomic>
+__device__ __forceinline__ void once_for_warp(Count& target, Count value, Combine combine, Atomic atomic) {
+  constexpr unsigned all = 0xffffffffU;
+  const auto address = reinterpret_cast<Count>(&target);
+  if (__activemask() == all && __all_sync(all, address == __shfl_sync(all, address, 0))) {
+    for (int distance = 16; distance > 0; distance /= 2)
+      value = combine(value, __shfl_xor_sync(all, value, distance));
+    if ((threadIdx.x + threadIdx.y * blockDim.x) % 32 != 0) return;
+  }
+  atomic(value);
+}
+#endif
+
 KOKKOS_FORCEINLINE_FUNCTION void keep_least(Count& least, Count value) {
   if (value >= peek(least)) return;
 #ifdef __CUDA_ARCH__
@@ -32,20 +48,26 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_least(Count& least, Count value) {
 }
 
 KOKKOS_FORCEINLINE_FUNCTION void keep_greatest(Count& greatest, Count value) {
-  if (value <= peek(greatest)) return;
 #ifdef __CUDA_ARCH__
-  atomicMax(&greatest, value);
+  once_for_warp(
+      greatest, value, [](Count a, Count b) { return a < b ? b : a; },
+      [&](Count own) {
+        if (own > peek(greatest)) atomicMax(&greatest, own);
+      });
 #else
-  Kokkos::atomic_fetch_max(&greatest, value);
+  if (value > peek(greatest)) Kokkos::atomic_fetch_max(&greatest, value);
 #endif
 }
 
 KOKKOS_FORCEINLINE_FUNCTION void add_to(Count& total, Count value) {
-  if (value == 0) return;
 #ifdef __CUDA_ARCH__
-  atomicAdd(&total, value);
+  once_for_warp(
+      total, value, [](Count a, Count b) { return a + b; },
+      [&](Count own) {
+        if (own != 0) atomicAdd(&total, own);
+      });
 #else
-  Kokkos::atomic_add(&total, value);
+  if (value != 0) Kokkos::atomic_add(&total, value);
 #endif
 }
 

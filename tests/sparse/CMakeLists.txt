@@ -17,7 +17,8 @@ add_executable(sparse_tests
   spmv/vendor_test.cpp
   storage/bands_test.cpp
   storage/blocks_test.cpp
-  storage/storage_test.cpp)
+  storage/storage_test.cpp
+  storage/stripes_test.cpp)
 target_link_libraries(sparse_tests PRIVATE test_support)
 target_compile_definitions(sparse_tests PRIVATE
   KSPARSE_HAVE_CUSPARSE=$<BOOL:${KSPARSE_HAVE_CUSPARSE}> KSPARSE_HAVE_MKL=$<BOOL:${KSPARSE_HAVE_MKL}>)

@@ -29,6 +29,11 @@ TEST_CASE("Other types match the reference on random shapes") {
     check_random_smoother<Floats, double>(seed + 20);
     check_random_smoother<ComplexFloats>(seed + 40);
   }
+  for (int seed = 0; seed < 4; ++seed) {
+    check_random_stripes<Floats>(seed);
+    check_random_stripes<Floats, double>(seed + 20);
+    check_random_stripes<ComplexFloats>(seed + 40);
+  }
   CHECK((events().regions.count("KokkosSparse::gauss_seidel::apply[noETI]") > 0) == is_recording());
   CHECK(events().regions.count("KokkosSparse::gauss_seidel::apply[ETI]") == 0);
 }

@@ -41,7 +41,8 @@ TEST_CASE("Orders and answers have the same bits each time", "[.same_bits]") {
                                           {ksparse::generate_matrix<Matrix>("mesh", 20000), 2},
                                           {ksparse::generate_matrix<Matrix>("powerlaw", 20000), 2}};
   for (const auto& [a, runs] : cases) {
-    for (const auto kind : {ksparse::SmootherKind::point, ksparse::SmootherKind::cluster}) {
+    for (const auto kind :
+         {ksparse::SmootherKind::automatic, ksparse::SmootherKind::point, ksparse::SmootherKind::cluster}) {
       const std::size_t first = digest(a, kind);
       for (int run = 1; run < runs; ++run) REQUIRE(digest(a, kind) == first);
       std::cout << "digest " << first << '\n';

@@ -150,17 +150,13 @@ inline ksparse::GaussSeidelOptions random_options(Random& random, int block_size
   return options;
 }
 
+/// Sets a smoother up on the pattern of `a`, renews its values, and checks random calls after each.
 template <class M, class Scalar = typename M::value_type>
-void check_random_smoother(int seed) {
+ksparse::GaussSeidel<M> check_smoother(Random& random, Sparse a, const ksparse::GaussSeidelOptions& options) {
   using Value = typename M::value_type;
-  CAPTURE(seed);
-  Random random(seed);
   const Space space;
-  const int block_size = std::max(1, draw(random, -6, 5));
-  Sparse a = random_matrix(random, is_complex<Value>, draw(random, 0, 1) * draw(random, 0, 200), block_size);
-  const auto options = random_options(random, block_size, a.size());
   const bool own_diagonal = draw(random, 0, 5) == 0;
-  CAPTURE(a.size(), a.cols, options.kind, block_size, own_diagonal, options.rows.has_value());
+  CAPTURE(a.size(), a.cols, options.kind, options.block_size, own_diagonal, options.rows.has_value());
   ksparse::GaussSeidel<M> smoother;
   for (int round = 0; round < 2; ++round) {
     a = revalued(random, a, is_complex<Value>);
@@ -216,6 +212,53 @@ void check_random_smoother(int seed) {
       }
     }
   }
+  return smoother;
+}
+
+template <class M, class Scalar = typename M::value_type>
+void check_random_smoother(int seed) {
+  CAPTURE(seed);
+  Random random(seed);
+  const int block_size = std::max(1, draw(random, -6, 5));
+  const Sparse a = random_matrix(random, is_complex<typename M::value_type>,
+                                 draw(random, 0, 1) * draw(random, 0, 200), block_size);
+  check_smoother<M, Scalar>(random, a, random_options(random, block_size, a.size()));
+}
+
+/// Diagonals that suit stripes, with holes, on any number of rows, sorted or not, with or without ghosts.
+inline Sparse random_diagonals(Random& random, int ghosts) {
+  const int size = draw(random, 1024, 2600);
+  Sparse a{size + ghosts, std::vector<std::vector<Entry>>(size)};
+  std::vector<int> distances = std::vector<std::vector<int>>{
+      {1}, {1}, {32}, {1, 2, 3}, {2, 31}}[draw(random, 0, ksparse::detail::is_gpu<Space> ? 4 : 2)];
+  for (int far = draw(random, 0, 6); far > 0; --far)
+    distances.push_back(distances.back() + draw(random, 31, 64));
+  for (int row = 0; row < size; ++row) {
+    auto& entries = a.rows[row] = {{row, 1}};
+    for (const int distance : distances) {
+      for (const int column : {row - distance, row + distance}) {
+        if (column >= 0 && column < size && draw(random, 0, 40) > 0) entries.push_back({column, 1});
+      }
+    }
+    if (ghosts > 0 && draw(random, 0, 9) == 0) entries.push_back({size + draw(random, 0, ghosts - 1), 1});
+    std::sort(entries.begin(), entries.end(),
+              [](const Entry& i, const Entry& j) { return i.column < j.column; });
+    if (draw(random, 0, 3) == 0) std::shuffle(entries.begin(), entries.end(), random);
+  }
+  return a;
+}
+
+/// The default smoother on such a matrix, which it keeps in stripes.
+template <class M, class Scalar = typename M::value_type>
+void check_random_stripes(int seed) {
+  CAPTURE(seed);
+  Random random(seed);
+  const Sparse a = random_diagonals(random, draw(random, 0, 1) * 50);
+  auto options = random_options(random, 1, a.size());
+  options.kind = ksparse::SmootherKind::automatic;
+  options.cluster_size = 0;
+  options.rows.reset();
+  CHECK(check_smoother<M, Scalar>(random, a, options).kind() == ksparse::SmootherKind::cluster);
 }
 
 }  // namespace testing

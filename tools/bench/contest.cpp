@@ -86,7 +86,7 @@ void Contest::spmv() {
 
 void Contest::sweep(const std::string& kernel, const ksparse::GaussSeidel<Matrix>& ours, Role role) {
   ksparse::GaussSeidelOptions options;
-  options.kind = ours.kind();
+  if (role != Role::smoother) options.kind = ours.kind();
   const std::size_t held = ksparse::GaussSeidel(space_, problem_.a, options).bytes();  // without work vectors
   race_streaming(kernel, [&] { ours.apply(space_, problem_.b, problem_.x); }, role, held);
 }

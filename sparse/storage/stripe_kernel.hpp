@@ -1,0 +1,93 @@
+#pragma once
+
+// The kernel that walks a run of slices in stripes, and hands each to an update as SliceKernel does. This is
+// the CPU's form, and stripe_kernel_cuda.hpp the GPU's.
+
+#include <ksparse/storage/stripe_sums.hpp>
+
+#ifdef KOKKOS_ENABLE_CUDA
+#include <ksparse/storage/stripe_kernel_cuda.hpp>
+#endif
+
+namespace ksparse::detail {
+
+/// What an update sees of a slice; compare SliceSums.
+template <int Width, int Known, class Stored, class Scalar>
+struct StripeSums {
+  using Sums = SimdLanes::Values<Scalar>;
+  static constexpr bool reads_early = false;
+
+  const StripePass<Stored, Scalar>& pass;
+  const StripeSlice<Stored>& slice;
+  const Visit& visit;
+
+  KOKKOS_FORCEINLINE_FUNCTION int towards(int distance) const {
+    return pass.travel == Travel::forward ? distance : -distance;
+  }
+
+  /// Hardware prefetch falls behind on so many streams.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void expect([[maybe_unused]] const T* values,
+                                          [[maybe_unused]] std::int64_t first) const {
+#ifndef __CUDA_ARCH__
+    for (std::size_t k = 0; values != nullptr && k < lane_count; k += 64 / sizeof(T))
+      __builtin_prefetch(values + first + towards(vector_lead) + k);
+#endif
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()([[maybe_unused]] Sums (&sums)[Width]) const {
+#ifndef __CUDA_ARCH__
+    const std::int64_t ahead = towards(2) * pass.shape.slice_stride;
+    for (int w = 0; w < Width && visit.first_vector + w < pass.x.count; ++w) {
+      if (pass.x.data == nullptr) {
+        sums[w] = {};
+        continue;
+      }
+      simd_stripe_sums(slice, pass.settles && w >= Known ? slice.ranges.outer : slice.ranges.all,
+                       w == 0 ? ahead : 0, pass.x.vector(visit.first_vector + w), sums[w]);
+    }
+#endif
+  }
+
+  template <class Formula>
+  KOKKOS_FORCEINLINE_FUNCTION void settle(Sums& sums, Formula formula) const {
+    if (!pass.settles) return;
+    Sums start;
+    Sums factors;
+    if (visit.slice.lanes < lane_count) start = factors = {};
+    SimdLanes().each(visit.slice.lanes, [&](int lane) {
+      const Affine<Scalar> row = formula(lane);
+      start[lane] = row.base - row.factor * sums[lane];
+      factors[lane] = row.factor;
+    });
+#ifndef __CUDA_ARCH__
+    simd_settle(slice, start, factors, sums);
+#endif
+  }
+};
+
+template <int Width, class Stored, class Space, class Scalar, class Update>
+void launch_stripes(Sequence<Space, false>& sequence, const StripePass<Stored, Scalar>& pass,
+                    const StepLists& lists, const Stage& stage, const Update& update) {
+  const std::int64_t groups = divide_up(pass.x.count, Width);
+  const auto kernel = [&](const SimdLanes& lanes, std::int64_t item) {
+    const StripeShape& shape = pass.shape;
+    const int first = pass.first_slice + static_cast<int>(item / groups) * pass.period;
+    const int count = lesser(stage.depth, shape.slices() - first);
+    for (int turn = 0; turn < count; ++turn) {
+      const int k = pass.travel == Travel::forward ? turn : count - 1 - turn;
+      const Visit visit = pass.visit(first + k, Width <= 2 ? 0 : item % groups * Width);
+      const StripeSlice<Stored> slice{pass.values + visit.index * shape.slice_stride,
+                                      lists.steps.data(),
+                                      lists.slices[pass.first_slice + k],
+                                      visit.slice.first,
+                                      shape.rows,
+                                      pass.travel};
+      update.template apply<Width>(
+          lanes, visit, StripeSums<Width, known_vectors<Update>, Stored, Scalar>{pass, slice, visit});
+    }
+  };
+  sequence.launch(stage.tasks * groups, kernel, static_cast<double>(stage.positions) / pass.shape.rows);
+}
+
+}  // namespace ksparse::detail
