@@ -44,7 +44,8 @@ struct StripeSums {
         continue;
       }
       simd_stripe_sums(slice, pass.settles && w >= Known ? slice.ranges.outer : slice.ranges.all,
-                       w == 0 ? ahead : 0, pass.x.vector(visit.first_vector + w), sums[w]);
+                       w == 0 && visit.first_vector == 0 ? ahead : 0, pass.x.vector(visit.first_vector + w),
+                       sums[w]);
     }
 #endif
   }
@@ -69,25 +70,35 @@ struct StripeSums {
 template <int Width, class Stored, class Space, class Scalar, class Update>
 void launch_stripes(Sequence<Space, false>& sequence, const StripePass<Stored, Scalar>& pass,
                     const StepLists& lists, const Stage& stage, const Update& update) {
-  const std::int64_t groups = divide_up(pass.x.count, Width);
+  const StripeShape& shape = pass.shape;
+  // Several vectors go one by one through as many slices as stay in a cache. Together they would be too many
+  // streams.
+  constexpr int cached_slots = 1 << 14;
+  const int block = Width <= 2 ? stage.depth : greater(1, cached_slots / (shape.width * lane_count));
   const auto kernel = [&](const SimdLanes& lanes, std::int64_t item) {
-    const StripeShape& shape = pass.shape;
-    const int first = pass.first_slice + static_cast<int>(item / groups) * pass.period;
+    const int first = pass.first_slice + static_cast<int>(item) * pass.period;
     const int count = lesser(stage.depth, shape.slices() - first);
-    for (int turn = 0; turn < count; ++turn) {
-      const int k = pass.travel == Travel::forward ? turn : count - 1 - turn;
-      const Visit visit = pass.visit(first + k, Width <= 2 ? 0 : item % groups * Width);
-      const StripeSlice<Stored> slice{pass.values + visit.index * shape.slice_stride,
-                                      lists.steps.data(),
-                                      lists.slices[pass.first_slice + k],
-                                      visit.slice.first,
-                                      shape.rows,
-                                      pass.travel};
-      update.template apply<Width>(
-          lanes, visit, StripeSums<Width, known_vectors<Update>, Stored, Scalar>{pass, slice, visit});
+    auto own_pass = pass;
+    auto own_update = update;
+    for (int done = 0; done < count; done += block) {
+      for (std::int64_t j = 0; j < (Width <= 2 ? 1 : pass.x.count); ++j) {
+        if constexpr (Width > 2) own_pass.x.count = own_update.count = j + 1;
+        for (int turn = done; turn < lesser(count, done + block); ++turn) {
+          const int k = pass.travel == Travel::forward ? turn : count - 1 - turn;
+          const Visit visit = pass.visit(first + k, j);
+          const StripeSlice<Stored> slice{pass.values + visit.index * shape.slice_stride,
+                                          lists.steps.data(),
+                                          lists.slices[pass.first_slice + k],
+                                          visit.slice.first,
+                                          shape.rows,
+                                          pass.travel};
+          own_update.template apply<Width>(
+              lanes, visit, StripeSums<Width, known_vectors<Update>, Stored, Scalar>{own_pass, slice, visit});
+        }
+      }
     }
   };
-  sequence.launch(stage.tasks * groups, kernel, static_cast<double>(stage.positions) / pass.shape.rows);
+  sequence.launch(stage.tasks, kernel, static_cast<double>(stage.positions) / shape.rows);
 }
 
 }  // namespace ksparse::detail
