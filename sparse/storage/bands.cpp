@@ -1,3 +1,5 @@
+// Padding is multiplied too, which spares the masks. Should it meet an Inf or a NaN, the row is redone.
+
 #include <ksparse/storage/bands.hpp>
 #include <ksparse/storage/simd.hpp>
 
@@ -8,79 +10,181 @@ namespace {
 /// Prefetchers follow only so many streams, so a run is passed over once for each group of bands.
 constexpr int largest_group = 9;
 
-/// sums += some bands of 32 rows, which all lie inside the matrix.
-template <class Stored, class Real>
-void add_in_registers(const Band* bands, int count, const Stored* values, const Real* x, Sums<Real>& result) {
-  using Values = typename Register<Real>::Values;
-  constexpr std::ptrdiff_t size = register_bytes / sizeof(Real);
-  constexpr int registers = lane_count / size;
-  Values sums[registers];
-  each_register<Real>([&](auto r) { sums[r] = load_register<Real>(result.lane + r * size); });
-  for (int b = 0; b < count; ++b) {
-    const Stored* band = values + bands[b].start;
-    const Real* own = x + bands[b].offset;
-    for (std::size_t at = 0; at < lane_count; at += 64 / sizeof(Stored))
-      __builtin_prefetch(band + lane_count + at);
-    each_register<Real>([&](auto r) {
-      sums[r] += load_register<Real>(band + r * size) * load_register<Real>(own + r * size);
-    });
-  }
-  each_register<Real>([&](auto r) { store_register(result.lane + r * size, sums[r]); });
+struct Group {
+  Band bands[largest_group];
+  int count;
+  bool is_first;
+
+  int reach() const { return std::abs(bands[count - 1].offset); }
+};
+
+/// From the diagonal outwards, so that each group has bands from memory and bands from a cache.
+Group take_group(const Band* bands, int count, int done) {
+  const auto size = static_cast<int>(divide_up(count, divide_up(count, largest_group)));
+  Group group{{}, lesser(size, count - done), done == 0};
+  for (int b = 0, k = done; b < group.count; ++b, ++k)
+    group.bands[b] = bands[count / 2 + (k % 2 == 0 ? k : -k - 1) / 2];
+  return group;
 }
 
-/// sums += one band of the rows from `first`, in those lanes that lie inside the matrix and that it `has`.
-template <class Stored, class Scalar, class Has>
-void add_by_lane(const BandValues<Stored>& a, Band band, std::int64_t first, const Scalar* x,
-                 Sums<Scalar>& sums, Has has) {
-  const auto begin = static_cast<int>(greater<std::int64_t>(0, -first - band.offset));
-  const auto end =
-      static_cast<int>(lesser<std::int64_t>(lane_count, a.rows - first - greater(band.offset, 0)));
-  for (int lane = begin; lane < end; ++lane) {
-    if (has(lane))
-      sums[lane] += convert<Scalar>(a.values[band.start + first + lane]) * x[first + band.offset + lane];
+/// The product of a run of slices with `Width` vectors.
+template <int Width, class Stored, class Scalar>
+struct BandRun {
+  const BandValues<Stored>& a;
+  const Operand<Scalar>& x;
+  const ProductUpdate<Scalar>& update;
+  std::int64_t first_vector;
+  int begin;  // row
+  int end;
+  Sums<Scalar>* sums;  // between groups
+
+  Scalar* sum_of(std::size_t row, std::ptrdiff_t w) const {
+    return sums[(row - begin) / lane_count * Width + w].lane + row % lane_count;
   }
-}
+
+  void multiply() const {
+    for (int done = 0; done < a.count;) {
+      const Group group = take_group(a.bands, a.count, done);
+      done += group.count;
+      // Between these, all of the group's columns exist.
+      int from = end;
+      int to = end;
+      bool is_written = false;
+      if constexpr (!is_complex<Scalar>) {
+        from = std::clamp(static_cast<int>(divide_up(group.reach(), lane_count)) * lane_count, begin, end);
+        to = std::clamp((a.rows - group.reach()) / lane_count * lane_count, from, end);
+        is_written = done == a.count && update.out.row_stride == 1;
+        is_written ? add_in_registers<true>(group, from, to) : add_in_registers<false>(group, from, to);
+      }
+      add_at_edge(group, begin, from);
+      add_at_edge(group, to, end);
+      if (done < a.count) continue;
+      finish(begin, is_written ? from : to);
+      finish(to, end);
+    }
+  }
+
+  /// Rows go a cache line or two at a time, so that all streams advance evenly, and y's among them if it
+  /// `Writes`. Each load of values serves all vectors.
+  template <bool Writes>
+  [[gnu::noinline]] void add_in_registers(const Group group, int from, int to) const {
+    using Values = typename Register<Scalar>::Values;
+    constexpr std::ptrdiff_t size = register_bytes / sizeof(Scalar);
+    constexpr int rows = (Width == 1 ? 128 : 64) / sizeof(Scalar);
+    constexpr int lead = 2 * lane_count;
+    const Stored* const values = a.values;
+    const Scalar* const operand = x.vector(first_vector);
+    const std::int64_t stride = x.stride;
+    const ProductUpdate<Scalar> own = update;  // in registers, whatever the stores may alias
+    const std::int64_t j = first_vector;
+    for (std::int64_t first = from; first < to; first += rows) {
+      Values held[Width][rows / size];
+      const auto each_sum = [&](auto visit) {
+        unrolled<Width>([&](auto w) { unrolled<rows / size>([&](auto r) { visit(held[w][r], w, r * size); }); });
+      };
+      Scalar* const kept = sum_of(first, 0);
+      each_sum([&](Values& sum, auto w, auto k) {
+        sum = group.is_first ? Values{} : load_register<Scalar>(kept + w * lane_count + k);
+      });
+      // Several vectors are too many streams for the hardware to fetch.
+      unrolled<Width == 1 ? 0 : Width>([&](auto w) {
+        for (const int reach : {group.reach(), -group.reach()})
+          __builtin_prefetch(operand + w * stride + first + lead + reach);
+      });
+      for (int b = 0; b < group.count; ++b) {
+        const Stored* band = values + first + group.bands[b].start;
+        const Scalar* part = operand + first + group.bands[b].offset;
+        if (Width > 1) __builtin_prefetch(band + lane_count);
+        each_sum([&](Values& sum, auto w, auto k) {
+          sum += load_register<Scalar>(band + k) * load_register<Scalar>(part + w * stride + k);
+        });
+      }
+      Values total{};
+      each_sum([&](Values& sum, auto, auto) { total += sum; });
+      if (!Writes || has_nan_in(total)) {
+        each_sum([&](Values& sum, auto w, auto k) { store_register(kept + w * lane_count + k, sum); });
+        if (Writes) finish(static_cast<int>(first), static_cast<int>(first) + rows);
+      } else if (own.beta == 0) {
+        each_sum([&](Values& sum, auto w, auto k) { store_register(own.out.column(j + w) + first + k, own.alpha * sum); });
+      } else {
+        each_sum([&](Values& sum, auto w, auto k) {
+          const Values old = load_register<Scalar>(own.in.column(j + w) + first + k);
+          store_register(own.out.column(j + w) + first + k, own.alpha * sum + own.beta * old);
+        });
+      }
+    }
+  }
+
+  Scalar term(Band band, int row, int w) const {
+    return convert<Scalar>(a.values[band.start + row]) * x.vector(first_vector + w)[row + band.offset];
+  }
+
+  void add_at_edge(const Group& group, int from, int to) const {
+    for (int first = from; first < to; first += lane_count) {
+      for (int w = 0; w < Width; ++w) {
+        Scalar* const own = sum_of(first, w);
+        if (group.is_first) std::fill_n(own, lane_count, Scalar());
+        for (int b = 0; b < group.count; ++b) {
+          const Band band = group.bands[b];
+          const int last = lesser(first + lane_count, a.rows - greater(band.offset, 0));
+          for (int row = greater(first, -band.offset); row < last; ++row) own[row - first] += term(band, row, w);
+        }
+      }
+    }
+  }
+
+  Scalar sum_without_padding(int row, int w) const {
+    const Word* masks = a.masks + std::int64_t{row / lane_count} * a.count;
+    Scalar sum{};
+    for (int b = 0; b < a.count; ++b) {
+      if ((masks[b] >> row % lane_count & 1U) != 0) sum += term(a.bands[b], row, w);
+    }
+    return sum;
+  }
+
+  /// Writes whole slices, or a part of one.
+  [[gnu::noinline]] void finish(int from, int to) const {
+    for (int first = from; first < to; first += lane_count) {
+      const int count = lesser(+lane_count, to - first);
+      for (int w = 0; w < Width; ++w) {
+        Sums<Scalar> own;
+        load(SimdLanes(), count, sum_of(first, w), 0, own);
+        for (int lane = count == lane_count && !has_nan<Scalar>(own) ? count : 0; lane < count; ++lane) {
+          if (std::isnan(real_part(own[lane]) + imaginary_part(own[lane]))) own[lane] = sum_without_padding(first + lane, w);
+        }
+        update.write(SimdLanes(), first, count, first_vector + w, own);
+      }
+    }
+  }
+};
 
 }  // namespace
 
-/// Padding is multiplied too, which spares the masks. Should it meet an Inf or a NaN, the slice is redone.
 template <class Stored, class Scalar>
-void band_row_sums(const BandValues<Stored>& a, int first_slice, int slices, const Scalar* x,
-                   Sums<Scalar>* sums) {
-  std::fill_n(sums, slices, Sums<Scalar>{});
-  const auto group = static_cast<int>(divide_up(a.count, divide_up(a.count, largest_group)));
-  for (int done = 0; done < a.count; done += group) {
-    // From the diagonal outwards, so that each group has bands from memory and bands from a cache.
-    Band bands[largest_group];
-    const int count = lesser(group, a.count - done);
-    for (int b = 0, k = done; b < count; ++b, ++k)
-      bands[b] = a.bands[a.count / 2 + (k % 2 == 0 ? k : -k - 1) / 2];
-    const int reach = std::abs(bands[count - 1].offset);
-    for (int s = 0; s < slices; ++s) {
-      const std::int64_t first = std::int64_t{first_slice + s} * lane_count;
-      if constexpr (!is_complex<Scalar>) {
-        if (first >= reach && first + lane_count + reach <= a.rows) {
-          add_in_registers(bands, count, a.values + first, x + first, sums[s]);
-          continue;
-        }
-      }
-      for (int b = 0; b < count; ++b) add_by_lane(a, bands[b], first, x, sums[s], [](int) { return true; });
+void band_product(const BandValues<Stored>& a, int first_slice, int slices, const Operand<Scalar>& x,
+                  const ProductUpdate<Scalar>& update) {
+  // With few bands, more vectors at a time would add streams and save little.
+  const int width = is_complex<Scalar> || x.count == 1 ? 1 : a.count > largest_group && x.count >= 4 ? 4 : 2;
+  Sums<Scalar> sums[longest_band_run];
+  for (int done = 0; done < slices; done += longest_band_run / width) {
+    const int begin = (first_slice + done) * lane_count;
+    const int end = lesser(a.rows, (first_slice + lesser(done + longest_band_run / width, slices)) * lane_count);
+    std::int64_t j = 0;
+    const auto take = [&](auto at_once) {
+      for (; at_once <= width && j + at_once <= x.count; j += at_once)
+        BandRun<decltype(at_once)::value, Stored, Scalar>{a, x, update, j, begin, end, sums}.multiply();
+    };
+    if constexpr (!is_complex<Scalar>) {
+      take(Int<4>());
+      take(Int<2>());
     }
-  }
-  for (std::int64_t s = 0, slice = first_slice; s < slices; ++s, ++slice) {
-    if (!has_nan<Scalar>(sums[s])) continue;
-    sums[s] = {};
-    for (int b = 0; b < a.count; ++b) {
-      const Word mask = a.masks[slice * a.count + b];
-      add_by_lane(a, a.bands[b], slice * lane_count, x, sums[s],
-                  [mask](int lane) { return (mask >> lane & 1U) != 0; });
-    }
+    take(Int<1>());
   }
 }
 
-#define KSPARSE_BAND_SUMS(Stored, Scalar) \
-  template void band_row_sums(const BandValues<Stored>&, int, int, const Scalar*, Sums<Scalar>*);
-KSPARSE_FOR_SCALARS(KSPARSE_BAND_SUMS)
+#define KSPARSE_BAND_PRODUCT(Stored, Scalar) \
+  template void band_product(const BandValues<Stored>&, int, int, const Operand<Scalar>&, const ProductUpdate<Scalar>&);
+KSPARSE_FOR_SCALARS(KSPARSE_BAND_PRODUCT)
 
 }  // namespace ksparse::detail
 #endif

@@ -23,10 +23,13 @@ struct BandValues {
   Stored* values;
 };
 
-/// The row sums of a run of slices. Compiled like simd_row_sums.
+/// A thread holds the sums of at most this many slices, counted once for each vector that it takes at a time.
+inline constexpr int longest_band_run = 128;
+
+/// The product for a run of slices. Compiled like simd_row_sums.
 template <class Stored, class Scalar>
-void band_row_sums(const BandValues<Stored>& a, int first_slice, int slices, const Scalar* x,
-                   SimdLanes::Values<Scalar>* sums);
+void band_product(const BandValues<Stored>& a, int first_slice, int slices, const Operand<Scalar>& x,
+                  const ProductUpdate<Scalar>& update);
 
 template <class Stored, class Device>
 struct BandMatrix {
@@ -50,23 +53,14 @@ struct BandMatrix {
   }
 };
 
-/// Adds a product to a sequence. A thread takes a run of slices through one vector after the other.
+/// Adds a product to a sequence.
 template <class Sequence, class Stored, class Device, class Scalar>
 void launch_bands(Sequence& sequence, const BandMatrix<Stored, Device>& a, const Operand<Scalar>& x,
                   const ProductUpdate<Scalar>& update, int threads) {
-  constexpr int longest_run = 64;
-  const int run = std::clamp(a.slices() / (4 * threads), 1, longest_run);  // which changes no result
-  const auto kernel = [&](const SimdLanes& lanes, std::int64_t item) {
+  const int run = std::clamp(a.slices() / (4 * threads), 1, longest_band_run);  // which changes no result
+  const auto kernel = [&](const SimdLanes&, std::int64_t item) {
     const auto first = static_cast<int>(item * run);
-    const int slices = lesser(run, a.slices() - first);
-    SimdLanes::Values<Scalar> sums[longest_run];
-    for (std::int64_t j = 0; j < x.count; ++j) {
-      band_row_sums(a.for_kernels(), first, slices, x.vector(j), sums);
-      for (int s = 0; s < slices; ++s) {
-        const int row = (first + s) * lane_count;
-        update.write(lanes, row, lesser(+lane_count, a.rows - row), j, sums[s]);
-      }
-    }
+    band_product(a.for_kernels(), first, lesser(run, a.slices() - first), x, update);
   };
   sequence.launch(divide_up(a.slices(), run), kernel, 1);
 }

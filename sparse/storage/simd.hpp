@@ -4,6 +4,7 @@
 
 #include <ksparse/support/lanes.hpp>
 
+#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -17,14 +18,21 @@ inline constexpr int register_bytes = 32;
 inline constexpr int register_bytes = 16;
 #endif
 
-/// Calls visit(r) on each register of 32 lanes. A loop would leave an array of them in memory.
-template <class Visit, int... R>
-[[gnu::always_inline]] inline void each_of(std::integer_sequence<int, R...>, Visit visit) {
-  (visit(std::ptrdiff_t{R}), ...);
+template <class Visit, int... K>
+[[gnu::always_inline]] inline void each_of(std::integer_sequence<int, K...>, [[maybe_unused]] Visit visit) {
+  (visit(std::ptrdiff_t{K}), ...);
 }
+
+/// Calls visit(k) on each k below `Count`. A loop would leave an array of registers in memory.
+template <int Count, class Visit>
+[[gnu::always_inline]] inline void unrolled(Visit visit) {
+  each_of(std::make_integer_sequence<int, Count>(), visit);
+}
+
+/// Calls visit(r) on each register of 32 lanes.
 template <class Real, class Visit>
 [[gnu::always_inline]] inline void each_register(Visit visit) {
-  each_of(std::make_integer_sequence<int, lane_count * sizeof(Real) / register_bytes>(), visit);
+  unrolled<lane_count * sizeof(Real) / register_bytes>(visit);
 }
 
 template <class Scalar>
@@ -77,6 +85,13 @@ inline auto load_masked(const Real* given, std::uint32_t mask, std::ptrdiff_t r)
   for (int k = 0; k < size; ++k) bits[k] = static_cast<Bit>(1U << (r * size + k));
   const Bits present = ((Bits{} + static_cast<Bit>(mask)) & bits) == bits;
   return (typename Register<Real>::Values)((Bits)load_register<Real>(given + r * size) & present);
+}
+
+template <class Values>
+inline bool has_nan_in(Values values) {
+  auto total = values[0];
+  for (std::size_t k = 1; k < sizeof values / sizeof total; ++k) total += values[k];
+  return std::isnan(total);  // also for opposite infinities, which does no harm
 }
 
 template <class Scalar>
