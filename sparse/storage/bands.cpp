@@ -80,7 +80,8 @@ struct BandRun {
     for (std::int64_t first = from; first < to; first += rows) {
       Values held[Width][rows / size];
       const auto each_sum = [&](auto visit) {
-        unrolled<Width>([&](auto w) { unrolled<rows / size>([&](auto r) { visit(held[w][r], w, r * size); }); });
+        unrolled<Width>(
+            [&](auto w) { unrolled<rows / size>([&](auto r) { visit(held[w][r], w, r * size); }); });
       };
       Scalar* const kept = sum_of(first, 0);
       each_sum([&](Values& sum, auto w, auto k) {
@@ -105,7 +106,9 @@ struct BandRun {
         each_sum([&](Values& sum, auto w, auto k) { store_register(kept + w * lane_count + k, sum); });
         if (Writes) finish(static_cast<int>(first), static_cast<int>(first) + rows);
       } else if (own.beta == 0) {
-        each_sum([&](Values& sum, auto w, auto k) { store_register(own.out.column(j + w) + first + k, own.alpha * sum); });
+        each_sum([&](Values& sum, auto w, auto k) {
+          store_register(own.out.column(j + w) + first + k, own.alpha * sum);
+        });
       } else {
         each_sum([&](Values& sum, auto w, auto k) {
           const Values old = load_register<Scalar>(own.in.column(j + w) + first + k);
@@ -127,7 +130,8 @@ struct BandRun {
         for (int b = 0; b < group.count; ++b) {
           const Band band = group.bands[b];
           const int last = lesser(first + lane_count, a.rows - greater(band.offset, 0));
-          for (int row = greater(first, -band.offset); row < last; ++row) own[row - first] += term(band, row, w);
+          for (int row = greater(first, -band.offset); row < last; ++row)
+            own[row - first] += term(band, row, w);
         }
       }
     }
@@ -150,7 +154,8 @@ struct BandRun {
         Sums<Scalar> own;
         load(SimdLanes(), count, sum_of(first, w), 0, own);
         for (int lane = count == lane_count && !has_nan<Scalar>(own) ? count : 0; lane < count; ++lane) {
-          if (std::isnan(real_part(own[lane]) + imaginary_part(own[lane]))) own[lane] = sum_without_padding(first + lane, w);
+          if (std::isnan(real_part(own[lane]) + imaginary_part(own[lane])))
+            own[lane] = sum_without_padding(first + lane, w);
         }
         update.write(SimdLanes(), first, count, first_vector + w, own);
       }
@@ -168,7 +173,8 @@ void band_product(const BandValues<Stored>& a, int first_slice, int slices, cons
   Sums<Scalar> sums[longest_band_run];
   for (int done = 0; done < slices; done += longest_band_run / width) {
     const int begin = (first_slice + done) * lane_count;
-    const int end = lesser(a.rows, (first_slice + lesser(done + longest_band_run / width, slices)) * lane_count);
+    const int end =
+        lesser(a.rows, (first_slice + lesser(done + longest_band_run / width, slices)) * lane_count);
     std::int64_t j = 0;
     const auto take = [&](auto at_once) {
       for (; at_once <= width && j + at_once <= x.count; j += at_once)
@@ -182,8 +188,9 @@ void band_product(const BandValues<Stored>& a, int first_slice, int slices, cons
   }
 }
 
-#define KSPARSE_BAND_PRODUCT(Stored, Scalar) \
-  template void band_product(const BandValues<Stored>&, int, int, const Operand<Scalar>&, const ProductUpdate<Scalar>&);
+#define KSPARSE_BAND_PRODUCT(Stored, Scalar)                                              \
+  template void band_product(const BandValues<Stored>&, int, int, const Operand<Scalar>&, \
+                             const ProductUpdate<Scalar>&);
 KSPARSE_FOR_SCALARS(KSPARSE_BAND_PRODUCT)
 
 }  // namespace ksparse::detail
