@@ -93,5 +93,35 @@ TEST_CASE("An Inf in x or in mirrored bands reaches only the rows that store it"
   CHECK(reached == std::vector{200, 201, 759, 798, 799, 839});
 }
 
+TEMPLATE_TEST_CASE("Vectors that share the loads of bands do not share an Inf", "", Kokkos::LayoutLeft,
+                   Kokkos::LayoutRight) {
+  using Block = Kokkos::View<double**, TestType, Device>;
+  Random random(2);
+  const Sparse a = GENERATE(true, false) ? random_bands(random, false) : laplacian(70, 2);
+  const int width = GENERATE(2, 4, 7);
+  const double beta = GENERATE(0.0, -1.5);
+  CAPTURE(a.size(), width, beta);
+  auto x = random_columns(random, a.cols, width, false);
+  const auto given = random_columns(random, a.size(), width, false);
+  constexpr int spoilt = 699;
+  x[1][spoilt] = std::numeric_limits<double>::infinity();
+  const auto y = upload_columns<Block>(given);
+  const ksparse::SpmvPlan plan(Space(), upload(a));
+  CHECK((plan.storage().mirrored > 0) == !ksparse::detail::is_gpu<Space>);
+  plan.apply(Space(), 2, upload_columns<Block>(x), beta, y);
+  x[1][spoilt] = 0;
+  for (int j = 0; j < width; ++j) {
+    Vector found = download(y, j);
+    Vector expected = multiply(a, x[j]);
+    for (int row = 0; row < a.size(); ++row) {
+      const bool is_reached = j == 1 && a.at(row, spoilt) != Number();
+      REQUIRE(std::isinf(found[row].real()) == is_reached);
+      expected[row] = 2.0 * expected[row] + beta * given[j][row];
+      if (is_reached) found[row] = expected[row];
+    }
+    CHECK(error(found, expected) < tolerance<double>);
+  }
+}
+
 }  // namespace
 }  // namespace testing
