@@ -27,6 +27,7 @@ add_library(ksparse STATIC
   spmv/precompiled_real.cpp
   spmv/vendor.cpp
   storage/bands.cpp
+  storage/list_sums.cpp
   storage/precompiled.cpp
   storage/row_sums.cpp
   storage/slice_passes.cpp

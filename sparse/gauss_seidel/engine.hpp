@@ -94,14 +94,17 @@ SmootherEngine<Arrays>::SmootherEngine(const Space& space, const Arrays& a, int 
       is_free ? build_stripe_pattern<Device>(space, pattern, found.longest_row) : std::nullopt;
   Layout<Device>& layout = parts_->layout;
   if (stripes) {
-    layout = lay_out_runs<Device>(stripes->shape, stripes->distances);
-    options.kind = SmootherKind::cluster;
-    options.cluster_size = layout.runs.length * lane_count;
+    const Runs runs = choose_runs(stripes->shape, stripes->distances, is_gpu<Device>);
+    layout = lay_out_runs<Device>(pattern.rows, runs, list_stages(stripes->shape, runs));
   } else {
     layout = make_sweep_layout<Device>(
         function, space, pattern, found.longest_row,
         {schedule, options.block_size, options.cluster_size, options.rows ? &*options.rows : nullptr,
-         options.colours ? &*options.colours : nullptr});
+         options.colours ? &*options.colours : nullptr, is_free});
+  }
+  if (layout.keeps_rows()) {
+    options.kind = SmootherKind::cluster;
+    options.cluster_size = layout.runs.length * lane_count;
   }
   options.rows.reset();
   options.colours.reset();
@@ -111,6 +114,8 @@ SmootherEngine<Arrays>::SmootherEngine(const Space& space, const Arrays& a, int 
   parts_->with_triangles([&](auto& triangles) {
     if (stripes) {
       triangles = {space, pattern, *stripes, layout.runs};
+    } else if (layout.keeps_rows()) {
+      triangles = {space, pattern, layout.runs};
     } else {
       triangles = {space,
                    pattern,
@@ -166,7 +171,7 @@ void SmootherEngine<Arrays>::apply(const Space& space, const SweepCall<Scalar>& 
     require_apart(function, "b and residual", *call.residual, call.b);
   }
   if (parts_->layout.slicing.positions == 0 || call.b.count == 0) return;
-  if (call.b.count > 1 && takes_vectors_singly(storage())) {
+  if (call.b.count > 1 && (!parts_->layout.runs.listed.empty() || takes_vectors_singly(storage()))) {
     for (std::int64_t j = 0; j < call.b.count; ++j) {
       apply<Scalar>(space,
                     {call.b.only(j), call.x.only(j),

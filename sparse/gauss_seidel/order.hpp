@@ -14,8 +14,8 @@ SweepOrder describe_runs(const Layout<Device>& layout) {
   const std::int64_t rows = layout.slicing.positions;
   const std::int64_t length = std::int64_t{layout.runs.length} * lane_count;
   for (const Stage& colour : layout.colours) {
-    for (std::int64_t first = std::int64_t{colour.first_slice} * lane_count; first < rows;
-         first += length * layout.runs.cycle.period) {
+    for (int task = 0; task < colour.tasks; ++task) {
+      const std::int64_t first = std::int64_t{layout.runs.first_slice(colour, task)} * lane_count;
       for (auto row = first; row < lesser(first + length, rows); ++row)
         order.rows.push_back(static_cast<int>(row));
       order.cluster_starts.push_back(static_cast<int>(order.rows.size()));

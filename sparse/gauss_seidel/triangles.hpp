@@ -1,8 +1,9 @@
 #pragma once
 
-// A smoother's entries off the diagonal: sliced in sweep order, or in stripes.
+// A smoother's entries off the diagonal: sliced in sweep order, in stripes, or in lists.
 
 #include <ksparse/ordering/layout.hpp>
+#include <ksparse/storage/list_kernel.hpp>
 #include <ksparse/storage/slice_builder.hpp>
 #include <ksparse/storage/stripe_kernel.hpp>
 
@@ -30,6 +31,7 @@ struct Triangles {
   SlicedMatrix<Stored, Device> upper;
   SlicedMatrix<Stored, Device> fixed;    // ghosts, and rows outside the row set; under the caller's columns
   StripeMatrix<Stored, Device> stripes;  // instead of `lower` and `upper`, if not empty
+  ListMatrix<Stored, Device> lists;      // the same
   StepLists lower_steps;
   StepLists upper_steps;
 
@@ -52,18 +54,31 @@ struct Triangles {
       : stripes(pattern),
         lower_steps(list_steps(pattern.shape, pattern.distances, runs, Travel::forward)),
         upper_steps(list_steps(pattern.shape, pattern.distances, runs, Travel::backward)) {
+    slice_ghosts(space, a);
+  }
+
+  Triangles(const SpaceOf<Device>& space, const Pattern& a, const Runs& runs)
+      : lists(a, runs.listed, runs.length) {
+    slice_ghosts(space, a);
+  }
+
+  /// For rows that keep their places, none of which is long.
+  void slice_ghosts(const SpaceOf<Device>& space, const Pattern& a) {
     if (a.rows == a.cols) return;
     fixed = SlicedMatrix<Stored, Device>(
-        build_sliced_pattern(space, a, slice_by_node<Device>(space, a, most_diagonals, 1),
+        build_sliced_pattern(space, a, slice_by_node<Device>(space, a, longest_short_row, 1),
                              {Part::fixed, nullptr, a.rows}, a.cols));
   }
 
   /// Returns the fingerprint of the values, and so waits for `space`.
   template <class Value>
   Count copy_values(const SpaceOf<Device>& space, const Slicing<Device>& slicing, const Pattern& a,
-                    const Value* values, const Array<Count, Device>& tally) const {
+                    const Value* values, const Array<Count, Device>& tally) {
     for (const auto* part : {&lower, &upper, &fixed})
       part->copy_values(space, slicing, a.row_offsets, values);
+    if constexpr (!is_gpu<Device>) {
+      if (!lists.empty()) return lists.copy_values(space, a, values);
+    }
     return stripes.empty() ? hash_values(space, a, values, tally)
                            : stripes.copy_values(space, a.row_offsets, values, tally);
   }
@@ -76,6 +91,14 @@ struct Triangles {
       if (is_striped(part))
         return launch_striped<Width>(sequence, part, slicing, travel.has_value(), x, update);
     }
+    if constexpr (is_tuned<Update> && !is_gpu<Device> && Width <= 2) {
+      if (is_listed(part)) {
+        const Travel way = part == Part::lower ? Travel::forward : Travel::backward;
+        return each_stage(slicing, way, [&](const Stage& stage) {
+          launch_lists<Width>(sequence, lists, stage, way, travel.has_value(), x, update);
+        });
+      }
+    }
     const auto run = [&](const Stage& stage) {
       launch_stage<Width>(sequence, sliced(part), slicing, stage, travel.value_or(Travel::forward), x,
                           update);
@@ -87,29 +110,35 @@ struct Triangles {
   template <int Width, class Sequence, class Scalar, class Update>
   void launch_striped(Sequence& sequence, Part part, const Slicing<Device>& slicing, bool is_sweep,
                       const Operand<Scalar>& x, const Update& update) const {
-    const StepLists& lists = part == Part::lower ? lower_steps : upper_steps;
+    const StepLists& steps = part == Part::lower ? lower_steps : upper_steps;
     const Travel travel = part == Part::lower ? Travel::forward : Travel::backward;
     const StripeShape& shape = stripes.pattern.shape;
     each_stage(slicing, travel, [&](const Stage& stage) {
       const StripePass<Stored, Scalar> pass{
-          shape,  stripes.values.data(),      x, stage.first_slice, static_cast<int>(lists.slices.size()),
+          shape,  stripes.values.data(),      x, stage.first_slice, static_cast<int>(steps.slices.size()),
           travel, is_sweep && shape.near != 0};
-      launch_stripes<Width>(sequence, pass, lists, stage, update);
+      launch_stripes<Width>(sequence, pass, steps, stage, update);
     });
   }
 
   bool is_striped(Part part) const { return !stripes.empty() && part != Part::fixed; }
+  bool is_listed(Part part) const { return !lists.empty() && part != Part::fixed; }
   const SlicedMatrix<Stored, Device>& sliced(Part part) const {
     return part == Part::lower ? lower : part == Part::upper ? upper : fixed;
   }
   Work work(Part part, std::int64_t count) const {
-    return is_striped(part) ? stripes.work(count) : sliced(part).work(count);
+    return is_striped(part)  ? stripes.work(count)
+           : is_listed(part) ? lists.work(count)
+                             : sliced(part).work(count);
   }
 
   StorageSummary storage() const {
-    return lower.pattern.summary + upper.pattern.summary + fixed.pattern.summary + stripes.pattern.summary;
+    return lower.pattern.summary + upper.pattern.summary + fixed.pattern.summary + stripes.pattern.summary +
+           lists.summary;
   }
-  std::size_t bytes() const { return lower.bytes() + upper.bytes() + fixed.bytes() + stripes.bytes(); }
+  std::size_t bytes() const {
+    return lower.bytes() + upper.bytes() + fixed.bytes() + stripes.bytes() + lists.bytes();
+  }
 };
 
 }  // namespace ksparse::detail

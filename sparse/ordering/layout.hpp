@@ -37,13 +37,13 @@ struct Layout {
 };
 
 template <class Device>
-Layout<Device> lay_out_runs(const StripeShape& shape, const std::vector<int>& distances) {
+Layout<Device> lay_out_runs(int rows, const Runs& runs, const std::vector<Stage>& stages) {
   Layout<Device> layout;
-  layout.runs = choose_runs(shape, distances, is_gpu<Device>);
+  layout.runs = runs;
   Slicing<Device>& slicing = layout.slicing;
-  slicing.positions = slicing.whole.positions = shape.rows;
-  slicing.slices = slicing.whole.tasks = shape.slices();
-  slicing.stages = layout.colours = list_stages(shape, layout.runs);
+  slicing.positions = slicing.whole.positions = rows;
+  slicing.slices = slicing.whole.tasks = static_cast<int>(divide_up(rows, lane_count));
+  slicing.stages = layout.colours = stages;
   return layout;
 }
 

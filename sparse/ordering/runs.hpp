@@ -1,8 +1,8 @@
 #pragma once
 
-// The order of a sweep over stripes. The rows are cut into runs of whole slices, each swept in natural order,
-// and the runs are coloured cyclically. A GPU's run is one slice, and a CPU's is a thread's share of a
-// colour.
+// The order of a sweep whose rows keep their places. They are cut into runs of whole slices, each swept in
+// natural order. Over stripes the runs are coloured cyclically: a GPU's run is one slice, and a CPU's is a
+// thread's share of a colour.
 
 #include <ksparse/ordering/cycle.hpp>
 #include <ksparse/storage/stripes.hpp>
@@ -12,6 +12,13 @@ namespace ksparse::detail {
 struct Runs {
   int length = 0;  // in slices
   Cycle cycle{};
+  std::vector<int> listed{};  // the runs by colour, if there is no cycle
+
+  /// The first slice of a stage's task.
+  int first_slice(const Stage& stage, int task) const {
+    return listed.empty() ? stage.first_slice + task * cycle.period * length
+                          : listed[stage.first_task + task] * length;
+  }
 
   int colour(std::int64_t run) const {
     return static_cast<int>((run % cycle.period + cycle.period) * cycle.step % cycle.period);

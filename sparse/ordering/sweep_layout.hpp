@@ -3,6 +3,7 @@
 // The order of a smoother's rows: nodes, then clusters of them, then colours, then tiles, then slices.
 
 #include <ksparse/ordering/clustering.hpp>
+#include <ksparse/ordering/compact_runs.hpp>
 #include <ksparse/ordering/cyclic_colouring.hpp>
 #include <ksparse/ordering/given_colouring.hpp>
 #include <ksparse/ordering/layout.hpp>
@@ -24,6 +25,7 @@ struct LayoutRequest {
   int cluster_size = 1;                       // in rows
   const std::vector<int>* blocks = nullptr;   // those to sweep, rising; null for all
   const std::vector<int>* colours = nullptr;  // the caller's, for each block
+  bool may_keep_rows = false;
 };
 
 template <class Device>
@@ -93,7 +95,13 @@ Layout<Device> make_sweep_layout(const char* function, const SpaceOf<Device>& sp
       }
       if (tiling) split_colours(space, *tiling, colouring);
     }
+  } else if constexpr (is_gpu<Device>) {
+    symmetrise();
+    colouring = colour_greedily<Device>(space, graph.edges);
   } else {
+    if (request.may_keep_rows) {
+      if (const auto runs = lay_out_compact_runs<Device>(space, a, longest_row)) return *runs;
+    }
     symmetrise();
     colouring = colour_greedily<Device>(space, graph.edges);
   }

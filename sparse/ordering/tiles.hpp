@@ -5,6 +5,7 @@
 // that are not coupled form a phase, and go at once.
 
 #include <ksparse/ordering/layout.hpp>
+#include <ksparse/ordering/phases.hpp>
 
 #include <numeric>
 #include <optional>
@@ -17,41 +18,6 @@ struct Tiling {
   int colours = 0;          // in each tile
   std::vector<int> phases;  // of each tile
 };
-
-/// Greedy colours for the tiles of a graph, which need not be symmetric.
-template <class Space>
-std::vector<int> find_phases(const Space& space, const Pattern& edges, int tile_size) {
-  const auto tiles = static_cast<int>(divide_up(edges.rows, tile_size));
-  std::vector<std::vector<int>> neighbours(tiles);
-  Kokkos::parallel_for("KokkosSparse::tiles::find_neighbours", range(space, tiles), [&](std::int64_t tile) {
-    const std::int64_t first = tile * tile_size;
-    const std::int64_t last = lesser<std::int64_t>(edges.rows, first + tile_size);
-    std::vector<char> seen(tiles);
-    std::int64_t known = first;  // the start of the tile last met outside this one
-    for (std::int64_t k = edges.begin(first), end = edges.begin(last); k < end; ++k) {
-      const int column = edges.column(k);
-      const auto within = [&](std::int64_t start) {
-        return static_cast<std::uint64_t>(column - start) < 0ULL + tile_size;
-      };
-      if (within(first) | within(known) | (column >= edges.rows)) continue;
-      known = column - column % tile_size;
-      if (std::exchange(seen[column / tile_size], 1) == 0) neighbours[tile].push_back(column / tile_size);
-    }
-  });
-  space.fence();
-  std::vector<int> phases(tiles);
-  std::vector<int> taken_by(tiles + 1, -1);
-  for (int tile = 0; tile < tiles; ++tile) {
-    for (const int other : neighbours[tile]) {
-      if (other < tile) taken_by[phases[other]] = tile;
-    }
-    while (taken_by[phases[tile]] == tile) ++phases[tile];
-    for (const int other : neighbours[tile]) {
-      if (other > tile) neighbours[other].push_back(tile);
-    }
-  }
-  return phases;
-}
 
 /// Tiles that fit a cache, if the matrix is large enough to gain and they leave work for about 16 threads.
 /// `a` is the matrix, and `edges` the graph that was coloured.

@@ -125,7 +125,16 @@ struct FusedForward {
     const Input<Lanes, RowSums, Scalar> x(lanes, row_sums, visit.slice, v.x);
     const double step = v.sums->alpha;
     PerLane<Lanes, Scalar> products[2];  // L p and L u
-    row_sums(products);
+    if constexpr (sweeps_while_summing<RowSums>) {
+      const auto weight = static_cast<RealOf<Scalar>>(step);
+      row_sums.sweep(products, weight, [&](int lane) {
+        const auto [inverse_e, e, d] = v.scales(visit.slice.first + lane, inverse[lane]);
+        return Affine<Scalar>{inverse_e * (r[lane] - weight * (e * (w[lane] - p[lane]) + d * p[lane])),
+                              inverse_e};
+      });
+    } else {
+      row_sums(products);
+    }
     if (!is_cg_step(step)) return;  // the host sees the same, and stops
     const auto alpha = static_cast<RealOf<Scalar>>(step);
     const int rows = visit.slice.lanes;

@@ -1,16 +1,10 @@
+#include <ksparse/storage/prefetch.hpp>
 #include <ksparse/storage/row_sums.hpp>
 #include <ksparse/storage/simd.hpp>
 
 #ifndef __CUDA_ARCH__
 namespace ksparse::detail {
 namespace {
-
-/// Asks for the matrix well ahead of its loads. Hardware prefetch alone stops at each page.
-inline void prefetch_ahead(const void* address, int bytes) {
-  constexpr int distance = 2048;
-  for (int at = 0; at < bytes; at += 64)
-    __builtin_prefetch(static_cast<const char*>(address) + distance + at);
-}
 
 template <class Stored, class Real>
 void shared_real_sums(const Step* steps, int width, const Stored* values, const Real* x, Sums<Real>& result) {

@@ -51,6 +51,13 @@ struct Affine {
   Scalar factor;
 };
 
+/// How many of the vectors that an update multiplies are complete before its sweep begins.
+template <class Update, class = void>
+inline constexpr int known_vectors = 0;
+template <class Update>
+inline constexpr int known_vectors<Update, std::void_t<decltype(Update::known_vectors)>> =
+    Update::known_vectors;
+
 /// What an update sees of a slice.
 template <int Width, class Lanes, class Reader, class Scalar>
 struct SliceSums {
@@ -76,6 +83,10 @@ struct SliceSums {
   template <class Formula>
   KOKKOS_FORCEINLINE_FUNCTION void settle(PerLane<Lanes, Scalar>&, Formula) const {}
 };
+
+/// Whether the sums of a known vector and a renewed one are made in one call, `sweep`.
+template <class RowSums>
+inline constexpr bool sweeps_while_summing = false;
 
 /// A slice's part of a vector that is needed after the row sums: loaded now, or asked for.
 template <class Lanes, class RowSums, class T>

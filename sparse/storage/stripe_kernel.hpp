@@ -21,23 +21,14 @@ struct StripeSums {
   const StripeSlice<Stored>& slice;
   const Visit& visit;
 
-  KOKKOS_FORCEINLINE_FUNCTION int towards(int distance) const {
-    return pass.travel == Travel::forward ? distance : -distance;
-  }
-
-  /// Hardware prefetch falls behind on so many streams.
   template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION void expect([[maybe_unused]] const T* values,
-                                          [[maybe_unused]] std::int64_t first) const {
-#ifndef __CUDA_ARCH__
-    for (std::size_t k = 0; values != nullptr && k < lane_count; k += 64 / sizeof(T))
-      __builtin_prefetch(values + first + towards(vector_lead) + k);
-#endif
+  KOKKOS_FORCEINLINE_FUNCTION void expect(const T* values, std::int64_t first) const {
+    prefetch_vector(values, first, pass.travel);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()([[maybe_unused]] Sums (&sums)[Width]) const {
 #ifndef __CUDA_ARCH__
-    const std::int64_t ahead = towards(2) * pass.shape.slice_stride;
+    const std::int64_t ahead = (pass.travel == Travel::forward ? 2 : -2) * pass.shape.slice_stride;
     for (int w = 0; w < Width && visit.first_vector + w < pass.x.count; ++w) {
       if (pass.x.data == nullptr) {
         sums[w] = {};

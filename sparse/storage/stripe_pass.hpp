@@ -29,11 +29,4 @@ struct StripePass {
   }
 };
 
-/// How many of the vectors that an update multiplies are complete before its sweep begins.
-template <class Update, class = void>
-inline constexpr int known_vectors = 0;
-template <class Update>
-inline constexpr int known_vectors<Update, std::void_t<decltype(Update::known_vectors)>> =
-    Update::known_vectors;
-
 }  // namespace ksparse::detail

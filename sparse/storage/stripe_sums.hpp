@@ -2,12 +2,10 @@
 
 // A CPU's inner loops on stripes. They are compiled like simd_row_sums.
 
+#include <ksparse/storage/prefetch.hpp>
 #include <ksparse/storage/stripe_pass.hpp>
 
 namespace ksparse::detail {
-
-/// How many rows ahead vectors are fetched.
-inline constexpr int vector_lead = 3 * lane_count;
 
 /// One slice of a triangle.
 template <class Stored>

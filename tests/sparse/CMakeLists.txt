@@ -17,6 +17,7 @@ add_executable(sparse_tests
   spmv/vendor_test.cpp
   storage/bands_test.cpp
   storage/blocks_test.cpp
+  storage/lists_test.cpp
   storage/storage_test.cpp
   storage/stripes_test.cpp)
 target_link_libraries(sparse_tests PRIVATE test_support)

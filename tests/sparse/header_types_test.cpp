@@ -34,6 +34,8 @@ TEST_CASE("Other types match the reference on random shapes") {
     check_random_stripes<Floats, double>(seed + 20);
     check_random_stripes<ComplexFloats>(seed + 40);
   }
+  check_random_lists<Floats, double>(0);
+  check_random_lists<ComplexFloats>(1);
   CHECK((events().regions.count("KokkosSparse::gauss_seidel::apply[noETI]") > 0) == is_recording());
   CHECK(events().regions.count("KokkosSparse::gauss_seidel::apply[ETI]") == 0);
 }

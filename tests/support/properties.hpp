@@ -150,6 +150,15 @@ inline ksparse::GaussSeidelOptions random_options(Random& random, int block_size
   return options;
 }
 
+/// Options that leave the order to the smoother.
+inline ksparse::GaussSeidelOptions random_free_options(Random& random) {
+  auto options = random_options(random, 1, 0);
+  options.kind = ksparse::SmootherKind::automatic;
+  options.cluster_size = 0;
+  options.rows.reset();
+  return options;
+}
+
 /// Sets a smoother up on the pattern of `a`, renews its values, and checks random calls after each.
 template <class M, class Scalar = typename M::value_type>
 ksparse::GaussSeidel<M> check_smoother(Random& random, Sparse a, const ksparse::GaussSeidelOptions& options) {
@@ -254,11 +263,43 @@ void check_random_stripes(int seed) {
   CAPTURE(seed);
   Random random(seed);
   const Sparse a = random_diagonals(random, draw(random, 0, 1) * 50);
-  auto options = random_options(random, 1, a.size());
-  options.kind = ksparse::SmootherKind::automatic;
-  options.cluster_size = 0;
-  options.rows.reset();
+  const auto options = random_free_options(random);
   CHECK(check_smoother<M, Scalar>(random, a, options).kind() == ksparse::SmootherKind::cluster);
+}
+
+/// Irregular rows that suit lists: near neighbours and a few far ones, with no symmetry. Untidy rows are
+/// unsorted, and have duplicates.
+inline Sparse random_mesh(Random& random, int ghosts, bool tidy) {
+  const int size = draw(random, 8300, 9000);
+  Sparse a{size + ghosts, std::vector<std::vector<Entry>>(size)};
+  for (int row = 0; row < size; ++row) {
+    std::vector<int> columns{row};
+    const auto link = [&](int column) {
+      if (column >= 0 && column < a.cols) columns.push_back(column);
+    };
+    for (int k = draw(random, 0, 3); k > 0; --k) link(row + draw(random, -4, 4));
+    for (int k = row % 1000 == 999 ? 240 : draw(random, 0, 4); k > 0; --k)
+      link(row + draw(random, -200, 200));
+    if (row % 1500 == 700) link(row - 600);
+    if (ghosts > 0 && draw(random, 0, 9) == 0) link(size + draw(random, 0, ghosts - 1));
+    std::shuffle(columns.begin(), columns.end(), random);
+    if (tidy) {
+      std::sort(columns.begin(), columns.end());
+      columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+    }
+    for (const int column : columns) a.rows[row].push_back({column, 1});
+  }
+  return a;
+}
+
+/// The default smoother on such a matrix, which a CPU keeps in lists.
+template <class M, class Scalar = typename M::value_type>
+void check_random_lists(int seed) {
+  CAPTURE(seed);
+  Random random(seed);
+  const Sparse a = random_mesh(random, seed % 2 * 50, seed % 3 > 0);
+  const auto smoother = check_smoother<M, Scalar>(random, a, random_free_options(random));
+  CHECK((smoother.kind() == ksparse::SmootherKind::cluster) == !ksparse::detail::is_gpu<Space>);
 }
 
 }  // namespace testing
