@@ -18,6 +18,7 @@ add_library(ksparse STATIC
   ordering/cycle.cpp
   ordering/precompiled.cpp
   ordering/runs.cpp
+  ordering/waves.cpp
   solvers/least_squares.cpp
   solvers/options.cpp
   solvers/precompiled_complex.cpp
@@ -27,6 +28,8 @@ add_library(ksparse STATIC
   spmv/precompiled_real.cpp
   spmv/vendor.cpp
   storage/bands.cpp
+  storage/column_scans.cpp
+  storage/kept_rows.cpp
   storage/list_sums.cpp
   storage/precompiled.cpp
   storage/row_sums.cpp

@@ -5,6 +5,7 @@
 
 #include <ksparse/gauss_seidel/invert_blocks.hpp>
 #include <ksparse/ordering/layout.hpp>
+#include <ksparse/storage/column_scans.hpp>
 #include <ksparse/support/sequence.hpp>
 
 namespace ksparse::detail {
@@ -29,8 +30,6 @@ struct ReadDiagonal {
   std::uint16_t* places;  // of the diagonal entries in their rows, or null
   bool knows_places;      // or else they are noted now
   InvertBlocks<Exact> invert;
-
-  static constexpr int no_place = 0xffff;  // for a row without exactly one entry, or with it too far on
 
   KOKKOS_FORCEINLINE_FUNCTION Exact term(std::int64_t k, int column) const {
     return a.column(k) == column ? convert<Exact>(values[k]) : Exact();
@@ -121,6 +120,16 @@ struct Diagonal {
   bool is_inverted = true;              // whether `inverses` are those of `blocks`
   bool skips_rows = false;
 
+  /// A GPU finds them as it reads the diagonal.
+  void find_places(const SpaceOf<Device>& space, const Pattern& a) const {
+    const Share<Device> rows(places.size(), 1024);
+    launch_on_lanes("KokkosSparse::gauss_seidel::find_diagonal", space, rows.workers(),
+                    [&](const SimdLanes&, std::int64_t worker) {
+                      find_diagonal_places(a, static_cast<int>(rows.begin(worker)),
+                                           static_cast<int>(rows.end(worker)), places.data());
+                    });
+  }
+
   /// Changes nothing if it refuses the diagonal: the new one is first made in `scratch`.
   void read(const char* function, const SpaceOf<Device>& space, const Pattern& a, const Value* values,
             const Vectors<const Value>& own, const Layout<Device>& layout, const GaussSeidelOptions& options,
@@ -151,11 +160,14 @@ struct Diagonal {
                         new_inverses,
                         tally.data()};
     copy_to_device<Device>(space, tally.data(), std::vector<Count>{none_found, 0, 0});
+    if constexpr (!is_gpu<Device>) {
+      if (scratch == nullptr) find_places(space, a);
+    }
     launch_on_lanes(
         "KokkosSparse::gauss_seidel::read_diagonal", space, divide_up(a.rows, lane_count),
         ReadDiagonal<Value>{a, values, own, data_or_null(layout.positions), stride, options.block_size, l1,
                             layout.slicing.whole.segments > 0, new_blocks, new_inverses, data_or_null(places),
-                            scratch != nullptr && places.size() > 0, invert});
+                            (scratch != nullptr || !is_gpu<Device>) && places.size() > 0, invert});
     if (options.block_size > 1) {
       Kokkos::parallel_for("KokkosSparse::gauss_seidel::invert_diagonal",
                            range(space, a.rows / options.block_size), invert);

@@ -3,8 +3,8 @@
 // A smoother's entries off the diagonal: sliced in sweep order, in stripes, or in lists.
 
 #include <ksparse/ordering/layout.hpp>
+#include <ksparse/storage/both_triangles.hpp>
 #include <ksparse/storage/list_kernel.hpp>
-#include <ksparse/storage/slice_builder.hpp>
 #include <ksparse/storage/stripe_kernel.hpp>
 
 #include <optional>
@@ -44,8 +44,14 @@ struct Triangles {
       selection.part = part;
       return SlicedMatrix<Stored, Device>(build_sliced_pattern(space, a, slicing, selection, operand_rows));
     };
-    lower = build(Part::lower, slicing.positions);
-    upper = build(Part::upper, slicing.positions);
+    if constexpr (is_gpu<Device>) {
+      lower = build(Part::lower, slicing.positions);
+      upper = build(Part::upper, slicing.positions);
+    } else {
+      const auto both = build_both_triangles(space, a, slicing, selection);
+      lower = SlicedMatrix<Stored, Device>(both[0]);
+      upper = SlicedMatrix<Stored, Device>(both[1]);
+    }
     if (slicing.positions < a.cols) fixed = build(Part::fixed, a.cols);
   }
 
@@ -74,13 +80,14 @@ struct Triangles {
   template <class Value>
   Count copy_values(const SpaceOf<Device>& space, const Slicing<Device>& slicing, const Pattern& a,
                     const Value* values, const Array<Count, Device>& tally) {
-    for (const auto* part : {&lower, &upper, &fixed})
-      part->copy_values(space, slicing, a.row_offsets, values);
+    fixed.copy_values(space, slicing, a.row_offsets, values);
+    if (!stripes.empty()) return stripes.copy_values(space, a.row_offsets, values, tally);
     if constexpr (!is_gpu<Device>) {
       if (!lists.empty()) return lists.copy_values(space, a, values);
+      if (slicing.positions == a.rows) return copy_both_triangles(space, slicing, a, values, lower, upper);
     }
-    return stripes.empty() ? hash_values(space, a, values, tally)
-                           : stripes.copy_values(space, a.row_offsets, values, tally);
+    for (const auto* part : {&lower, &upper}) part->copy_values(space, slicing, a.row_offsets, values);
+    return hash_values(space, a, values, tally);
   }
 
   /// Adds a pass over a part to a sequence: stage by stage in a direction, or all rows at once without one.

@@ -1,7 +1,6 @@
 #pragma once
 
-// Greedy colouring in a fixed pseudo-random order (Jones and Plassmann). A vertex takes the lowest free
-// colour once all neighbours ahead of it have theirs, so the result does not depend on the threads.
+// What all ways of colouring a graph share.
 
 #include <ksparse/ordering/graph.hpp>
 
@@ -11,128 +10,6 @@ template <class Device>
 struct Colouring {
   Array<int, Device> colours;  // of each vertex
   int count = 0;               // some may be unused
-};
-
-/// Lower goes first. A CPU keeps runs of vertices in their given order, for its caches and for fewer colours.
-template <class Device>
-struct Turn {
-  static constexpr int run = is_gpu<Device> ? 1 : 1024;
-  static KOKKOS_FORCEINLINE_FUNCTION Count of(int vertex) {
-    auto hash = static_cast<unsigned>(vertex / run) * 0x9e3779b1U;
-    hash = (hash ^ hash >> 15) * 0x85ebca6bU;
-    return Count{hash ^ hash >> 13} << 32 | static_cast<unsigned>(vertex);
-  }
-};
-
-template <class Device>
-struct GreedyColouring {
-  enum { unfinished, highest };
-  static constexpr int none = -1;
-
-  Pattern edges;
-  Array<int, Device> colours;
-  Array<int, Device> awaited;  // of each run's next vertex or long row: the last neighbour that it waits for
-  Array<int, Device> done;     // vertices of each run
-  Array<int, Device> long_rows;
-  Array<Count, Device> tally;
-
-  KOKKOS_FORCEINLINE_FUNCTION bool is_long(int vertex) const {
-    return edges.length(vertex) > longest_short_row;
-  }
-  KOKKOS_FORCEINLINE_FUNCTION bool still_waits(int other) const {
-    return other != none && peek(colours(other)) == none;
-  }
-  KOKKOS_FORCEINLINE_FUNCTION void paint(int vertex, int colour) const {
-    *static_cast<volatile int*>(&colours(vertex)) = colour;
-    keep_greatest(tally(highest), colour);
-  }
-  KOKKOS_FORCEINLINE_FUNCTION void postpone() const { keep_greatest(tally(unfinished), 1); }
-
-  /// Colours a short row, or gives the neighbour that it must wait for.
-  KOKKOS_FUNCTION int try_short_row(int vertex) const {
-    Count taken[(longest_short_row + 1) / 64] = {};
-    const Count own = Turn<Device>::of(vertex);
-    Count last = 0;
-    bool waits = false;
-    each_neighbour(edges, vertex, [&](int neighbour) {
-      const int colour = peek(colours(neighbour));
-      const Count turn = Turn<Device>::of(neighbour);
-      const bool ahead = colour == none && turn < own;
-      waits = waits || ahead;
-      last = greater(last, ahead ? turn : 0);
-      taken[0] |= static_cast<unsigned>(colour) < 64 ? Count{1} << colour : 0;
-      if (colour >= 64 && colour <= longest_short_row) taken[colour / 64] |= Count{1} << colour % 64;
-    });
-    if (waits) return static_cast<int>(last & 0xffffffffU);
-    int word = 0;
-    while (taken[word] == ~Count{0}) ++word;
-    paint(vertex, word * 64 + lowest_clear_bit(taken[word]));
-    return none;
-  }
-
-  /// A run of short rows, as far as it can go.
-  KOKKOS_FUNCTION void operator()(std::int64_t run) const {
-    constexpr int length = Turn<Device>::run;
-    const auto first = static_cast<int>(run * length);
-    const int count = lesser(length, edges.rows - first);
-    int next = done(run);
-    if (next == count) return;
-    if (still_waits(awaited(run))) return postpone();
-    for (; next < count; ++next) {
-      if (peek(colours(first + next)) != none) continue;
-      if (const int other = try_short_row(first + next); other != none) {
-        awaited(run) = other;
-        postpone();
-        break;
-      }
-    }
-    done(run) = next;
-  }
-
-  /// A long row, by a team. Long rows go before all short ones.
-  using Team = typename Kokkos::TeamPolicy<SpaceOf<Device>>::member_type;
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const int vertex = long_rows(team.league_rank());
-    int waits = 0;
-    Kokkos::single(
-        Kokkos::PerTeam(team),
-        [&](int& found) {
-          found = colours(vertex) != none || still_waits(awaited(team.league_rank())) ? 1 : 0;
-          if (found != 0 && colours(vertex) == none) postpone();
-        },
-        waits);
-    if (waits != 0) return;
-    const auto entries = Kokkos::TeamThreadRange(team, edges.begin(vertex), edges.end(vertex));
-    const auto turn_of = [](int row) { return (scramble(row, 0) | 1) << 32 | static_cast<unsigned>(row); };
-    Count last = 0;
-    Kokkos::parallel_reduce(
-        entries,
-        [&](std::int64_t k, Count& latest) {
-          const int other = edges.column(k);
-          if (other < edges.rows && turn_of(other) < turn_of(vertex) && is_long(other) &&
-              still_waits(other)) {
-            latest = greater(latest, turn_of(other));
-          }
-        },
-        Kokkos::Max<Count>(last));
-    Count taken = ~Count{0};
-    int base = -64;
-    while (last == 0 && taken == ~Count{0}) {
-      base += 64;
-      Kokkos::parallel_reduce(
-          entries,
-          [&](std::int64_t k, Count& bits) {
-            const int colour = edges.column(k) < edges.rows ? peek(colours(edges.column(k))) : none;
-            if (colour >= base && colour < base + 64) bits |= Count{1} << (colour - base);
-          },
-          Kokkos::BOr<Count>(taken));
-    }
-    Kokkos::single(Kokkos::PerTeam(team), [&] {
-      if (last == 0) return paint(vertex, base + lowest_clear_bit(taken));
-      awaited(team.league_rank()) = static_cast<int>(last & 0xffffffffU);
-      postpone();
-    });
-  }
 };
 
 /// The vertices with more than longest_short_row edges, in rising order.
@@ -151,36 +28,6 @@ Array<int, Device> find_long_rows(const SpaceOf<Device>& space, const Pattern& e
       });
   space.fence();
   return rows;
-}
-
-/// `edges` must have the reverse of each edge.
-template <class Device>
-Colouring<Device> colour_greedily(const SpaceOf<Device>& space, const Pattern& edges) {
-  using Greedy = GreedyColouring<Device>;
-  const std::int64_t runs = divide_up(edges.rows, Turn<Device>::run);
-  Greedy greedy{edges,
-                filled<int, Device>("KokkosSparse::colouring::colours", space, edges.rows, Greedy::none),
-                {},
-                filled<int, Device>("KokkosSparse::colouring::done", space, runs, 0),
-                find_long_rows<Device>(space, edges),
-                make_tally<Device>(space, {0, 0})};
-  const auto in_rounds = [&](std::int64_t items, auto round) {
-    if (items == 0) return;
-    greedy.awaited = filled<int, Device>("KokkosSparse::colouring::awaited", space, items, Greedy::none);
-    do {
-      for (int unchecked = is_gpu<Device> ? 5 : 0; unchecked > 0; --unchecked) round();
-      copy_to_device<Device>(space, greedy.tally.data(), std::vector<Count>{0});
-      round();
-    } while (to_host(space, greedy.tally)[Greedy::unfinished] != 0);
-  };
-  const auto teams = static_cast<int>(greedy.long_rows.size());
-  in_rounds(teams, [&] {
-    Kokkos::parallel_for("KokkosSparse::colouring::greedy[long_rows]",
-                         Kokkos::TeamPolicy<SpaceOf<Device>>(space, teams, is_gpu<Device> ? 256 : 1), greedy);
-  });
-  in_rounds(runs,
-            [&] { Kokkos::parallel_for("KokkosSparse::colouring::greedy", range(space, runs), greedy); });
-  return {greedy.colours, static_cast<int>(to_host(space, greedy.tally)[Greedy::highest]) + 1};
 }
 
 }  // namespace ksparse::detail

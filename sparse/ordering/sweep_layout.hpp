@@ -8,7 +8,9 @@
 #include <ksparse/ordering/given_colouring.hpp>
 #include <ksparse/ordering/layout.hpp>
 #include <ksparse/ordering/levels.hpp>
+#include <ksparse/ordering/rounds.hpp>
 #include <ksparse/ordering/tiles.hpp>
+#include <ksparse/ordering/waves.hpp>
 #include <ksparse/storage/inspect.hpp>
 
 namespace ksparse::detail {
@@ -97,13 +99,13 @@ Layout<Device> make_sweep_layout(const char* function, const SpaceOf<Device>& sp
     }
   } else if constexpr (is_gpu<Device>) {
     symmetrise();
-    colouring = colour_greedily<Device>(space, graph.edges);
+    colouring = colour_in_rounds<Device>(space, graph.edges);
   } else {
     if (request.may_keep_rows) {
       if (const auto runs = lay_out_compact_runs<Device>(space, a, longest_row)) return *runs;
     }
     symmetrise();
-    colouring = colour_greedily<Device>(space, graph.edges);
+    colouring = colour_in_waves<Device>(space, graph.edges);
   }
 
   Layout<Device> layout = lay_out(space, a.rows, units, nodes.members, colouring);

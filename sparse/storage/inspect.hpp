@@ -2,7 +2,7 @@
 
 // Checks of the caller's CSR arrays, and fingerprints that tell later whether a matrix is the same one.
 
-#include <ksparse/storage/pattern.hpp>
+#include <ksparse/storage/column_scans.hpp>
 #include <ksparse/support/sort.hpp>
 #include <ksparse/support/tally.hpp>
 
@@ -37,6 +37,26 @@ std::int64_t read_index(const SpaceOf<Device>& space, Indices indices, std::int6
 template <class Device>
 Array<Count, Device> make_inspection_tally() {
   return uninitialised<Array<Count, Device>>("KokkosSparse::inspect::tally", 5);
+}
+
+/// A worker's share of the pairs of entries.
+template <class Device>
+KOKKOS_FORCEINLINE_FUNCTION ColumnScan scan_columns(const Pattern& a, const Share<Device>& pairs,
+                                                    std::int64_t worker) {
+#ifndef __CUDA_ARCH__
+  return scan_pairs(a, pairs.begin(worker), pairs.end(worker));
+#else
+  ColumnScan found{};
+  a.columns.visit([&](const auto* columns) {
+    pairs.each(worker, [&](std::int64_t pair) {
+      const Count first = columns[2 * pair];
+      const Count second = columns[lesser(2 * pair + 1, a.entries - 1)];
+      found.highest = greater(found.highest, greater(first, second));
+      found.hash += hash_of_pair(first, second, pair);
+    });
+  });
+  return found;
+#endif
 }
 
 /// Refuses invalid CSR, and sets `a.entries` to the number in use.
@@ -78,18 +98,9 @@ Inspection inspect_pattern(const char* function, const SpaceOf<Device>& space, P
   const Share<Device> pairs(divide_up(a.entries, 2));
   Kokkos::parallel_for(
       "KokkosSparse::inspect::columns", range(space, pairs.workers()), KOKKOS_LAMBDA(std::int64_t worker) {
-        Count sum = 0;
-        Count highest = 0;  // as unsigned, so that a negative column is high
-        given.columns.visit([&](const auto* columns) {
-          pairs.each(worker, [&](std::int64_t pair) {
-            const Count first = columns[2 * pair];
-            const Count second = columns[lesser(2 * pair + 1, last)];
-            highest = greater(highest, greater(first, second));
-            sum += mix(first << 32 | second, pair);
-          });
-        });
-        add_to(tally(hash), sum);
-        if (highest < static_cast<Count>(given.cols)) return;
+        const ColumnScan scan = scan_columns(given, pairs, worker);
+        add_to(tally(hash), scan.hash);
+        if (scan.highest < static_cast<Count>(given.cols)) return;
         pairs.each(worker, [&](std::int64_t pair) {
           for (std::int64_t k = 2 * pair; k <= lesser(2 * pair + 1, last); ++k) {
             if (static_cast<Count>(given.columns[k]) < static_cast<Count>(given.cols)) continue;

@@ -3,7 +3,6 @@
 // The CPU's inner loops over lists. They are compiled like simd_row_sums.
 
 #include <ksparse/storage/lists.hpp>
-#include <ksparse/storage/prefetch.hpp>
 
 namespace ksparse::detail {
 

@@ -7,6 +7,7 @@
 // and its upper one from the back. So nothing is counted beforehand, and both sweeps read upwards in memory.
 
 #include <ksparse/storage/inspect.hpp>
+#include <ksparse/storage/prefetch.hpp>
 #include <ksparse/storage/sliced_pattern.hpp>
 #include <ksparse/support/sequence.hpp>
 
@@ -99,6 +100,8 @@ class ListMatrix {
       const std::int64_t turn = row + moves[run];
       const std::int64_t old_front = front;
       const std::int64_t old_back = back;
+      prefetch_ahead(given + k, 256);
+      prefetch_ahead(given_columns + k, 128);
       for (const std::int64_t end = a.end(row); k < end; ++k) {
         const std::int64_t column = given_columns[k] < a.rows ? given_columns[k] : row;
         const std::int64_t other = column + moves[column >> run_bits];

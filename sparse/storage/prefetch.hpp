@@ -17,6 +17,14 @@ inline void prefetch_ahead(const void* address, int bytes) {
     __builtin_prefetch(static_cast<const char*>(address) + distance + at);
 }
 
+/// Asks for a CSR row, which in sweep order is far from the one before. Short rows all take as many requests,
+/// which spares a branch.
+template <class T>
+inline void prefetch_row(const T* row, int length) {
+  constexpr int line = 64 / sizeof(T);
+  for (int k = 0; k < greater(length, 32) + line; k += line) __builtin_prefetch(row + lesser(k, length));
+}
+
 /// Asks for the slice of a vector, or of a null one, that a sweep reaches soon after the row `first`.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void prefetch_vector([[maybe_unused]] const T* values,

@@ -6,15 +6,27 @@
 namespace ksparse::detail {
 namespace {
 
+/// The values that a pass over a slice asks for: `bytes` in each step, from `next` on.
+struct Fetch {
+  const char* next;
+  int bytes;
+
+  void step() {
+    prefetch_ahead(next, bytes);
+    next += bytes;
+  }
+};
+
 template <class Stored, class Real>
-void shared_real_sums(const Step* steps, int width, const Stored* values, const Real* x, Sums<Real>& result) {
+void shared_real_sums(const Step* steps, int width, const Stored* values, const Real* x, Fetch fetch,
+                      Sums<Real>& result) {
   using Values = typename Register<Real>::Values;
   constexpr std::ptrdiff_t size = register_bytes / sizeof(Real);
   constexpr int registers = lane_count / size;
   Values sums[registers];
   each_register<Real>([&](auto r) { sums[r] = Values{}; });
   for (int k = 0; k < width; ++k, values += lane_count) {
-    prefetch_ahead(values, lane_count * sizeof(Stored));
+    fetch.step();
     const Real* own = x + steps[k].offset;
     each_register<Real>([&](auto r) {
       sums[r] += load_register<Real>(values + r * size) * load_masked(own, steps[k].mask, r);
@@ -24,18 +36,19 @@ void shared_real_sums(const Step* steps, int width, const Stored* values, const 
 }
 
 template <class Stored, class Scalar>
-void shared_sums(const Step* steps, int width, const Stored* values, const Scalar* x, Sums<Scalar>& result) {
+void shared_sums(const Step* steps, int width, const Stored* values, const Scalar* x, Fetch fetch,
+                 Sums<Scalar>& result) {
   if constexpr (is_complex<Scalar>) {
     result = {};
     for (int k = 0; k < width; ++k, values += lane_count) {
-      prefetch_ahead(values, lane_count * sizeof(Stored));
+      fetch.step();
       const Scalar* own = x + steps[k].offset;
       for (int lane = 0; lane < lane_count; ++lane) {
         if ((steps[k].mask >> lane & 1U) != 0) result[lane] += convert<Scalar>(values[lane]) * own[lane];
       }
     }
   } else {
-    shared_real_sums(steps, width, values, x, result);
+    shared_real_sums(steps, width, values, x, fetch, result);
   }
 }
 
@@ -96,9 +109,13 @@ void simd_row_sums(const SlicedValues<Stored>& a, const Slice& slice, const Oper
     return;
   }
   if (slice.form == Form::shared) {
-    for (int w = 0; w < vectors; ++w) {
-      shared_sums(a.steps(slice), slice.width, a.values + slice.slot,
-                  x.vector(first_vector + w) + slice.first, sums[w]);
+    // Several vectors share the fetching of the next slice, so that memory never idles.
+    const Stored* values = a.values + slice.slot;
+    const auto* next = reinterpret_cast<const char*>(vectors > 1 ? values + slice.slots : values);
+    const int bytes = static_cast<int>(lane_count * sizeof(Stored) + vectors - 1) / vectors;
+    for (int w = 0; w < vectors; ++w, next += std::ptrdiff_t{slice.width} * bytes) {
+      shared_sums(a.steps(slice), slice.width, values, x.vector(first_vector + w) + slice.first,
+                  {next, bytes}, sums[w]);
     }
   } else {
     int done = listed_groups<4>(a, slice, x.vector(first_vector), x.stride, vectors, sums);

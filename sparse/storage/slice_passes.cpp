@@ -1,3 +1,4 @@
+#include <ksparse/storage/kept_rows.hpp>
 #include <ksparse/storage/slice_passes.hpp>
 
 #include <algorithm>
@@ -6,81 +7,6 @@
 namespace ksparse::detail {
 namespace {
 
-/// The kept entries of one short row.
-struct KeptRow {
-  int count;
-  const int* offsets;  // from the row's position
-  const std::uint8_t* places;
-};
-
-/// The kept entries of a slice's short rows. All are read first, so that many loads are in flight.
-class KeptRows {
- public:
-  int longest = 0;  // of the short rows, kept or not
-  bool has_long_rows = false;
-
-  KeptRows(const SelectedRows& source, Span span) {
-    source.a.columns.visit([&](const auto* columns) { read(source, span, columns); });
-  }
-
-  KeptRow operator[](int lane) const {
-    return {starts_[lane + 1] - starts_[lane], offsets_ + starts_[lane], places_ + starts_[lane]};
-  }
-
- private:
-  template <class Column>
-  void read(const SelectedRows source, Span span, const Column* all_columns) {
-    const Column* columns[lane_count];
-    int lengths[lane_count];
-    for (int lane = 0; lane < span.lanes; ++lane) {
-      const int row = source.row(span.first + lane);
-      const std::int64_t length = source.a.length(row);
-      has_long_rows = has_long_rows || length > longest_short_row;
-      lengths[lane] = length > longest_short_row ? 0 : static_cast<int>(length);
-      longest = greater(longest, lengths[lane]);
-      columns[lane] = all_columns + source.a.begin(row);
-      // Rows in sweep order are far apart, which hardware prefetch does not follow.
-      for (const int k : {0, lengths[lane] / 2, lengths[lane]}) __builtin_prefetch(columns[lane] + k);
-    }
-    // `select(position, given)` gives an entry's column, and whether it is kept.
-    const auto read_with = [&](auto select) {
-      std::size_t kept = 0;
-      for (int lane = 0, position = span.first; lane < span.lanes; ++lane, ++position) {
-        const Column* own = columns[lane];
-        for (int k = 0, length = lengths[lane]; k < length; ++k) {
-          const auto [column, is_kept] = select(position, static_cast<int>(own[k]));
-          offsets_[kept] = column - position;
-          places_[kept] = static_cast<std::uint8_t>(k);
-          kept += is_kept;
-        }
-        starts_[lane + 1] = static_cast<int>(kept);
-      }
-    };
-    const Selection selection = source.selection;
-    const int* positions = selection.positions;
-    const bool plain = positions != nullptr && selection.placed == source.a.cols &&
-                       selection.block_size == 1 && !selection.by_row_order;
-    if (plain && selection.part == Part::lower) {
-      read_with([positions](unsigned position, int given) {
-        return std::pair(positions[given], static_cast<unsigned>(positions[given]) < position);
-      });
-    } else if (plain && selection.part == Part::upper) {
-      read_with([positions](int position, int given) {
-        return std::pair(positions[given], positions[given] > position);
-      });
-    } else {
-      read_with([&](int position, int given) {
-        const int column = selection.column(source.row(position), position, given);
-        return std::pair(column, column != Selection::dropped);
-      });
-    }
-  }
-
-  int starts_[lane_count + 1] = {};
-  int offsets_[lane_count * longest_short_row + 1];
-  std::uint8_t places_[lane_count * longest_short_row + 1];
-};
-
 /// The distinct offsets of a slice's entries, in the order met. It gives up past `limit` of them.
 class StepSet {
  public:
@@ -88,24 +14,27 @@ class StepSet {
 
   /// Calls visit(k, step) on each of the row's entries.
   template <class Visit>
-  void add(int lane, const KeptRow& row, Visit visit) {
+  void add(const KeptRows& rows, int lane, int position, Visit visit) {
     if (failed_) return;
-    if (row.count == count_ &&
-        std::equal(offsets_, offsets_ + count_, row.offsets)) {  // as most rows of a grid do
+    const int* columns = rows.columns + rows.starts[lane];
+    const int length = rows.length(lane);
+    int differs = length != count_ ? 1 : 0;
+    for (int k = 0, end = length == count_ ? length : 0; k < end; ++k)
+      differs |= offsets_[k] ^ (columns[k] - position);
+    if (differs == 0) {  // as for most rows of a grid
       complete_lanes_ |= 1U << lane;
-      for (int k = 0; k < row.count; ++k) visit(k, k);
+      for (int k = 0; k < length; ++k) visit(k, k);
       return;
     }
-    for (int k = 0, at = 0; k < row.count; ++k, ++at) {
-      if (at >= count_ || offsets_[at] != row.offsets[k]) {
-        at = static_cast<int>(std::find(offsets_, offsets_ + count_, row.offsets[k]) - offsets_);
-      }
+    for (int k = 0, at = 0; k < length; ++k, ++at) {
+      const int offset = columns[k] - position;
+      if (at >= count_ || offsets_[at] != offset) at = find(offset);
       failed_ = at == limit_ || (at < count_ && (masks_[at] >> lane & 1U) != 0);  // too many, or a duplicate
       if (failed_) return;
       if (at == count_) {
-        for (int step = 0; step < count_; ++step) masks_[step] |= complete_lanes_;
+        for (int step = 0; complete_lanes_ != 0 && step < count_; ++step) masks_[step] |= complete_lanes_;
         complete_lanes_ = 0;
-        offsets_[count_] = row.offsets[k];
+        offsets_[count_] = offset;
         masks_[count_++] = 0;
       }
       masks_[at] |= 1U << lane;
@@ -117,6 +46,13 @@ class StepSet {
   Step operator[](int k) const { return {offsets_[k], masks_[k] | complete_lanes_}; }
 
  private:
+  /// The offset's step, or the count. Without an early exit, the loop is vectorised.
+  int find(int offset) const {
+    int from_end = 0;
+    for (int k = 0; k < count_; ++k) from_end |= offsets_[k] == offset ? count_ - k : 0;
+    return count_ - from_end;
+  }
+
   int offsets_[most_steps];
   std::uint32_t masks_[most_steps];
   std::uint32_t complete_lanes_ = 0;  // which have every step, and are not yet in the masks
@@ -125,24 +61,18 @@ class StepSet {
   int count_ = 0;
 };
 
-}  // namespace
-
-KOKKOS_FUNCTION Survey survey_slice(const SimdLanes&, const SelectedRows& source, Span span,
-                                    int operand_rows) {
-  const KeptRows rows(source, span);
+Survey survey(const KeptRows& rows, Span span, int operand_rows) {
   Survey found;
   found.has_long_rows = rows.has_long_rows;
   StepSet steps(step_limit(span, rows.longest));
   for (int lane = 0; lane < span.lanes; ++lane) {
-    const int position = span.first + lane;
-    const KeptRow row = rows[lane];
-    steps.add(lane, row, [](int, int) {});
-    for (int k = 0; k < row.count; ++k) {
-      found.lowest = lesser(found.lowest, position + row.offsets[k]);
-      found.highest = greater(found.highest, position + row.offsets[k]);
-    }
-    found.width = greater(found.width, row.count);
-    found.entries += row.count;
+    steps.add(rows, lane, span.first + lane, [](int, int) {});
+    found.width = greater(found.width, rows.length(lane));
+  }
+  found.entries = rows.starts[span.lanes];
+  for (int k = 0; k < found.entries; ++k) {
+    found.lowest = lesser(found.lowest, rows.columns[k]);
+    found.highest = greater(found.highest, rows.columns[k]);
   }
   found.steps = steps.count();
   for (int k = 0; k < steps.count(); ++k) {
@@ -151,17 +81,15 @@ KOKKOS_FUNCTION Survey survey_slice(const SimdLanes&, const SelectedRows& source
   return found;
 }
 
-KOKKOS_FUNCTION void write_slice(const SimdLanes&, const SelectedRows& source, const Slice& slice,
-                                 Word* words, std::uint8_t* sources) {
-  const KeptRows rows(source, {slice.first, slice.lanes});
+void write(const KeptRows& rows, const Slice& slice, Word* words, std::uint8_t* sources) {
   if (slice.form == Form::shared) {
     std::fill_n(sources, slice.slots, no_source);
     StepSet steps(slice.width);
     for (int lane = 0; lane < slice.lanes; ++lane) {
-      const KeptRow row = rows[lane];
-      steps.add(lane, row, [row, own = sources + lane](int k, std::ptrdiff_t step) {
-        own[step * lane_count] = row.places[k];
-      });
+      steps.add(rows, lane, slice.first + lane,
+                [places = rows.places + rows.starts[lane], own = sources + lane](int k, std::ptrdiff_t step) {
+                  own[step * lane_count] = places[k];
+                });
     }
     for (int k = 0; k < slice.width; ++k) reinterpret_cast<Step*>(words)[k] = steps[k];
     return;
@@ -169,12 +97,39 @@ KOKKOS_FUNCTION void write_slice(const SimdLanes&, const SelectedRows& source, c
   const Slice own = slice;  // in registers, whatever the stores may alias
   auto* lengths = reinterpret_cast<std::uint8_t*>(words);
   std::fill_n(lengths, lane_count, 0);
-  for (int lane = 0, slot = 0; lane < own.lanes; ++lane) {
-    const KeptRow row = rows[lane];
-    lengths[lane] = static_cast<std::uint8_t>(row.count);
-    std::copy_n(row.places, row.count, sources + slot);
-    for (int k = 0; k < row.count; ++k) write_column(own, words, slot + k, own.first + lane + row.offsets[k]);
-    slot += row.count;
+  for (int lane = 0; lane < own.lanes; ++lane) lengths[lane] = static_cast<std::uint8_t>(rows.length(lane));
+  std::copy_n(rows.places, own.slots, sources);
+  for (int slot = 0; slot < own.slots; ++slot) write_column(own, words, slot, rows.columns[slot]);
+}
+
+}  // namespace
+
+KOKKOS_FUNCTION Survey survey_slice(const SimdLanes&, const SelectedRows& source, Span span,
+                                    int operand_rows) {
+  KeptRows rows[1];
+  read_kept_rows(source, span, rows);
+  return survey(rows[0], span, operand_rows);
+}
+
+KOKKOS_FUNCTION void write_slice(const SimdLanes&, const SelectedRows& source, const Slice& slice,
+                                 Word* words, std::uint8_t* sources) {
+  KeptRows rows[1];
+  read_kept_rows(source, {slice.first, slice.lanes}, rows);
+  write(rows[0], slice, words, sources);
+}
+
+std::array<Survey, 2> survey_triangles(const SelectedRows& lower, Span span, int operand_rows) {
+  KeptRows rows[2];
+  read_kept_rows(lower, span, rows);
+  return {survey(rows[0], span, operand_rows), survey(rows[1], span, operand_rows)};
+}
+
+void write_triangles(const SelectedRows& lower, const std::array<SliceTarget, 2>& targets) {
+  KeptRows rows[2];
+  read_kept_rows(lower, {targets[0].slice.first, targets[0].slice.lanes}, rows);
+  for (int part = 0; part < 2; ++part) {
+    const auto& [slice, words, sources] = targets[part];
+    if (slice.slots > 0) write(rows[part], slice, words, sources);
   }
 }
 

@@ -5,6 +5,8 @@
 
 #include <ksparse/storage/slice_form.hpp>
 
+#include <array>
+
 #ifdef KOKKOS_ENABLE_CUDA
 #include <ksparse/storage/slice_passes_cuda.hpp>
 #endif
@@ -22,5 +24,16 @@ KOKKOS_FUNCTION Survey survey_slice(const SimdLanes&, const SelectedRows& source
 KOKKOS_FUNCTION void write_slice(const SimdLanes&, const SelectedRows& source, const Slice& slice,
                                  Word* words, std::uint8_t* sources);
 #endif
+
+/// A slice, and where its own words and sources start.
+struct SliceTarget {
+  Slice slice;
+  Word* words;
+  std::uint8_t* sources;
+};
+
+/// A CPU's passes over both triangles, given the selection of the lower one. They read each row once.
+std::array<Survey, 2> survey_triangles(const SelectedRows& lower, Span span, int operand_rows);
+void write_triangles(const SelectedRows& lower, const std::array<SliceTarget, 2>& targets);
 
 }  // namespace ksparse::detail

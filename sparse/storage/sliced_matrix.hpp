@@ -68,22 +68,32 @@ struct SlicedMatrix {
         values(uninitialised<Array<Stored, Device>>("KokkosSparse::sliced::values", built.slots())) {}
 
   template <class Value>
+  CopyValues<Stored, Value> copier(const Slicing<Device>& slicing, Indices row_offsets, const Value* given,
+                                   const std::int64_t* order = nullptr) const {
+    return {pattern.tables(),
+            pattern.sources.data(),
+            pattern.segment_sources.data(),
+            slicing.slices,
+            static_cast<std::int64_t>(pattern.sources.size()),
+            data_or_null(slicing.rows),
+            data_or_null(slicing.row_order),
+            row_offsets,
+            given,
+            order,
+            values.data()};
+  }
+
+  template <class Value>
+  Work copy_work() const {
+    return {static_cast<double>(values.size() * (sizeof(Stored) + sizeof(Value) + 1)), 0};
+  }
+
+  template <class Value>
   void copy_values(const SpaceOf<Device>& space, const Slicing<Device>& slicing, Indices row_offsets,
                    const Value* given, const std::int64_t* order = nullptr) const {
     if (empty()) return;
-    const CopyValues<Stored, Value> copy{pattern.tables(),
-                                         pattern.sources.data(),
-                                         pattern.segment_sources.data(),
-                                         slicing.slices,
-                                         static_cast<std::int64_t>(pattern.sources.size()),
-                                         data_or_null(slicing.rows),
-                                         data_or_null(slicing.row_order),
-                                         row_offsets,
-                                         given,
-                                         order,
-                                         values.data()};
     launch_on_lanes("KokkosSparse::sliced::copy_values", space, slicing.slices + pattern.segments.size(),
-                    copy, {static_cast<double>(values.size() * (sizeof(Stored) + sizeof(Value) + 1)), 0});
+                    copier(slicing, row_offsets, given, order), copy_work<Value>());
   }
 
   bool empty() const { return values.size() == 0; }

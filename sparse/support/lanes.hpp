@@ -77,7 +77,13 @@ struct SimdLanes {
 
   /// Asks for the lanes' elements of an array, or of a null one, that is about to be read.
   template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION void expect(const T*, std::int64_t) const {}
+  KOKKOS_FORCEINLINE_FUNCTION void expect([[maybe_unused]] const T* values,
+                                          [[maybe_unused]] std::int64_t first) const {
+#ifndef __CUDA_ARCH__
+    for (std::size_t k = 0; values != nullptr && k <= lane_count; k += 64 / sizeof(T))
+      __builtin_prefetch(values + first + k);
+#endif
+  }
 
   /// A kernel of a Sequence calls this before it touches anything that earlier kernels read or write.
   KOKKOS_FORCEINLINE_FUNCTION void await_earlier_kernels() const {}

@@ -27,12 +27,18 @@ class Share {
     return is_gpu<Device> ? lesser(count_, gpu_workers) : divide_up(count_, run_);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t begin(std::int64_t worker) const {
+    return is_gpu<Device> ? worker : worker * run_;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t end(std::int64_t worker) const {
+    return is_gpu<Device> ? count_ : lesser(count_, (worker + 1) * run_);
+  }
+
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void each(std::int64_t worker, Visit visit) const {
-    const std::int64_t begin = is_gpu<Device> ? worker : worker * run_;
-    const std::int64_t end = is_gpu<Device> ? count_ : lesser(count_, begin + run_);
+    const std::int64_t last = end(worker);
     KSPARSE_UNROLL_BY_8
-    for (std::int64_t k = begin; k < end; k += is_gpu<Device> ? gpu_workers : 1) visit(k);
+    for (std::int64_t k = begin(worker); k < last; k += is_gpu<Device> ? gpu_workers : 1) visit(k);
   }
 
  private:

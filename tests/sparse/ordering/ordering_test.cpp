@@ -67,6 +67,23 @@ TEST_CASE("No coupled rows run at once on random shapes") {
   }
 }
 
+TEST_CASE("A large scattered graph with cliques takes hardly more colours than its largest has rows") {
+  Random random(1);
+  constexpr int size = 100000;
+  Sparse a{size, std::vector<std::vector<Entry>>(size)};
+  for (int row = 0; row < size; ++row)
+    a.rows[row] = {{row, 9}, {draw(random, 0, size - 1), 1}, {draw(random, 0, size - 1), 1}};
+  const int largest = GENERATE(130, 300);  // of short rows, or of long ones
+  for (const auto& [members, spacing] : {std::pair(largest, 331), {64, 1024}}) {
+    for (int k = 0; k < members * members; ++k)
+      a.rows[k / members * spacing + 1].push_back({k % members * spacing + 1, 1});
+  }
+  const ksparse::SweepOrder order = order_of(a, SmootherKind::point);
+  check_order(a, order);
+  CHECK(order.colour_starts.size() >= largest + 1U);
+  CHECK(order.colour_starts.size() < largest + 8U);
+}
+
 TEST_CASE("A grid beyond the cache is swept in an order that it reports, with no coupled rows at once") {
   const Space space;
   const Sparse a = to_sparse(ksparse::generate_host_matrix("stencil7", 53));
