@@ -82,7 +82,7 @@ inline auto load_masked(const Real* given, std::uint32_t mask, std::ptrdiff_t r)
   using Bit = typename Register<Real>::Bit;
   constexpr std::ptrdiff_t size = register_bytes / sizeof(Real);
   Bits bits{};
-  for (int k = 0; k < size; ++k) bits[k] = static_cast<Bit>(1U << (r * size + k));
+  for (int k = 0; k < size; ++k) bits[k] = static_cast<Bit>(std::uint64_t{1} << (r * size + k));
   const Bits present = ((Bits{} + static_cast<Bit>(mask)) & bits) == bits;
   return (typename Register<Real>::Values)((Bits)load_register<Real>(given + r * size) & present);
 }

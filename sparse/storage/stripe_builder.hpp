@@ -33,13 +33,14 @@ struct PlaceEntries {
       if (column >= given.rows) continue;
       const int offset = column - row;
       if (known[next] != offset) {
-        next = static_cast<int>(partition_point(2 * width, [&](auto k) { return known[k] < offset; }));
+        next = static_cast<int>(
+            partition_point(std::int64_t{2} * width, [&](auto k) { return known[k] < offset; }));
         if (known[next] != offset) return fail();
       }
       const int stripe = next++ - width;
       if (offset == 0) continue;
-      std::uint8_t& source =
-          own[stripe < 0 ? (-stripe - 1) * lane_count : shape.side_stride + (stripe - 1) * lane_count];
+      const int slot = (stripe < 0 ? -stripe - 1 : stripe - 1) * lane_count;
+      std::uint8_t& source = own[stripe < 0 ? slot : shape.side_stride + slot];
       if (source != no_source) return fail();
       source = static_cast<std::uint8_t>(place);
       ++kept;
@@ -61,7 +62,7 @@ struct PlaceEntries {
       std::uint8_t* own = sources + slice * shape.slice_stride;
       for (int side = 0; side < 2; ++side) {
         for (int k = 0, width = shape.width; k < width; ++k) {
-          std::uint8_t* stripe = own + side * shape.side_stride + k * lane_count;
+          std::uint8_t* stripe = own + side * shape.side_stride + std::ptrdiff_t{k} * lane_count;
           lanes.each(lane_count, [&](int lane) { stripe[lane] = no_source; });
         }
       }
