@@ -32,12 +32,14 @@ endif()
 set_source_files_properties(header_types_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(../support/listener.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-add_test(NAME sparse COMMAND sparse_tests)
+# Two halves of about equal length, which run side by side.
+add_test(NAME sparse COMMAND sparse_tests "~Sweeps *")
+add_test(NAME sparse.sweeps COMMAND sparse_tests "Sweeps *")
 add_test(NAME same_bits COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:sparse_tests>
   -P ${CMAKE_CURRENT_SOURCE_DIR}/same_bits.cmake)
 # Threads that spin while they wait would starve each other on a busy machine.
 # One test runs out of memory, which AddressSanitizer would otherwise make fatal.
-set_tests_properties(sparse same_bits PROPERTIES ENVIRONMENT
+set_tests_properties(sparse sparse.sweeps same_bits PROPERTIES ENVIRONMENT
   "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive;ASAN_OPTIONS=allocator_may_return_null=1")
 
 add_subdirectory(io)
