@@ -59,15 +59,6 @@ void listed_sums(const SlicedValues<Stored>& a, const Slice& slice, const Scalar
   const Stored* values = a.values + slice.slot;
   const Column* columns = a.template columns<Column>(slice);
   const std::uint8_t* lengths = a.lengths(slice);
-  // Far columns miss the caches, and the loop over rows mispredicts too often to keep many loads in flight.
-  if constexpr (sizeof(Column) == sizeof(Word)) {
-#ifndef __CUDACC__
-#pragma GCC unroll 4
-#endif
-    for (int k = 0, slots = slice.slots; k < slots; ++k) {
-      for (int w = 0; w < Width; ++w) __builtin_prefetch(x + w * stride + columns[k]);
-    }
-  }
   for (int lane = 0, lanes = slice.lanes; lane < lanes; ++lane) {
     const int length = lengths[lane];
     prefetch_ahead(values, 192);
@@ -75,7 +66,12 @@ void listed_sums(const SlicedValues<Stored>& a, const Slice& slice, const Scalar
     Scalar even[Width] = {};
     Scalar odd[Width] = {};
     const auto add = [&](Scalar(&sum)[Width], int k) {
-      for (int w = 0; w < Width; ++w) sum[w] += convert<Scalar>(values[k]) * x[w * stride + columns[k]];
+      for (int w = 0; w < Width; ++w) {
+        // Far columns miss the caches, and rows mispredict too often to keep many loads in flight.
+        if constexpr (sizeof(Column) == sizeof(Word))
+          __builtin_prefetch(x + w * stride + columns[k + column_lead]);
+        sum[w] += convert<Scalar>(values[k]) * x[w * stride + columns[k]];
+      }
     };
     for (int k = 0; k + 1 < length; k += 2) {
       add(even, k);

@@ -137,8 +137,11 @@ void place_slices(const SpaceOf<Device>& space, const Slicing<Device>& slicing, 
       uninitialised<Array<Segment, Device>>("KokkosSparse::sliced::segments", slicing.whole.segments);
   const std::int64_t segment_slots = measure_segments(space, source, slicing, segments);
 
-  const auto words = pattern.words =
-      uninitialised<Array<Word, Device>>("KokkosSparse::sliced::words", word_count + segment_slots);
+  const auto words = pattern.words = uninitialised<Array<Word, Device>>(
+      "KokkosSparse::sliced::words", word_count + segment_slots + (is_gpu<Device> ? 0 : column_lead));
+  if constexpr (!is_gpu<Device>)
+    pattern.words =
+        Kokkos::subview(words, std::pair<std::int64_t, std::int64_t>(0, word_count + segment_slots));
   pattern.sources = uninitialised<Array<std::uint8_t, Device>>("KokkosSparse::sliced::sources", slots);
   const auto segment_sources = pattern.segment_sources =
       uninitialised<Array<std::uint16_t, Device>>("KokkosSparse::sliced::sources", segment_slots);

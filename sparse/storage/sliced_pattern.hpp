@@ -45,6 +45,8 @@ struct Segment {
 using Word = std::uint32_t;
 using NarrowColumn [[gnu::may_alias]] = std::uint16_t;
 inline constexpr int length_words = lane_count / sizeof(Word);
+/// A CPU fetches x for the word this far ahead, whatever it holds. So as many spare words follow the last.
+inline constexpr int column_lead = 128;
 inline constexpr std::uint8_t no_source = 255;
 
 /// What kernels need of a SlicedPattern.
