@@ -32,8 +32,8 @@ endif()
 set_source_files_properties(header_types_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(../support/listener.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-# Two halves of about equal length, which run side by side.
-add_test(NAME sparse COMMAND sparse_tests "~Sweeps *")
+# Two halves of about equal length, which run side by side. An exclusion alone would let the hidden cases in.
+add_test(NAME sparse COMMAND sparse_tests "~Sweeps *" "~[.]")
 add_test(NAME sparse.sweeps COMMAND sparse_tests "Sweeps *")
 add_test(NAME same_bits COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:sparse_tests>
   -P ${CMAKE_CURRENT_SOURCE_DIR}/same_bits.cmake)
