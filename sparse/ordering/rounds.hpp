@@ -127,7 +127,7 @@ Colouring<Device> colour_in_rounds(const SpaceOf<Device>& space, const Pattern& 
     if (items == 0) return;
     greedy.awaited = filled<int, Device>("KokkosSparse::colouring::awaited", space, items, Greedy::none);
     do {
-      for (int unchecked = is_gpu<Device> ? 5 : 0; unchecked > 0; --unchecked) round();
+      for (int unchecked = 5; unchecked > 0; --unchecked) round();
       copy_to_device<Device>(space, greedy.tally.data(), std::vector<Count>{0});
       round();
     } while (to_host(space, greedy.tally)[Greedy::unfinished] != 0);
@@ -135,7 +135,7 @@ Colouring<Device> colour_in_rounds(const SpaceOf<Device>& space, const Pattern& 
   const auto teams = static_cast<int>(greedy.long_rows.size());
   in_rounds(teams, [&] {
     Kokkos::parallel_for("KokkosSparse::colouring::greedy[long_rows]",
-                         Kokkos::TeamPolicy<SpaceOf<Device>>(space, teams, is_gpu<Device> ? 256 : 1), greedy);
+                         Kokkos::TeamPolicy<SpaceOf<Device>>(space, teams, 256), greedy);
   });
   in_rounds(edges.rows, [&] {
     Kokkos::parallel_for("KokkosSparse::colouring::greedy", range(space, edges.rows), greedy);
