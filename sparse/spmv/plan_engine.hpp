@@ -53,11 +53,12 @@ PlanEngine<Arrays>::PlanEngine(const Space& space, const Arrays& a, const SpmvOp
   const Inspection found = inspect("SpmvPlan", space, pattern, a.values, tally_);
   fingerprint_ = found.fingerprint;
   if (backend_ == SpmvBackend::native) {
-    if constexpr (!is_gpu<Device>) {
-      const auto bands = build_bands<Device>(space, pattern, a.values, found.longest_row);
-      if (!bands.empty()) product_ = std::make_unique<Product>(bands);
+    const auto bands = build_bands<Device>(space, pattern, a.values, found.longest_row, tally_);
+    if (bands.empty()) {
+      store_whole(space, pattern, a.values, found.longest_row);
+    } else {
+      product_ = std::make_unique<Product>(bands);
     }
-    if (!product_) store_whole(space, pattern, a.values, found.longest_row);
     if (options.prepare_transpose) prepare_transpose(space);
   } else if (pattern.entries > 0) {
     vendor_ = std::make_unique<VendorProduct<Value, Device>>(space, pattern, a.values);
@@ -96,12 +97,10 @@ void PlanEngine<Arrays>::update_values(const Space& space, const Arrays& a) {
   if (product_ && product_->bands.empty()) {
     product_->matrix.copy_values(space, product_->slicing, pattern.row_offsets, a.values);
     if (transposed_) transposed_->copy_values(space, *product_);
-  } else if constexpr (!is_gpu<Device>) {
-    if (product_ && has_symmetric_values(space, pattern, a.values)) {
-      fill_bands(space, product_->bands, pattern, a.values);
-    } else if (product_) {
-      store_whole(space, pattern, a.values, found.longest_row);
-    }
+  } else if (product_ && has_symmetric_values(space, pattern, a.values, tally_)) {
+    fill_bands(space, product_->bands, pattern, a.values, tally_);
+  } else if (product_) {
+    store_whole(space, pattern, a.values, found.longest_row);
   }
   fingerprint_ = found.fingerprint;
   space.fence();

@@ -6,7 +6,7 @@
 // x are regrouped by unknown: position = (i mod size) * nodes + i / size. Offsets are then shared again.
 
 #include <ksparse/spmv/operands.hpp>
-#include <ksparse/storage/bands.hpp>
+#include <ksparse/storage/band_kernel.hpp>
 #include <ksparse/storage/inspect.hpp>
 #include <ksparse/storage/slice_builder.hpp>
 #include <ksparse/support/labels.hpp>
@@ -92,9 +92,7 @@ struct SlicedProduct {
         label("KokkosSparse::spmv::sliced", letter_of(operands.mode)), space, traffic, [&](auto& sequence) {
           sequence.start_early();
           if (packed) pack.launch(sequence, 0);
-          if constexpr (!is_gpu<Device>) {
-            if (!bands.empty()) return launch_bands(sequence, bands, operand, update, space.concurrency());
-          }
+          if (!bands.empty()) return launch_bands(sequence, bands, operand, update);
           launch_stage(sequence, matrix, slicing, slicing.whole, Travel::forward, operand, update);
         });
   }

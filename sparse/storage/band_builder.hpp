@@ -5,30 +5,59 @@
 #include <ksparse/storage/bands.hpp>
 #include <ksparse/storage/distances.hpp>
 #include <ksparse/storage/inspect.hpp>
+#include <ksparse/support/sequence.hpp>
+#include <ksparse/support/vectors.hpp>
 
+#include <climits>
 #include <optional>
 
 namespace ksparse::detail {
 
+/// Adds a hash for each entry below the diagonal, and subtracts that of its mirror image for each above it.
+template <class Value>
+struct WeighTriangles {
+  static constexpr int resident_warps = 32;
+  static constexpr int slices_in_item = 4;  // which share one atomic addition
+
+  Pattern a;
+  const Value* values;
+  Count* balance;
+
+  KOKKOS_FORCEINLINE_FUNCTION Count weigh_row(std::int64_t row) const {
+    Count sum = 0;
+    KSPARSE_UNROLL_BY_8
+    for (std::int64_t k = a.begin(row), end = a.end(row); k < end; ++k) {
+      const std::int64_t column = a.columns[k];
+      const Count place = lesser(row, column) << 32 | greater(row, column);
+      Count hash = scramble(bits_of(real_part(values[k])), place);
+      if (is_complex<Value>) hash += scramble(bits_of(imaginary_part(values[k])), ~place);
+      sum += column == row ? 0 : column < row ? hash : -hash;
+    }
+    return sum;
+  }
+
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
+    PerLane<Lanes, Count> sums{};
+    for (int slice = 0; slice < slices_in_item; ++slice) {
+      const std::int64_t first = (item * slices_in_item + slice) * lane_count;
+      lanes.in_turn(static_cast<int>(lesser<std::int64_t>(lane_count, a.rows - first)),
+                    [&](int lane) { sums[lane] += weigh_row(first + lane); });
+    }
+    const Count total = lanes.sum(sums);
+    if (lanes.leads()) add_to(*balance, total);
+  }
+};
+
 /// Whether each entry has its mirror image, to the bit. A 64-bit hash decides.
-template <class Space, class Value>
-bool has_symmetric_values(const Space& space, const Pattern& a, const Value* values) {
-  Count balance = 0;
-  Kokkos::parallel_reduce(
-      "KokkosSparse::bands::check_symmetry", range(space, a.rows),
-      [&](std::int64_t row, Count& total) {
-        Count sum = 0;
-        for (std::int64_t k = a.begin(row), end = a.end(row); k < end; ++k) {
-          const std::int64_t column = a.columns[k];
-          const Count place = lesser(row, column) << 32 | greater(row, column);
-          Count hash = scramble(bits_of(real_part(values[k])), place);
-          if (is_complex<Value>) hash += scramble(bits_of(imaginary_part(values[k])), ~place);
-          sum += column == row ? 0 : column < row ? hash : -hash;
-        }
-        total += sum;
-      },
-      balance);
-  return balance == 0;
+template <class Device, class Value>
+bool has_symmetric_values(const SpaceOf<Device>& space, const Pattern& a, const Value* values,
+                          const Array<Count, Device>& tally) {
+  using Weigh = WeighTriangles<Value>;
+  copy_to_device<Device>(space, tally.data(), std::vector<Count>{0});
+  launch_on_lanes("KokkosSparse::bands::check_symmetry", space,
+                  divide_up(a.rows, Weigh::slices_in_item * lane_count), Weigh{a, values, tally.data()});
+  return to_host(space, tally)[0] == 0;
 }
 
 /// The bands at these distances, if one triangle of them is clearly less than the matrix.
@@ -44,66 +73,92 @@ inline std::vector<Band> choose_bands(const Pattern& a, const std::vector<int>& 
   return bands;
 }
 
-/// Writes one slice's masks and values, and returns its entries below the diagonal. It fails on a duplicate,
-/// and on an entry outside the bands.
+/// Copies the upper triangle of a symmetric matrix. A duplicate, or an entry off the bands, is a misfit.
 template <class Value>
-std::optional<int> fill_band_slice(const BandValues<Value> kept, const Pattern a, const Value* values,
-                                   std::int64_t slice) {
-  const Band* bands = kept.bands;
-  const auto first = static_cast<int>(slice * lane_count);
-  const int lanes = lesser(+lane_count, a.rows - first);
-  for (int b = kept.count / 2; b < kept.count; ++b)
-    std::fill_n(kept.values + bands[b].start + first, lanes, Value());
-  Word masks[most_diagonals] = {};
-  int below = 0;
-  for (int lane = 0, row = first; lane < lanes; ++lane, ++row) {
-    int b = 0;
-    for (std::int64_t k = a.begin(row), end = a.end(row); k < end; ++k, ++b) {
-      const int offset = a.column(k) - row;
-      const auto is_found = [&] { return b < kept.count && bands[b].offset == offset; };
-      if (!is_found())
-        b = static_cast<int>(partition_point(kept.count, [&](auto c) { return bands[c].offset < offset; }));
-      if (!is_found() || (masks[b] >> lane & 1U) != 0) return std::nullopt;
-      masks[b] |= 1U << lane;
-      if (offset >= 0) kept.values[bands[b].start + row] = values[k];
-      below += offset < 0 ? 1 : 0;
-    }
-  }
-  std::copy_n(masks, kept.count, kept.masks + slice * kept.count);
-  return below;
-}
+struct FillBands {
+  enum { misfit, above };
+  static constexpr int resident_warps = 32;
+  static constexpr int slices_in_item = 4;  // which share one atomic addition
+  static constexpr int most_kept = most_diagonals / 2 + 1;
+  static_assert(most_kept <= 64, "a row notes its bands in one word");
 
-/// The same for a whole symmetric matrix.
+  Pattern a;
+  const Value* values;
+  Value* stored;
+  std::int64_t stride;
+  Count* tally;
+  int kept;
+  int offsets[most_kept + 1];  // rising from 0, with a guard at the end
+
+  /// Returns the row's entries above the diagonal.
+  KOKKOS_FORCEINLINE_FUNCTION int fill_row(int row) const {
+    const Pattern given = a;  // in registers, whatever the stores may alias
+    Count seen = 0;
+    int count = 0;
+    int b = 0;
+    for (std::int64_t k = given.begin(row), end = given.end(row); k < end; ++k) {
+      const int offset = given.column(k) - row;
+      if (offset < 0) continue;
+      if (offsets[b] != offset)
+        b = static_cast<int>(partition_point(kept, [&](auto c) { return offsets[c] < offset; }));
+      if (offsets[b] != offset || (seen >> b & 1U) != 0) {
+        keep_greatest(tally[misfit], 1);
+        return 0;
+      }
+      seen |= Count{1} << b;
+      stored[b++ * stride + row] = as_entry<Value>(read_only(values + k));
+      count += offset > 0 ? 1 : 0;
+    }
+    for (; seen != ~Count{0} && (b = lowest_clear_bit(seen)) < kept; seen |= seen + 1)
+      stored[b * stride + row] = padding<Value>();
+    return count;
+  }
+
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
+    PerLane<Lanes, int> counts{};
+    for (int slice = 0; slice < slices_in_item; ++slice) {
+      const std::int64_t first = (item * slices_in_item + slice) * lane_count;
+      lanes.in_turn(static_cast<int>(lesser<std::int64_t>(lane_count, a.rows - first)),
+                    [&](int lane) { counts[lane] += fill_row(static_cast<int>(first) + lane); });
+    }
+    const int total = lanes.sum(counts);
+    if (lanes.leads()) add_to(tally[above], total);
+  }
+};
+
+/// Returns the entries above the diagonal, or nothing after a misfit.
 template <class Value, class Device>
 std::optional<std::int64_t> fill_bands(const SpaceOf<Device>& space, const BandMatrix<Value, Device>& matrix,
-                                       const Pattern& a, const Value* values) {
-  Count failed = 0;
-  std::int64_t below = 0;
-  Kokkos::parallel_reduce(
-      "KokkosSparse::bands::fill", range(space, matrix.slices()),
-      [&](std::int64_t slice, std::int64_t& total) {
-        const auto own = fill_band_slice(matrix.for_kernels(), a, values, slice);
-        if (!own) keep_greatest(failed, 1);
-        total += own.value_or(0);
-      },
-      below);
-  return failed == 0 ? std::optional(below) : std::nullopt;
+                                       const Pattern& a, const Value* values,
+                                       const Array<Count, Device>& tally) {
+  using Fill = FillBands<Value>;
+  Fill fill{a, values, matrix.values.data(), work_stride(a.rows), tally.data(), 0, {}};
+  for (const Band& band : matrix.bands) {
+    if (band.offset >= 0) fill.offsets[fill.kept++] = band.offset;
+  }
+  fill.offsets[fill.kept] = INT_MAX;
+  copy_to_device<Device>(space, tally.data(), std::vector<Count>{0, 0});
+  launch_on_lanes("KokkosSparse::bands::fill", space, divide_up(a.rows, Fill::slices_in_item * lane_count),
+                  fill);
+  const auto found = to_host(space, tally);
+  if (found[Fill::misfit] != 0) return std::nullopt;
+  return static_cast<std::int64_t>(found[Fill::above]);
 }
 
 /// Empty if the matrix does not suit.
 template <class Device, class Value>
 BandMatrix<Value, Device> build_bands(const SpaceOf<Device>& space, const Pattern& a, const Value* values,
-                                      std::int64_t longest_row) {
+                                      std::int64_t longest_row, const Array<Count, Device>& tally) {
   BandMatrix<Value, Device> matrix{
-      choose_bands(a, sample_distances<Device>(space, a, longest_row)), a.rows, {}, {}, {}};
-  if (matrix.empty() || !has_symmetric_values(space, a, values)) return {};
+      choose_bands(a, sample_distances<Device>(space, a, longest_row)), a.rows, {}, {}};
+  if (matrix.empty() || !has_symmetric_values(space, a, values, tally)) return {};
   const auto count = static_cast<std::int64_t>(matrix.bands.size());
-  matrix.masks = uninitialised<Array<Word, Device>>("KokkosSparse::bands::masks", matrix.slices() * count);
   matrix.values =
       uninitialised<Array<Value, Device>>("KokkosSparse::bands::values", matrix.bands.back().start + a.rows);
-  const auto below = fill_bands(space, matrix, a, values);
-  if (!below) return {};
-  matrix.summary = {a.entries, 0, 0, 0, (count / 2 + 1) * a.rows - (a.entries - *below), *below};
+  const auto mirrored = fill_bands(space, matrix, a, values, tally);
+  if (!mirrored) return {};
+  matrix.summary = {a.entries, 0, 0, 0, (count / 2 + 1) * a.rows - (a.entries - *mirrored), *mirrored};
   return matrix;
 }
 

@@ -1,6 +1,4 @@
-// Padding is multiplied too, which spares the masks. Should it meet an Inf or a NaN, the row is redone.
-
-#include <ksparse/storage/bands.hpp>
+#include <ksparse/storage/band_kernel.hpp>
 #include <ksparse/storage/simd.hpp>
 
 #ifndef __CUDA_ARCH__
@@ -138,10 +136,11 @@ struct BandRun {
   }
 
   Scalar sum_without_padding(int row, int w) const {
-    const Word* masks = a.masks + std::int64_t{row / lane_count} * a.count;
     Scalar sum{};
     for (int b = 0; b < a.count; ++b) {
-      if ((masks[b] >> row % lane_count & 1U) != 0) sum += term(a.bands[b], row, w);
+      const Band band = a.bands[b];
+      if (-row <= band.offset && band.offset < a.rows - row && !is_padding(a.values[band.start + row]))
+        sum += term(band, row, w);
     }
     return sum;
   }

@@ -21,6 +21,19 @@ __device__ __forceinline__ T load_once(const T* address) {
   }
 }
 
+/// Keeps a pointer in registers. The compiler would rather work it out again for each load.
+template <class T>
+__device__ __forceinline__ T* pinned(T* pointer) {
+  asm volatile("" : "+l"(pointer));
+  __builtin_assume(__isGlobal(pointer));
+  return pointer;
+}
+
+__device__ __forceinline__ unsigned pinned(unsigned value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
 /// The sum of a lane's segments. A row with many of them gets the help of the whole warp.
 template <class Scalar>
 __device__ Scalar long_row_sum(const WarpLanes& lanes, int begin, int end, const Scalar* segment_sums,

@@ -8,19 +8,6 @@
 
 namespace ksparse::detail {
 
-/// Keeps a pointer in registers. The compiler would rather work it out again for each load.
-template <class T>
-__device__ __forceinline__ T* pinned(T* pointer) {
-  asm volatile("" : "+l"(pointer));
-  __builtin_assume(__isGlobal(pointer));
-  return pointer;
-}
-
-__device__ __forceinline__ unsigned pinned(unsigned value) {
-  asm volatile("" : "+r"(value));
-  return value;
-}
-
 struct alignas(16) WarpStep {
   int offset;
   std::uint32_t mask;
@@ -182,7 +169,7 @@ class WarpStripeSums {
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
         const unsigned rest = givers >> (start + k);
-        value[k] = (rest & 1U) != 0 ? nearest[(__popc(rest) - 1) * lane_count] : -Stored();
+        value[k] = (rest & 1U) != 0 ? nearest[(__popc(rest) - 1) * lane_count] : padding<Stored>();
       }
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
@@ -199,9 +186,9 @@ class WarpStripeSums {
   const WarpStripeSteps& steps_;
   const Visit& visit_;
   int part_;
-  const Stored* values_;     // the lane's
-  Stored held_[Batch];       // the first batch, if several warps share the slice
-  Stored link_ = -Stored();  // in a chain, the entry for the row before
+  const Stored* values_;             // the lane's
+  Stored held_[Batch];               // the first batch, if several warps share the slice
+  Stored link_ = padding<Stored>();  // in a chain, the entry for the row before
 };
 
 template <int Width, int Batch, int Warps, int Resident, class Stored, class Scalar, class Update>

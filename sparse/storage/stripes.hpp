@@ -3,14 +3,11 @@
 // A smoother's storage for a matrix on few diagonals, whose rows keep their places. A slice is 32 consecutive
 // rows, and a stripe is its part of one diagonal. Every slice has the same stripes, so a kernel knows all its
 // addresses without reading anything first.
-//
-// A slot without an entry holds -0, and an entry of -0 is kept as +0. So padding needs no masks.
 
 #include <ksparse/storage/inspect.hpp>
+#include <ksparse/storage/padding.hpp>
 #include <ksparse/storage/sliced_pattern.hpp>
 #include <ksparse/support/sequence.hpp>
-
-#include <cstring>
 
 namespace ksparse::detail {
 
@@ -63,15 +60,6 @@ struct StepLists {
   std::vector<SliceSteps> slices;  // of the first slices; later ones repeat them
 };
 
-template <class Stored>
-KOKKOS_FORCEINLINE_FUNCTION bool is_padding(const Stored& value) {
-  using Bits = std::conditional_t<sizeof(RealOf<Stored>) == 8, std::uint64_t, std::uint32_t>;
-  const RealOf<Stored> real = real_part(value);
-  Bits bits = 0;
-  memcpy(&bits, &real, sizeof bits);
-  return bits == Bits{1} << (8 * sizeof bits - 1);
-}
-
 /// Copies values from CSR order, and takes their fingerprint on the way.
 template <class Stored, class Value>
 struct FillStripes {
@@ -104,9 +92,8 @@ struct FillStripes {
         lanes.across(shape.width * (is_joined ? 2 : 1), begins,
                      [given, places = sources + first, own = stored + first](int slot, std::int64_t begin) {
                        const int place = read_only(places + slot);
-                       own[slot] = place == no_source
-                                       ? -Stored()
-                                       : convert<Stored>(read_only(given + begin + place)) + Stored();
+                       own[slot] = place == no_source ? padding<Stored>()
+                                                      : as_entry<Stored>(read_only(given + begin + place));
                      });
       }
     }

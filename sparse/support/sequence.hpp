@@ -30,6 +30,7 @@ class Sequence {
   }
 
   void start_early() {}
+  int threads() const { return space_.concurrency(); }
 
   /// `share` is this kernel's part of the sequence's work.
   template <class Kernel>

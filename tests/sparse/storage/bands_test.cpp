@@ -1,4 +1,4 @@
-// A CPU's plan keeps one triangle of a symmetric matrix on few diagonals. A GPU's must give the same answers.
+// A plan keeps one triangle of a symmetric matrix on few diagonals.
 
 #include "support/properties.hpp"
 
@@ -49,7 +49,7 @@ TEMPLATE_TEST_CASE("Symmetric bands are mirrored until their values stop being s
     ksparse::SpmvPlan plan(Space(), upload<M>(a));
     check_products<TestType>(random, plan, a, modes);
     plan.update_values(Space(), upload<M>(a = symmetrised(random, a, complex)));
-    CHECK((plan.storage().mirrored > 0) == !ksparse::detail::is_gpu<Space>);
+    CHECK(plan.storage().mirrored > 0);
     check_products<TestType>(random, plan, a, modes);
     for (Entry& entry : a.rows[700]) entry.value *= complex ? Number(0, 1) : -1;
     plan.update_values(Space(), upload<M>(a));
@@ -61,7 +61,7 @@ TEMPLATE_TEST_CASE("Symmetric bands are mirrored until their values stop being s
 TEST_CASE("Nearly symmetric bands are kept whole") {
   Random random(1);
   const Sparse grid = laplacian(100, 2);
-  CHECK(is_mirrored(grid) == !ksparse::detail::is_gpu<Space>);
+  CHECK(is_mirrored(grid));
   const auto check = [&](const std::vector<std::pair<int, Entry>>& added) {
     Sparse a = grid;
     for (const auto& [row, entry] : added) a.rows[row].push_back(entry);
@@ -107,7 +107,7 @@ TEMPLATE_TEST_CASE("Vectors that share the loads of bands do not share an Inf", 
   x[1][spoilt] = std::numeric_limits<double>::infinity();
   const auto y = upload_columns<Block>(given);
   const ksparse::SpmvPlan plan(Space(), upload(a));
-  CHECK((plan.storage().mirrored > 0) == !ksparse::detail::is_gpu<Space>);
+  CHECK(plan.storage().mirrored > 0);
   plan.apply(Space(), 2, upload_columns<Block>(x), beta, y);
   x[1][spoilt] = 0;
   for (int j = 0; j < width; ++j) {

@@ -1,0 +1,92 @@
+#pragma once
+
+// The product with bands on a GPU: a thread for each row, and the bands as arguments. A mirrored value comes
+// from the L2 cache, or from the L1 cache if its owner is in the same block.
+
+#include <ksparse/storage/bands.hpp>
+#include <ksparse/storage/distances.hpp>
+#include <ksparse/storage/product.hpp>
+
+#include <climits>
+
+namespace ksparse::detail {
+
+/// `Batch` bands are in flight for each of `Width` vectors.
+template <int Width, int Batch, int Resident, class Stored, class Scalar>
+struct WarpBandKernel {
+  static constexpr int resident_warps = Resident;
+
+  const Stored* values;
+  Operand<Scalar> x;
+  ProductUpdate<Scalar> update;
+  int rows;
+  int groups;  // of Width vectors
+  int count;
+  Band bands[most_diagonals + Batch];  // those past `count` have no columns, so a batch may run over
+
+  template <int Steps, bool Careful>
+  __device__ __forceinline__ void add_bands(unsigned row, std::int64_t first_vector,
+                                            WarpLanes::Values<Scalar> (&sums)[Width]) const {
+    const int vectors =
+        Width == 1 ? 1 : static_cast<int>(lesser<std::int64_t>(Width, x.count - first_vector));
+    const Stored* own = pinned(values + row);
+    const Scalar* first = pinned(x.vector(first_vector));
+#pragma unroll
+    for (int w = 0; w < Width; ++w) sums[w].own = Scalar();
+#pragma unroll 1
+    for (int next = 0; next < count; next += Steps) {
+      Stored value[Steps];
+      Scalar loaded[Steps][Width];
+#pragma unroll
+      for (int k = 0; k < Steps; ++k) {
+        const Band band = bands[next + k];
+        const unsigned column = row + band.offset;
+        const bool present = column < static_cast<unsigned>(rows);
+        value[k] = present ? read_only(own + band.start) : Stored();
+#pragma unroll
+        for (int w = 0; w < Width; ++w)
+          loaded[k][w] = present && w < vectors ? (first + w * x.stride)[column] : Scalar();
+      }
+#pragma unroll
+      for (int k = 0; k < Steps * Width; ++k) {
+        if (!Careful || !is_padding(value[k / Width]))
+          sums[k % Width].own += convert<Scalar>(value[k / Width]) * loaded[k / Width][k % Width];
+      }
+    }
+  }
+
+  __device__ __forceinline__ void operator()(const WarpLanes& lanes, std::int64_t item) const {
+    const int first = static_cast<int>(Width == 1 ? item : item / groups) * lane_count;
+    const std::int64_t first_vector = Width == 1 ? 0 : item % groups * Width;
+    if (first + lanes.lane >= rows) return;
+    lanes.await_earlier_kernels();
+    WarpLanes::Values<Scalar> sums[Width];
+    add_bands<Batch, false>(first + lanes.lane, first_vector, sums);
+    bool has_nan = false;
+#pragma unroll
+    for (int w = 0; w < Width; ++w) has_nan = has_nan || sums[w].own != sums[w].own;
+    if (has_nan) add_bands<1, true>(first + lanes.lane, first_vector, sums);
+#pragma unroll
+    for (int w = 0; w < Width; ++w) {
+      if (w == 0 || first_vector + w < x.count)
+        update.write(lanes, first, lane_count, first_vector + w, sums[w]);
+    }
+  }
+};
+
+/// The shapes were measured on Hopper.
+template <class Stored, class Device, class Scalar>
+void launch_bands(CudaSequence& sequence, const BandMatrix<Stored, Device>& a, const Operand<Scalar>& x,
+                  const ProductUpdate<Scalar>& update) {
+  const auto launch = [&](auto width, auto batch, auto resident) {
+    const auto groups = static_cast<int>(divide_up(x.count, width));
+    WarpBandKernel<decltype(width)::value, decltype(batch)::value, decltype(resident)::value, Stored, Scalar>
+        kernel{a.values.data(), x, update, a.rows, groups, static_cast<int>(a.bands.size()), {}};
+    std::fill_n(std::copy(a.bands.begin(), a.bands.end(), kernel.bands), +batch, Band{0, INT_MAX});
+    sequence.launch(std::int64_t{a.slices()} * groups, kernel);
+  };
+  if (x.count == 1) return launch(Int<1>(), Int<4>(), Int<is_complex<Scalar> ? 24 : 48>());
+  launch(Int<vectors_at_once>(), Int<1>(), Int<is_complex<Scalar> ? 16 : 32>());
+}
+
+}  // namespace ksparse::detail
