@@ -5,6 +5,7 @@
 #include <ksparse/ordering/layout.hpp>
 #include <ksparse/storage/both_triangles.hpp>
 #include <ksparse/storage/list_kernel.hpp>
+#include <ksparse/storage/stripe_fill.hpp>
 #include <ksparse/storage/stripe_kernel.hpp>
 
 #include <optional>
@@ -81,7 +82,7 @@ struct Triangles {
   Count copy_values(const SpaceOf<Device>& space, const Slicing<Device>& slicing, const Pattern& a,
                     const Value* values, const Array<Count, Device>& tally) {
     fixed.copy_values(space, slicing, a.row_offsets, values);
-    if (!stripes.empty()) return stripes.copy_values(space, a.row_offsets, values, tally);
+    if (!stripes.empty()) return fill_stripes(space, stripes, a.row_offsets, values, tally);
     if constexpr (!is_gpu<Device>) {
       if (!lists.empty()) return lists.copy_values(space, a, values);
       if (slicing.positions == a.rows) return copy_both_triangles(space, slicing, a, values, lower, upper);

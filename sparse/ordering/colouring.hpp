@@ -6,6 +6,8 @@
 
 namespace ksparse::detail {
 
+inline constexpr int no_colour = -1;
+
 template <class Device>
 struct Colouring {
   Array<int, Device> colours;  // of each vertex

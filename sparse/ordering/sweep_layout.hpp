@@ -8,7 +8,7 @@
 #include <ksparse/ordering/given_colouring.hpp>
 #include <ksparse/ordering/layout.hpp>
 #include <ksparse/ordering/levels.hpp>
-#include <ksparse/ordering/rounds.hpp>
+#include <ksparse/ordering/shuffled.hpp>
 #include <ksparse/ordering/tiles.hpp>
 #include <ksparse/ordering/waves.hpp>
 #include <ksparse/storage/inspect.hpp>
@@ -99,7 +99,7 @@ Layout<Device> make_sweep_layout(const char* function, const SpaceOf<Device>& sp
     }
   } else if constexpr (is_gpu<Device>) {
     symmetrise();
-    colouring = colour_in_rounds<Device>(space, graph.edges);
+    colouring = colour_shuffled<Device>(space, graph.edges);
   } else {
     if (request.may_keep_rows) {
       if (const auto runs = lay_out_compact_runs<Device>(space, a, longest_row)) return *runs;

@@ -17,7 +17,7 @@ int paint(const Waves waves, const Column* columns, int vertex, Blocks blocks) {
       is_blocked |= blocks(other);
       taken |= Count{1} << lesser(static_cast<unsigned>(peek(waves.colours[other])) - base, +window);
     }
-    if (is_blocked) return Waves::none;
+    if (is_blocked) return no_colour;
     const unsigned lowest = lowest_clear_bit(taken & ~(Count{1} << window));
     if (lowest < window) return waves.colours[vertex] = static_cast<int>(base + lowest);
   }
@@ -27,10 +27,10 @@ int paint(const Waves waves, const Column* columns, int vertex, Blocks blocks) {
 template <class Blocks>
 int paint_run(const Waves waves, std::int64_t first, Blocks blocks) {
   const std::int64_t last = lesser<std::int64_t>(first + Waves::run_length, waves.edges.rows);
-  int highest = Waves::none;
+  int highest = no_colour;
   waves.edges.columns.visit([&](const auto* columns) {
     for (auto vertex = static_cast<int>(first); vertex < last; ++vertex) {
-      if (waves.colours[vertex] == Waves::none)
+      if (waves.colours[vertex] == no_colour)
         highest = greater(highest, paint(waves, columns, vertex, blocks));
     }
   });
@@ -49,14 +49,14 @@ int Waves::colour_run(std::int64_t run) const {
 }
 
 int Waves::finish_wave(int wave) const {
-  int highest = none;
+  int highest = no_colour;
   for (std::int64_t run = wave; run * run_length < edges.rows; run += count)
     highest = greater(highest, paint_run(*this, run * run_length, never));
   return highest;
 }
 
 int Waves::colour_in_turn(const int* vertices, std::int64_t size) const {
-  int highest = none;
+  int highest = no_colour;
   edges.columns.visit([&](const auto* columns) {
     for (std::int64_t k = 0; k < size; ++k)
       highest = greater(highest, paint(*this, columns, vertices[k], never));

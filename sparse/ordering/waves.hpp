@@ -9,15 +9,14 @@
 namespace ksparse::detail {
 
 struct Waves {
-  static constexpr int none = -1;
   static constexpr int run_length = 256;
   static constexpr int count = 128;
 
   Pattern edges;
   int* colours;
 
-  /// Each returns the highest colour that it has given, or `none`. Runs may go at once if they are of one
-  /// wave.
+  /// Each returns the highest colour that it has given, or `no_colour`. Runs may go at once if they are of
+  /// one wave.
   int colour_run(std::int64_t run) const;
   int finish_wave(int wave) const;
   int colour_in_turn(const int* vertices, std::int64_t size) const;
@@ -26,8 +25,7 @@ struct Waves {
 /// `edges` must have the reverse of each edge. Long rows go first, which takes fewer colours.
 template <class Device>
 Colouring<Device> colour_in_waves(const SpaceOf<Device>& space, const Pattern& edges) {
-  const auto colours =
-      filled<int, Device>("KokkosSparse::colouring::colours", space, edges.rows, Waves::none);
+  const auto colours = filled<int, Device>("KokkosSparse::colouring::colours", space, edges.rows, no_colour);
   const auto long_rows = find_long_rows<Device>(space, edges);
   const Waves waves{edges, colours.data()};
   Count used = 1;

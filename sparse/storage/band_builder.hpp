@@ -67,7 +67,7 @@ inline std::vector<Band> choose_bands(const Pattern& a, const std::vector<int>& 
   std::vector<Band> bands{{0, 0}};
   for (const int distance : distances) {
     const std::int64_t start = bands.back().start + work_stride(a.rows);
-    bands.insert(bands.begin(), {start - distance, -distance});
+    bands.push_back({start - distance, -distance});
     bands.push_back({start, distance});
   }
   return bands;

@@ -1,7 +1,7 @@
 #pragma once
 
-// The product with bands on a GPU: a thread for each row, and the bands as arguments. A mirrored value comes
-// from the L2 cache, or from the L1 cache if its owner is in the same block.
+// The product with bands on a GPU: a thread for each row, and the bands as arguments. A band follows its
+// mirror image at once, so that whichever thread comes second finds the value in the L2 cache.
 
 #include <ksparse/storage/bands.hpp>
 #include <ksparse/storage/distances.hpp>
@@ -12,9 +12,9 @@
 namespace ksparse::detail {
 
 /// `Batch` bands are in flight for each of `Width` vectors.
-template <int Width, int Batch, int Resident, class Stored, class Scalar>
+template <int Width, int Batch, class Stored, class Scalar>
 struct WarpBandKernel {
-  static constexpr int resident_warps = Resident;
+  static constexpr int resident_warps = 32;
 
   const Stored* values;
   Operand<Scalar> x;
@@ -56,9 +56,12 @@ struct WarpBandKernel {
   }
 
   __device__ __forceinline__ void operator()(const WarpLanes& lanes, std::int64_t item) const {
-    const int first = static_cast<int>(Width == 1 ? item : item / groups) * lane_count;
-    const std::int64_t first_vector = Width == 1 ? 0 : item % groups * Width;
-    if (first + lanes.lane >= rows) return;
+    // A block's warps have neighbouring rows of the same vectors, and so share x.
+    const std::int64_t block = item / warps_per_block;
+    const std::int64_t slice = Width == 1 ? item : block / groups * warps_per_block + item % warps_per_block;
+    const std::int64_t first_vector = Width == 1 ? 0 : block % groups * Width;
+    if (slice * lane_count + lanes.lane >= rows) return;
+    const int first = static_cast<int>(slice) * lane_count;
     lanes.await_earlier_kernels();
     WarpLanes::Values<Scalar> sums[Width];
     add_bands<Batch, false>(first + lanes.lane, first_vector, sums);
@@ -78,15 +81,15 @@ struct WarpBandKernel {
 template <class Stored, class Device, class Scalar>
 void launch_bands(CudaSequence& sequence, const BandMatrix<Stored, Device>& a, const Operand<Scalar>& x,
                   const ProductUpdate<Scalar>& update) {
-  const auto launch = [&](auto width, auto batch, auto resident) {
+  const auto launch = [&](auto width, auto batch) {
     const auto groups = static_cast<int>(divide_up(x.count, width));
-    WarpBandKernel<decltype(width)::value, decltype(batch)::value, decltype(resident)::value, Stored, Scalar>
-        kernel{a.values.data(), x, update, a.rows, groups, static_cast<int>(a.bands.size()), {}};
+    WarpBandKernel<decltype(width)::value, decltype(batch)::value, Stored, Scalar> kernel{
+        a.values.data(), x, update, a.rows, groups, static_cast<int>(a.bands.size()), {}};
     std::fill_n(std::copy(a.bands.begin(), a.bands.end(), kernel.bands), +batch, Band{0, INT_MAX});
-    sequence.launch(std::int64_t{a.slices()} * groups, kernel);
+    sequence.launch(divide_up(a.slices(), warps_per_block) * warps_per_block * groups, kernel);
   };
-  if (x.count == 1) return launch(Int<1>(), Int<4>(), Int<is_complex<Scalar> ? 24 : 48>());
-  launch(Int<vectors_at_once>(), Int<1>(), Int<is_complex<Scalar> ? 16 : 32>());
+  constexpr int narrower = is_complex<Scalar> ? 3 : 1;
+  x.count == 1 ? launch(Int<1>(), Int<9 / narrower>()) : launch(Int<4>(), Int<3 / narrower>());
 }
 
 }  // namespace ksparse::detail

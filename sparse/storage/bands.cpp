@@ -16,12 +16,11 @@ struct Group {
   int reach() const { return std::abs(bands[count - 1].offset); }
 };
 
-/// From the diagonal outwards, so that each group has bands from memory and bands from a cache.
+/// Each group has bands from memory and bands from a cache.
 Group take_group(const Band* bands, int count, int done) {
   const auto size = static_cast<int>(divide_up(count, divide_up(count, largest_group)));
   Group group{{}, lesser(size, count - done), done == 0};
-  for (int b = 0, k = done; b < group.count; ++b, ++k)
-    group.bands[b] = bands[count / 2 + (k % 2 == 0 ? k : -k - 1) / 2];
+  std::copy_n(bands + done, group.count, group.bands);
   return group;
 }
 

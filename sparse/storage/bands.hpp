@@ -18,7 +18,7 @@ struct Band {
 /// What kernels need of a BandMatrix.
 template <class Stored>
 struct BandValues {
-  const Band* bands;  // by rising offset; a band and its mirror image share their slots
+  const Band* bands;  // the diagonal, then each mirror image and the band whose slots it shares, outwards
   int count;
   int rows;
   Stored* values;

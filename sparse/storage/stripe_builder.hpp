@@ -4,6 +4,7 @@
 
 #include <ksparse/storage/distances.hpp>
 #include <ksparse/storage/stripes.hpp>
+#include <ksparse/support/sequence.hpp>
 
 #include <climits>
 #include <optional>
@@ -108,7 +109,8 @@ std::optional<StripePattern<Device>> build_stripe_pattern(const SpaceOf<Device>&
   const auto found = to_host(space, tally);
   if (found[PlaceEntries::misfit] != 0) return std::nullopt;
   const auto entries = static_cast<std::int64_t>(found[PlaceEntries::placed]);
-  return StripePattern<Device>{shape, distances, sources, {entries, 0, 0, 0, shape.slots() - entries}};
+  return StripePattern<Device>{
+      shape, distances, sources, {entries, 0, 0, 0, shape.slots() - entries}, static_cast<int>(longest_row)};
 }
 
 extern template std::optional<StripePattern<DefaultDevice>> build_stripe_pattern<DefaultDevice>(

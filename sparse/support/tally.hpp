@@ -71,6 +71,15 @@ KOKKOS_FORCEINLINE_FUNCTION void add_to(Count& total, Count value) {
 #endif
 }
 
+/// Gives each caller the next number.
+KOKKOS_FORCEINLINE_FUNCTION Count draw(Count& counter) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(&counter, Count{1});
+#else
+  return Kokkos::atomic_fetch_add(&counter, Count{1});
+#endif
+}
+
 KOKKOS_FORCEINLINE_FUNCTION int lowest_clear_bit(Count bits) {
 #ifdef __CUDA_ARCH__
   return __ffsll(static_cast<long long>(~bits)) - 1;

@@ -235,12 +235,12 @@ void check_random_smoother(int seed) {
 }
 
 /// Diagonals that suit stripes, with holes, on any number of rows, sorted or not, with or without ghosts.
-inline Sparse random_diagonals(Random& random, int ghosts) {
-  const int size = draw(random, 1024, 2600);
+inline Sparse random_diagonals(Random& random, int ghosts, int more = 0) {
+  const int size = draw(random, 1024, 2600) + 120 * more;
   Sparse a{size + ghosts, std::vector<std::vector<Entry>>(size)};
   std::vector<int> distances = std::vector<std::vector<int>>{
       {1}, {1}, {32}, {1, 2, 3}, {2, 31}}[draw(random, 0, ksparse::detail::is_gpu<Space> ? 4 : 2)];
-  for (int far = draw(random, 0, 6); far > 0; --far)
+  for (int far = draw(random, 0, 6) + more; far > 0; --far)
     distances.push_back(distances.back() + draw(random, 31, 64));
   for (int row = 0; row < size; ++row) {
     auto& entries = a.rows[row] = {{row, 1}};

@@ -1,3 +1,5 @@
+#include <ksparse/ordering/shuffled.hpp>
+
 #include <algorithm>
 #include <numeric>
 
@@ -82,6 +84,30 @@ TEST_CASE("A large scattered graph with cliques takes hardly more colours than i
   check_order(a, order);
   CHECK(order.colour_starts.size() >= largest + 1U);
   CHECK(order.colour_starts.size() < largest + 8U);
+}
+
+TEST_CASE("The colouring in one launch gives the colours of a loop over its turns") {
+  namespace detail = ksparse::detail;
+  const Sparse a = GENERATE(laplacian(3, 2), laplacian(64, 2), dense(std::vector(200, Vector(200, 1))),
+                            to_sparse(ksparse::generate_host_matrix("mesh", 9000)));
+  const detail::Shuffle shuffle(a.size());
+  std::vector<int> expected(a.size(), -1);
+  for (unsigned turn = 0; turn < shuffle.size(); ++turn) {
+    const unsigned vertex = shuffle.vertex_at(turn);
+    REQUIRE(shuffle.turn_of(vertex) == turn);
+    if (vertex >= expected.size()) continue;
+    const auto& row = a.rows[vertex];
+    int colour = 0;
+    const auto has_it = [&](const Entry& entry) { return expected[entry.column] == colour; };
+    while (std::any_of(row.begin(), row.end(), has_it)) ++colour;
+    expected[vertex] = colour;
+  }
+  const auto matrix = upload(a);
+  const detail::Region region("KokkosSparse::tests::colour");
+  const auto found =
+      detail::colour_shuffled<Device>(Space(), detail::pattern_of("", detail::borrow("", matrix)));
+  CHECK(detail::to_host(Space(), found.colours) == expected);
+  CHECK(found.count == *std::max_element(expected.begin(), expected.end()) + 1);
 }
 
 TEST_CASE("A grid beyond the cache is swept in an order that it reports, with no coupled rows at once") {

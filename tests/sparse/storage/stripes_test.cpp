@@ -72,6 +72,16 @@ TEMPLATE_TEST_CASE("Fused CG on stripes takes the steps of plain CG", "", double
   }
 }
 
+TEST_CASE("Long rows are copied whole into stripes, with the fingerprint that a plan has") {
+  const int more = GENERATE(6, 16, 50);
+  CAPTURE(more);
+  Random random(more);
+  check_fused_steps<double>(random, random_diagonals(random, 0, more), 1);
+  const auto smoother =
+      check_smoother<MatrixOf<double>, double>(random, random_diagonals(random, 50, more), {});
+  CHECK(smoother.kind() == ksparse::SmootherKind::cluster);
+}
+
 TEST_CASE("A sweep on stripes copies no vector") {
   if (!is_recording()) return;
   const ksparse::GaussSeidel smoother(Space(), upload(laplacian(40, 2)));
