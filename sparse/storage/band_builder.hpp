@@ -90,25 +90,32 @@ struct FillBands {
   int kept;
   int offsets[most_kept + 1];  // rising from 0, with a guard at the end
 
-  /// Returns the row's entries above the diagonal.
+  /// Returns the row's entries above the diagonal. `Batch` of its entries are in flight.
+  template <int Batch>
   KOKKOS_FORCEINLINE_FUNCTION int fill_row(int row) const {
     const Pattern given = a;  // in registers, whatever the stores may alias
     Count seen = 0;
     int count = 0;
     int b = 0;
-    for (std::int64_t k = given.begin(row), end = given.end(row); k < end; ++k) {
-      const int offset = given.column(k) - row;
-      if (offset < 0) continue;
-      if (offsets[b] != offset)
-        b = static_cast<int>(partition_point(kept, [&](auto c) { return offsets[c] < offset; }));
-      if (offsets[b] != offset || (seen >> b & 1U) != 0) {
-        keep_greatest(tally[misfit], 1);
-        return 0;
+    bool fits = true;
+    for (std::int64_t next = given.begin(row), end = given.end(row); next < end; next += Batch) {
+      int found[Batch];
+      Value loaded[Batch];
+      for (int k = 0; k < Batch; ++k) found[k] = next + k < end ? given.column(next + k) - row : -1;
+      for (int k = 0; k < Batch; ++k) loaded[k] = found[k] >= 0 ? values[next + k] : Value();
+      KSPARSE_UNROLL
+      for (int k = 0; k < Batch; ++k) {
+        if (found[k] < 0) continue;
+        if (offsets[b] > found[k]) b = 0;
+        while (offsets[b] < found[k]) ++b;
+        fits = fits && offsets[b] == found[k] && (seen >> b & 1U) == 0;
+        if (!fits) continue;
+        seen |= Count{1} << b;
+        stored[b++ * stride + row] = as_entry<Value>(loaded[k]);
+        count += found[k] > 0 ? 1 : 0;
       }
-      seen |= Count{1} << b;
-      stored[b++ * stride + row] = as_entry<Value>(read_only(values + k));
-      count += offset > 0 ? 1 : 0;
     }
+    if (!fits) keep_greatest(tally[misfit], 1);
     for (; seen != ~Count{0} && (b = lowest_clear_bit(seen)) < kept; seen |= seen + 1)
       stored[b * stride + row] = padding<Value>();
     return count;
@@ -116,11 +123,13 @@ struct FillBands {
 
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
+    constexpr int batch = std::is_same_v<Lanes, SimdLanes> ? 1 : 8;
     PerLane<Lanes, int> counts{};
     for (int slice = 0; slice < slices_in_item; ++slice) {
       const std::int64_t first = (item * slices_in_item + slice) * lane_count;
       lanes.in_turn(static_cast<int>(lesser<std::int64_t>(lane_count, a.rows - first)),
-                    [&](int lane) { counts[lane] += fill_row(static_cast<int>(first) + lane); });
+                    [&](int lane) { counts[lane] += fill_row<batch>(static_cast<int>(first) + lane); });
+      lanes.meet();
     }
     const int total = lanes.sum(counts);
     if (lanes.leads()) add_to(tally[above], total);

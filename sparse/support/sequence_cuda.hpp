@@ -36,13 +36,15 @@ template <class Kernel>
 __global__ __launch_bounds__(warps_per_block* lane_count,
                              resident_warps<Kernel> /
                                  warps_per_block) void run_on_warps(const KSPARSE_IN_PLACE Kernel kernel,
-                                                                    const std::int64_t items) {
+                                                                    const std::int64_t items,
+                                                                    const bool descends) {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
+  const unsigned block = descends ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
   // The shuffle tells the compiler that the item is the same in all lanes, which frees registers.
   const std::int64_t item =
-      std::int64_t{blockIdx.x} * warps_per_block + __shfl_sync(WarpLanes::all, threadIdx.x / lane_count, 0);
+      std::int64_t{block} * warps_per_block + __shfl_sync(WarpLanes::all, threadIdx.x / lane_count, 0);
   if (item < items) kernel(WarpLanes{static_cast<int>(threadIdx.x % lane_count)}, item);
 }
 
@@ -81,7 +83,8 @@ class CudaSequence {
     start_early.val.programmaticStreamSerializationAllowed = 1;
     configuration.attrs = &start_early;
     configuration.numAttrs = waits && begun_ ? 1 : 0;
-    check_cuda(cudaLaunchKernelEx(&configuration, run_on_warps<Kernel>, kernel, items));
+    check_cuda(cudaLaunchKernelEx(&configuration, run_on_warps<Kernel>, kernel, items, descends_));
+    descends_ = !descends_;
     begun_ = true;
   }
 
@@ -95,6 +98,7 @@ class CudaSequence {
 
   cudaStream_t stream_;
   bool begun_ = false;
+  bool descends_ = false;  // each kernel begins where the last one ended, with what the L2 cache still holds
 };
 
 }  // namespace ksparse::detail

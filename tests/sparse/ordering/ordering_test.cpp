@@ -103,7 +103,7 @@ TEST_CASE("The colouring in one launch gives the colours of a loop over its turn
     expected[vertex] = colour;
   }
   const auto matrix = upload(a);
-  const detail::Region region("KokkosSparse::tests::colour");
+  const detail::Region region("KokkosSparse::gauss_seidel::setup[ETI]");
   const auto found =
       detail::colour_shuffled<Device>(Space(), detail::pattern_of("", detail::borrow("", matrix)));
   CHECK(detail::to_host(Space(), found.colours) == expected);

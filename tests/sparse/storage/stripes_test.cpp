@@ -77,8 +77,9 @@ TEST_CASE("Long rows are copied whole into stripes, with the fingerprint that a 
   CAPTURE(more);
   Random random(more);
   check_fused_steps<double>(random, random_diagonals(random, 0, more), 1);
+  const auto options = random_free_options(random);
   const auto smoother =
-      check_smoother<MatrixOf<double>, double>(random, random_diagonals(random, 50, more), {});
+      check_smoother<MatrixOf<double>, double>(random, random_diagonals(random, 50, more), options);
   CHECK(smoother.kind() == ksparse::SmootherKind::cluster);
 }
 
