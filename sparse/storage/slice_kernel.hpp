@@ -16,6 +16,8 @@ inline constexpr int vectors_at_once = 8;
 
 template <class Stored, class Scalar>
 struct SegmentKernel {
+  using NoTurn = void;
+
   SlicedValues<Stored> a;
   Operand<Scalar> x;
   int first_segment;

@@ -23,6 +23,13 @@ template <class Kernel>
 inline constexpr int resident_warps<Kernel, std::void_t<decltype(Kernel::resident_warps)>> =
     Kernel::resident_warps;
 
+/// A sequence's kernels go up and down in turn, so each begins with what the L2 cache still holds. One that
+/// only prepares a few rows for the next is no turn.
+template <class Kernel, class = void>
+inline constexpr bool is_turn = true;
+template <class Kernel>
+inline constexpr bool is_turn<Kernel, typename Kernel::NoTurn> = false;
+
 inline constexpr int warps_per_block = 4;
 
 // A kernel's arguments may hold a table, which must not be copied to each thread.
@@ -84,7 +91,7 @@ class CudaSequence {
     configuration.attrs = &start_early;
     configuration.numAttrs = waits && begun_ ? 1 : 0;
     check_cuda(cudaLaunchKernelEx(&configuration, run_on_warps<Kernel>, kernel, items, descends_));
-    descends_ = !descends_;
+    if (is_turn<Kernel>) descends_ = !descends_;
     begun_ = true;
   }
 
@@ -98,7 +105,7 @@ class CudaSequence {
 
   cudaStream_t stream_;
   bool begun_ = false;
-  bool descends_ = false;  // each kernel begins where the last one ended, with what the L2 cache still holds
+  bool descends_ = false;
 };
 
 }  // namespace ksparse::detail
