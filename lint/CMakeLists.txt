@@ -14,16 +14,21 @@ find_package(Threads REQUIRED)
 # Only frontend/ includes Clang's AST headers.
 set(frontend_sources
   frontend/arguments.cpp frontend/calls.cpp frontend/conditions.cpp frontend/flow.cpp frontend/functions.cpp
-  frontend/launches.cpp frontend/lookup.cpp frontend/names.cpp frontend/parse.cpp frontend/paths.cpp
-  frontend/preprocessor.cpp frontend/region_fix.cpp frontend/regions.cpp frontend/sites.cpp frontend/strings.cpp
-  frontend/tokens.cpp frontend/unit.cpp frontend/views.cpp)
+  frontend/launches.cpp frontend/lookup.cpp frontend/names.cpp frontend/parameters.cpp frontend/parse.cpp
+  frontend/preprocessor.cpp frontend/prune.cpp frontend/region_fix.cpp frontend/regions.cpp frontend/sites.cpp
+  frontend/strings.cpp frontend/suggestions.cpp frontend/tokens.cpp frontend/unit.cpp frontend/views.cpp
+  frontend/wrapper_calls.cpp)
 set(plain_sources
-  driver/commands.cpp driver/flags.cpp driver/parse_all.cpp driver/run.cpp driver/toolchain.cpp fix/diff.cpp
-  fix/edits.cpp model/config.cpp model/facts.cpp model/files.cpp output/github.cpp output/json.cpp
-  output/sarif.cpp output/text.cpp rules/analysis.cpp rules/baseline.cpp rules/call_graph.cpp
-  rules/catalogue.cpp rules/check.cpp rules/coverage.cpp rules/kokkos_label_format.cpp
-  rules/kokkos_missing_label.cpp rules/kokkos_missing_region.cpp rules/kokkos_unbalanced_region.cpp
-  rules/kokkos_unlabelled_view.cpp rules/raja_missing_name.cpp rules/unused_suppression.cpp)
+  driver/cache.cpp driver/commands.cpp driver/flags.cpp driver/gather.cpp driver/git.cpp driver/init.cpp
+  driver/run.cpp driver/source_index.cpp driver/toolchain.cpp driver/work.cpp
+  fix/diff.cpp fix/edits.cpp fix/format.cpp fix/label_style.cpp
+  link/balance.cpp link/marks.cpp link/paths.cpp link/regions.cpp link/wrappers.cpp
+  model/checkout.cpp model/config.cpp model/encoding.cpp model/facts.cpp model/files.cpp
+  output/github.cpp output/json.cpp output/sarif.cpp output/text.cpp
+  rules/analysis.cpp rules/baseline.cpp rules/call_graph.cpp rules/catalogue.cpp rules/check.cpp rules/coverage.cpp
+  rules/kokkos_label_format.cpp rules/kokkos_missing_label.cpp rules/kokkos_missing_region.cpp
+  rules/kokkos_unbalanced_region.cpp rules/kokkos_unlabelled_view.cpp rules/needs.cpp rules/raja_missing_name.cpp
+  rules/unused_suppression.cpp)
 set(sources ${frontend_sources} ${plain_sources} main.cpp)
 
 add_library(label-lint-settings INTERFACE)
@@ -49,6 +54,7 @@ set_target_properties(label-lint PROPERTIES
 if(COMMAND ksparse_warnings)
   ksparse_warnings(label-lint)
 endif()
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # g++ reports a null `this` on a path that Clang's LazyOffsetPtr never takes, once it is inlined into our code.
 target_compile_options(label-lint PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 

@@ -14,11 +14,10 @@ int main(int argc, char** argv) {
                "label-lint");
   app.footer(
       "Compiler flags go after --. With -p they are added to each command.\n"
-      "Exit status: 0 clean; 1 findings; 2 a file did not parse, nothing was checked, or the call was "
-      "wrong.");
+      "Exit status: 0 clean; 1 findings; 2 a file did not parse, or the call was wrong.");
   app.set_version_flag("--version", "label-lint " LABEL_LINT_VERSION);
   app.add_option("FILE", options.files,
-                 "Files, or folders of the database's files (default: the whole database)");
+                 "Files, as git lists them, or folders (default: the whole database)");
   app.add_option("-p", options.build_folders, "A folder with compile_commands.json; several merge")
       ->type_name("BUILD_DIR")
       ->allow_extra_args(false);
@@ -40,13 +39,24 @@ int main(int argc, char** argv) {
                "Also fail on anything undecided, and on a public header not seen");
   CLI::Option* fix =
       app.add_flag("--fix", options.fix, "Insert labels and regions, then report what is left");
-  app.add_flag("--diff", options.diff, "Print what --fix would do, as a unified diff")->excludes(fix, format);
+  CLI::Option* diff = app.add_flag("--diff", options.diff, "Print what --fix would do, as a unified diff")->excludes(fix, format);
   CLI::Option* baseline =
       app.add_option("--baseline", options.baseline, "Ignore the findings in this file")->type_name("FILE");
-  app.add_option("--write-baseline", options.write_baseline,
+  CLI::Option* accept = app.add_option("--write-baseline", options.write_baseline,
                  "Record the findings in this file, and accept them")
       ->type_name("FILE")
       ->excludes(baseline);
+  app.add_option("--changed-since", options.changed_since,
+                 "Report only the findings that the changes since this git revision touch")
+      ->type_name("REVISION")
+      ->excludes(accept);
+  CLI::Option* cache = app.add_option("--cache", options.cache_folder,
+                                      "Keep what was parsed here (default: BUILD_DIR/.label-lint-cache)")
+                           ->type_name("FOLDER");
+  app.add_flag("--no-cache", options.no_cache, "Parse every file anew, and keep nothing")->excludes(cache);
+  app.add_flag("-v,--verbose", options.verbose, "List what is undecided, not seen or stale in the baseline");
+  app.add_flag("--init", options.init, "Write a commented .label-lint.yml that suits the project")
+      ->excludes(fix, diff, accept);
   app.add_flag("--list-checks", options.list_checks, "List the rules");
   app.add_option("--explain", options.explain, "Describe one rule")->type_name("RULE");
   try {

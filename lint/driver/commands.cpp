@@ -34,10 +34,6 @@ std::string nearest_database(const Options& options) {
   throw Error("found no compile_commands.json; name a build folder with -p, or give compiler flags after --");
 }
 
-bool is_cxx_source(llvm::StringRef path) {
-  return llvm::is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu"}, llvm::sys::path::extension(path));
-}
-
 std::vector<Command> commands_of(const tooling::CompilationDatabase& database) {
   std::vector<Command> commands;
   for (tooling::CompileCommand& entry : database.getAllCompileCommands()) {
@@ -49,7 +45,8 @@ std::vector<Command> commands_of(const tooling::CompilationDatabase& database) {
   return commands;
 }
 
-/// For a header: the command of the source file whose path starts most like its own.
+}  // namespace
+
 std::optional<Command> borrow_command(const std::vector<Command>& commands, const std::string& header) {
   const auto likeness = [&](const Command& command) {
     const std::string path = real_path(command.file);
@@ -63,58 +60,18 @@ std::optional<Command> borrow_command(const std::vector<Command>& commands, cons
                                 : std::optional(Command{best->directory, header, best->arguments});
 }
 
-std::vector<Command> from_databases(const Options& options, const Names& files, const Config& config) {
-  std::vector<Command> selected;
-  std::set<std::string> served;
-  for (const std::string& folder :
+std::vector<Database> load_databases(const Options& options) {
+  if (options.build_folders.empty() && options.compiler_flags) return {};
+  std::vector<Database> databases;
+  for (const std::string& given :
        options.build_folders.empty() ? Names{nearest_database(options)} : options.build_folders) {
-    const std::vector<Command> commands = commands_of(*load_database(folder));
-    for (const Command& command : commands) {
-      const std::string path = real_path(command.file);
-      const bool wanted = is_cxx_source(path) && !config.excludes(path);
-      bool chosen = files.empty() && wanted;
-      for (const std::string& file : files) {
-        if (file != path && !(wanted && is_within(path, file))) continue;
-        served.insert(file);
-        chosen = true;
-      }
-      if (chosen) selected.push_back(command);
-    }
-    for (const std::string& file : files) {
-      if (const auto borrowed = is_header(file) ? borrow_command(commands, file) : std::nullopt) {
-        served.insert(file);
-        selected.push_back(*borrowed);
-      }
-    }
+    const std::string path = real_path(given);
+    databases.push_back({llvm::sys::fs::is_directory(path) ? path : llvm::sys::path::parent_path(path).str(),
+                         commands_of(*load_database(given))});
+    for (Command& command : databases.back().commands)
+      llvm::append_range(command.arguments, options.compiler_flags.value_or(Names()));
   }
-  for (const std::string& file : files) {
-    if (served.count(file) == 0) throw Error("the compile database has no command for " + file);
-  }
-  return selected;
-}
-
-}  // namespace
-
-std::vector<Command> select_commands(const Options& options, const Config& config) {
-  Names files;
-  for (const std::string& file : options.files) {
-    if (!llvm::sys::fs::exists(file)) throw Error(file + " does not exist");
-    if (!llvm::is_contained(files, real_path(file))) files.push_back(real_path(file));
-  }
-  std::vector<Command> commands;
-  if (options.build_folders.empty() && options.compiler_flags) {
-    for (const std::string& file : files) {
-      if (llvm::sys::fs::is_directory(file))
-        throw Error(file + " is a folder; that needs a compile database (-p)");
-      commands.push_back({real_path("."), file, {}});
-    }
-  } else {
-    commands = from_databases(options, files, config);
-  }
-  if (commands.empty()) throw Error("there is no C++ file to check");
-  for (Command& command : commands)
-    llvm::append_range(command.arguments, options.compiler_flags.value_or(Names()));
-  return commands;
+  return databases;
 }
 
 }  // namespace label_lint

@@ -5,8 +5,15 @@
 
 namespace label_lint {
 
-/// The compile commands that the options select, as the build wrote them, with the flags after `--` added.
-/// Throws if there are none, or none for a file that was named.
-std::vector<Command> select_commands(const Options& options, const Config& config);
+struct Database {
+  std::string folder;
+  std::vector<Command> commands;  ///< as the build wrote them, with the flags after `--` added
+};
+
+/// The databases that the options name, or the nearest one. None if the flags after `--` take their place.
+std::vector<Database> load_databases(const Options& options);
+
+/// For a header: the command of the source file whose path starts most like its own.
+std::optional<Command> borrow_command(const std::vector<Command>& commands, const std::string& header);
 
 }  // namespace label_lint

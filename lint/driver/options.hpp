@@ -19,12 +19,17 @@ struct Options {
   std::string baseline;
   std::string write_baseline;
   std::string explain;
+  std::optional<std::string> changed_since;
+  std::string cache_folder;
   unsigned jobs = 0;
   bool list_checks = false;
   bool keep_going = false;
   bool strict = false;
   bool fix = false;
   bool diff = false;
+  bool init = false;
+  bool verbose = false;
+  bool no_cache = false;
 };
 
 /// Does what the options ask and returns the exit status. Throws `Error` if it cannot.

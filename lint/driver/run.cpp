@@ -1,12 +1,12 @@
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include <iomanip>
 #include <iostream>
 
-#include "driver/commands.hpp"
-#include "driver/options.hpp"
-#include "driver/parse_all.hpp"
+#include "driver/gather.hpp"
+#include "driver/init.hpp"
 #include "fix/edits.hpp"
 #include "model/files.hpp"
 #include "output/formats.hpp"
@@ -36,7 +36,7 @@ Config load_config(const Options& options) {
   return config;
 }
 
-/// The top of the git checkout, else the configuration's folder, else the working directory.
+/// What stored paths are relative to: the top of the git checkout, else the configuration's folder, else the working directory.
 std::string find_root(const Config& config) {
   const std::string start = config.folder.empty() ? real_path(".") : config.folder;
   const auto git = find_upwards(start, ".git");
@@ -52,12 +52,23 @@ void list_checks(const Checks& checks) {
 
 class Run {
  public:
-  Run(const Options& options, const Config& config, const Checks& checks)
+  Run(const Options& options, Config config, const Checks& checks)
       : options_(options),
-        config_(config),
+        config_(std::move(config)),
         checks_(checks),
-        baseline_(options.baseline.empty() ? Names() : read_baseline(options.baseline)),
-        commands_(select_commands(options, config)) {}
+        baseline_(options.baseline.empty() ? Baseline() : read_baseline(options.baseline)),
+        work_(plan_work(options, config_)) {}
+
+  int initialise() {
+    const std::string path = config_.checkout.root + "/.label-lint.yml";
+    if (llvm::sys::fs::exists(path)) throw Error(path + " exists; --init leaves it as it is");
+    analyse();
+    write_failures(std::cerr, report_);
+    if (!is_complete()) throw Error("the run is incomplete, so nothing was written; --keep-going uses what did parse");
+    replace_file(path, initial_configuration(facts_, config_.checkout));
+    std::cout << "label-lint: wrote " << path << '\n';
+    return exit_clean;
+  }
 
   int execute() {
     analyse();
@@ -75,7 +86,7 @@ class Run {
                                                                      : "\n");
       return exit_trouble;
     }
-    const bool has_gaps = !report_.undecided.empty() || !report_.unseen_headers.empty();
+    const bool has_gaps = !report_.undecided.empty() || !report_.unseen_headers.empty() || !report_.unbuilt_sources.empty();
     return !report_.findings.empty() || (options_.strict && has_gaps) ? exit_findings : exit_clean;
   }
 
@@ -83,15 +94,26 @@ class Run {
   void analyse() {
     report_ = Report();
     report_.root = find_root(config_);
-    facts_ = parse_all(commands_, options_, config_, report_);
+    report_.unbuilt_sources = work_.unbuilt_sources;
+    facts_ = gather_facts(work_, options_, config_, checks_, report_);
     check(facts_, config_, checks_, report_);
-    apply_baseline(baseline_, report_);
+    apply_baseline(baseline_, checks_, report_);
+    const auto is_hidden = [&](const Finding& finding) { return !report_.selection.shows(finding); };
+    if (work_.changed) report_.summary.elsewhere = llvm::count_if(report_.findings, is_hidden);
+    llvm::erase_if(report_.findings, is_hidden);
+    llvm::erase_if(report_.undecided, is_hidden);
   }
 
   bool is_complete() const {
     const bool checked_something =
         report_.summary.files_parsed + report_.summary.launches + report_.findings.size() > 0;
-    return checked_something && (report_.failures.empty() || options_.keep_going);
+    return report_.failures.empty() || (options_.keep_going && checked_something);
+  }
+
+  size_t count_errors() const {
+    size_t count = 0;
+    for (const ParseFailure& failure : report_.failures) count += failure.errors.size();
+    return count;
   }
 
   /// What is reported afterwards comes from parsing the fixed files.
@@ -100,34 +122,44 @@ class Run {
     if (plan.empty()) return;
     const size_t fixed =
         llvm::count_if(report_.findings, [](const Finding& finding) { return !finding.edits.empty(); });
+    const size_t errors = count_errors();
     apply_edits(plan, facts_);
+    const Facts before = std::move(facts_);
     analyse();
+    if (count_errors() > errors) {
+      undo_edits(plan, before);
+      write_failures(std::cerr, report_);
+      throw Error("the fixed code did not parse, so every file was put back; --diff shows the edits");
+    }
     report_.summary.fixed = fixed;
+    for (const auto& [file, edits] : plan) report_.changed_files.emplace_back(file);
   }
 
   void print() const {
+    // What fails the run is always shown.
+    const bool verbose = options_.verbose || options_.strict;
     write_failures(std::cerr, report_);
     if (options_.diff) {
       std::cout << unified_diff(plan_edits(report_.findings, facts_), facts_, report_.root);
-      write_text(std::cerr, report_, facts_);
+      write_text(std::cerr, report_, facts_, verbose);
     } else if (options_.format == "json") {
       write_json(std::cout, report_);
     } else if (options_.format == "sarif") {
       write_sarif(std::cout, report_, facts_);
     } else if (options_.format == "github") {
-      write_github(std::cout, report_);
+      write_github(std::cout, report_, verbose);
     } else {
-      write_text(std::cout, report_, facts_);
+      write_text(std::cout, report_, facts_, verbose);
     }
-    write_summary(options_.format == "text" && !options_.diff ? std::cout : std::cerr, report_);
+    write_summary(options_.format == "text" && !options_.diff ? std::cout : std::cerr, report_, verbose);
     if (!std::cout.flush()) throw Error("cannot write the report to standard output");
   }
 
   const Options& options_;
-  const Config& config_;
+  Config config_;
   const Checks& checks_;
-  const Names baseline_;
-  const std::vector<Command> commands_;
+  const Baseline baseline_;
+  const Work work_;
   Facts facts_;
   Report report_;
 };
@@ -142,14 +174,15 @@ int run(const Options& options) {
               << known.explanation << '\n';
     return exit_clean;
   }
-  const Config config = load_config(options);
+  const Config config = options.init ? Config() : load_config(options);
   const Checks checks = select_checks(options.checks, select_checks(config.checks, default_checks()));
   if (options.list_checks) {
     list_checks(checks);
     return exit_clean;
   }
   if (checks.empty()) throw Error("every rule is off, so there is nothing to check");
-  return Run(options, config, checks).execute();
+  Run job(options, config, checks);
+  return options.init ? job.initialise() : job.execute();
 }
 
 }  // namespace label_lint

@@ -23,11 +23,16 @@ std::string prefix_on_path(const std::string& name) {
 
 }  // namespace
 
-std::string find_resource_folder(const char* program) {
+std::string own_path(const char* program) {
   static int anchor = 0;
+  return llvm::sys::fs::getMainExecutable(program, &anchor);
+}
+
+std::string find_resource_folder(const char* program) {
+  const std::string prefix = prefix_of(own_path(program));
   const std::string major = std::to_string(LLVM_VERSION_MAJOR);
   for (const std::string& libraries :
-       {prefix_of(llvm::sys::fs::getMainExecutable(program, &anchor)) + "/lib",
+       {prefix + "/share/label-lint", prefix + "/lib",
         std::string(LABEL_LINT_CLANG_LIBRARY_DIR), prefix_on_path("clang-" + major) + "/lib",
         prefix_on_path("clang") + "/lib"}) {
     std::string folder = (llvm::Twine(libraries) + "/clang/" + major).str();

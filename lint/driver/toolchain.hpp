@@ -4,6 +4,9 @@
 
 namespace label_lint {
 
+/// The file of this program, which was started as `program`.
+std::string own_path(const char* program);
+
 /// The folder of Clang's built-in headers that matches the linked library. Throws if there is none.
 std::string find_resource_folder(const char* program);
 

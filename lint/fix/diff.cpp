@@ -1,4 +1,5 @@
 #include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/iterator_range.h>
 
 #include "fix/edits.hpp"
 #include "model/files.hpp"
@@ -29,6 +30,7 @@ std::vector<Change> changes_of(llvm::StringRef text, const std::vector<Edit>& ed
   for (const Edit& edit : edits) {
     const size_t line = text.take_front(edit.span.begin).count('\n');
     if (changes.empty() || changes.back().last <= line) changes.push_back({line, line + 1, {}});
+    changes.back().last = text.take_front(edit.span.end).count('\n') + 1;
     changes.back().edits.push_back(edit);
   }
   return changes;
@@ -45,11 +47,17 @@ struct Hunk {
     if (sign != '-') ++new_count;
   }
 
-  void replace(llvm::StringRef old_line, llvm::StringRef new_text) {
-    const std::vector<llvm::StringRef> new_lines = lines_of(new_text);
-    auto kept = std::find(new_lines.begin(), new_lines.end(), old_line);
-    if (kept == new_lines.end()) add('-', old_line);
-    for (auto line = new_lines.begin(); line != new_lines.end(); ++line) add(line == kept ? ' ' : '+', *line);
+  /// Lines that both texts start or end with are context.
+  void replace(llvm::StringRef old_text, llvm::StringRef new_text) {
+    const std::vector<llvm::StringRef> before = lines_of(old_text);
+    const std::vector<llvm::StringRef> after = lines_of(new_text);
+    const auto [old_first, new_first] = std::mismatch(before.begin(), before.end(), after.begin(), after.end());
+    const auto [old_last, new_last] = std::mismatch(before.rbegin(), std::make_reverse_iterator(old_first),
+                                                    after.rbegin(), std::make_reverse_iterator(new_first));
+    for (const llvm::StringRef line : llvm::make_range(before.begin(), old_first)) add(' ', line);
+    for (const llvm::StringRef line : llvm::make_range(old_first, old_last.base())) add('-', line);
+    for (const llvm::StringRef line : llvm::make_range(new_first, new_last.base())) add('+', line);
+    for (const llvm::StringRef line : llvm::make_range(old_last.base(), before.end())) add(' ', line);
   }
 };
 
@@ -66,9 +74,10 @@ std::string hunks_of(llvm::StringRef text, const std::vector<Edit>& edits) {
         hunk.add(' ', lines[line]);
         continue;
       }
-      const auto begin = static_cast<unsigned>(lines[line].data() - text.data());
-      hunk.replace(lines[line],
-                   edited(text, {begin, begin + static_cast<unsigned>(lines[line].size())}, change->edits));
+      const auto begin = static_cast<unsigned>(lines[line].begin() - text.begin());
+      line = std::min(change->last, lines.size()) - 1;
+      const Span span{begin, static_cast<unsigned>(lines[line].end() - text.begin())};
+      hunk.replace(text.slice(span.begin, span.end), edited(text, span, change->edits));
       end = change->last + context_lines;
       ++change;
       if (change != changes.end() && change->first <= end + context_lines) end = change->last;

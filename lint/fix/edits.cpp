@@ -2,7 +2,9 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/xxhash.h>
 
+#include "fix/format.hpp"
 #include "model/files.hpp"
 
 namespace label_lint {
@@ -19,6 +21,7 @@ EditPlan plan_edits(const std::vector<Finding>& findings, const Facts& facts) {
     std::vector<Edit>& edits = plan[edit.file];
     if (edits.empty() || edits.back().span.end <= edit.span.begin) edits.push_back(std::move(edit));
   }
+  for (auto& [file, edits] : plan) edits = formatted(facts.files.at(file).text, std::move(edits));
   return plan;
 }
 
@@ -35,7 +38,8 @@ std::string edited(std::string_view text, Span span, const std::vector<Edit>& ed
 void apply_edits(const EditPlan& plan, const Facts& facts) {
   for (const auto& [file, edits] : plan) {
     const std::string path(file);
-    if (read_file(path) != facts.files.at(file).text)
+    const SourceFile& parsed = facts.files.at(file);
+    if (read_file(path) != parsed.text || llvm::xxh3_64bits(parsed.text) != parsed.hash)
       throw Error(path + " changed while it was checked; nothing was fixed");
     if (!llvm::sys::fs::can_write(path)) throw Error(path + " is read-only; nothing was fixed");
   }
@@ -43,6 +47,10 @@ void apply_edits(const EditPlan& plan, const Facts& facts) {
     const std::string& text = facts.files.at(file).text;
     replace_file(std::string(file), edited(text, {0, static_cast<unsigned>(text.size())}, edits));
   }
+}
+
+void undo_edits(const EditPlan& plan, const Facts& facts) {
+  for (const auto& [file, edits] : plan) replace_file(std::string(file), facts.files.at(file).text);
 }
 
 }  // namespace label_lint

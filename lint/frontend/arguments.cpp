@@ -54,6 +54,12 @@ Role role_of_result(StringRef callee) {
   return Role::unknown;
 }
 
+/// By the usual names for one, since a template says no more.
+bool is_execution_space(QualType type) {
+  const std::string name = type.getNonReferenceType().getUnqualifiedType().getAsString();
+  return StringRef(name).ends_with_insensitive("space") || StringRef(name).ends_with("Exec");
+}
+
 Role role_at_depth(const Expr* argument, int depth);
 
 Role role_of_either(const Expr* a, const Expr* b, int depth) {
@@ -88,6 +94,7 @@ Role role_at_depth(const Expr* argument, int depth) {
                                                    : role_at_depth(start, depth);
   }
   if (const Role role = role_of_type(type_of(argument)); role != Role::unknown) return role;
+  if (is_execution_space(variable ? variable->getType() : argument->getType())) return Role::object;
 
   if (start)
     return role_of_made(isa<ParenListExpr, InitListExpr>(start) ? arguments_of(start) : Arguments{start},
@@ -110,6 +117,13 @@ Role role_at_depth(const Expr* argument, int depth) {
 }  // namespace
 
 Role role_of(const Expr* argument) { return role_at_depth(argument, 0); }
+
+bool is_text(QualType type) { return role_of_type(type) == Role::text; }
+
+bool may_be_callable(QualType type) {
+  const Role role = role_of_type(type);
+  return role == Role::functor || role == Role::unknown || type->isFunctionPointerType();
+}
 
 bool is_nested_range_name(StringRef name) {
   return llvm::is_contained({"TeamThreadRange", "ThreadVectorRange", "TeamVectorRange", "TeamThreadMDRange",

@@ -18,6 +18,10 @@ enum class Role {
 
 Role role_of(const clang::Expr* argument);
 
+/// Whether `type` is a string of any usual kind.
+bool is_text(clang::QualType type);
+bool may_be_callable(clang::QualType type);
+
 bool is_nested_range_name(llvm::StringRef name);
 
 }  // namespace label_lint

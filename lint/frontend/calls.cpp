@@ -1,5 +1,6 @@
 #include "frontend/calls.hpp"
 
+#include "frontend/arguments.hpp"
 #include "frontend/names.hpp"
 
 namespace label_lint {
@@ -55,14 +56,21 @@ Functions constructors_of(QualType type, const Arguments& arguments) {
   return viable(constructors, arguments);
 }
 
-/// The lambda or the named function that `argument` hands over.
-Functions callback_of(const Expr* argument) {
-  if (const LambdaExpr* lambda = lambda_of(argument)) return {lambda->getCallOperator()};
-  argument = bare(argument);
-  if (const auto* address = dyn_cast<UnaryOperator>(argument)) argument = bare(address->getSubExpr());
-  const auto* name = dyn_cast<DeclRefExpr>(argument);
-  const auto* function = name ? dyn_cast<FunctionDecl>(name->getDecl()) : nullptr;
-  return function ? Functions{function} : Functions();
+/// Lookup finds every operator of a name. One for a class of its own is meant only by an operand of that class.
+bool suits_operands(const FunctionDecl* candidate, const Arguments& operands) {
+  if (candidate->isCXXClassMember()) return true;
+  return llvm::any_of(llvm::zip(candidate->parameters(), operands), [](const auto& pair) {
+    const Records wanted = records_of(std::get<0>(pair)->getType());
+    const Records given = records_of(type_of(std::get<1>(pair)));
+    return wanted.empty() ? std::get<0>(pair)->getType()->isDependentType()
+                          : !given.empty() && qualified_name(wanted.front()) == qualified_name(given.front());
+  });
+}
+
+void note_resemblance(Call& edge, const FunctionDecl* callee) {
+  if (!callee->getIdentifier() || !callee->getReturnType()->isVoidType()) return;
+  edge.resembles_push = callee->getNumParams() > 0 && is_text(callee->getParamDecl(0)->getType());
+  edge.resembles_pop = callee->getNumParams() == 0 || (edge.resembles_push && callee->getNumParams() == 1);
 }
 
 }  // namespace
@@ -98,9 +106,11 @@ std::vector<Target> Calls::targets(const Functions& functions) {
   std::vector<Target> result;
   for (const FunctionDecl* function : functions) {
     if (!unit_.is_project(function)) continue;
-    // A C function without a body here is some library's. Device functions launch nothing.
+    // A C function without a body here is some library's. Device functions and error handlers launch nothing.
     const bool has_no_code = function->isTrivial() || function->isImplicit() || function->isDefaulted() ||
-                             function->isExternC() || function->getBuiltinID() != 0;
+                             function->isExternC() || function->getBuiltinID() != 0 || function->isNoReturn();
+    const bool is_dependencys = !unit_.is_own(function) && !function->getTemplateInstantiationPattern();
+    if (!function->hasBody() && is_dependencys && !function->isVirtualAsWritten()) continue;
     if (!function->hasBody() && (has_no_code || unit_.is_device_function(function))) continue;
     result.push_back(unit_.target(function));
     reached_.push_back(function);
@@ -108,7 +118,7 @@ std::vector<Target> Calls::targets(const Functions& functions) {
   return result;
 }
 
-void Calls::follow_dependent(Call& edge, const CallExpr* call) {
+void Calls::follow_dependent(Call& edge, const CallExpr* call, bool is_statement) {
   const Expr* callee = call->getCallee()->IgnoreParenImpCasts();
   const Arguments arguments = arguments_of(call);
   Functions candidates = callees_of(call);
@@ -118,10 +128,16 @@ void Calls::follow_dependent(Call& edge, const CallExpr* call) {
     const DeclarationName call_operator = unit_.ast.DeclarationNames.getCXXOperatorName(OO_Call);
     candidates = viable(members_of(records_of(type_of(callee)), call_operator), arguments);
   }
-  edge.kind = candidates.size() == 1 ? Call::Kind::direct : Call::Kind::candidates;
+  const bool is_operator = isa<CXXOperatorCallExpr>(call);
+  if (is_operator) llvm::erase_if(candidates, [&](const FunctionDecl* f) { return !suits_operands(f, arguments); });
+  edge.kind = candidates.size() == 1 && !is_operator ? Call::Kind::direct : Call::Kind::candidates;
   edge.targets = targets(candidates);
-  if (!candidates.empty() || edge.name.empty() || !call->isTypeDependent() || is_common_member(edge.name))
+  if (!candidates.empty()) {
+    edge.name = qualified_name(candidates.front());
+    if (candidates.size() == 1) note_resemblance(edge, candidates.front());
     return;
+  }
+  if (edge.name.empty() || !call->isTypeDependent() || is_common_member(edge.name)) return;
 
   // A callable object that the caller supplies is the caller's code, and a library's class is the library's.
   if (llvm::any_of(declarations_of(callee), llvm::IsaPred<VarDecl, FieldDecl>)) return;
@@ -134,58 +150,74 @@ void Calls::follow_dependent(Call& edge, const CallExpr* call) {
   edge.targets = targets(guesses);
   const bool is_librarys = isa<UnresolvedLookupExpr>(callee) &&
                            (unit_.find("Kokkos::" + edge.name) || unit_.find("std::" + edge.name));
-  if ((guesses.empty() && !is_librarys) || !edge.targets.empty()) edge.kind = Call::Kind::by_name;
+  // A name that the project does not have, called for its value, is an accessor of the caller's type.
+  if ((guesses.empty() && !is_librarys && is_statement) || !edge.targets.empty()) edge.kind = Call::Kind::by_name;
 }
 
-void Calls::add(Function& caller, const Scope& scope, const Expr* expression, const Flow::Step& step) {
+void Calls::add(Body& caller, const Scope& scope, const Expr* expression, const Flow::Event& event) {
   const auto* call = dyn_cast<CallExpr>(expression);
   const FunctionDecl* callee = resolved_callee(expression);
   const Arguments arguments = arguments_of(expression);
+  if (event.in_throw && !(callee && callee->hasBody())) return;
   Call edge;
-  edge.in_region = step.in_region;
-  edge.in_initialiser = step.in_initialiser;
+  edge.step = event.step;
+  edge.in_initialiser = event.in_initialiser;
   if (call) edge.name = callee_name(call).str();
   if (callee) {
-    edge.targets = targets(unit_.is_project(callee) ? Functions{callee} : through_library(callee));
+    const Functions callees = unit_.is_project(callee) ? Functions{callee} : through_library(callee);
+    edge.targets = targets(callees);
     edge.is_virtual = dispatches(expression);
-    if (edge.name.empty() && !edge.targets.empty()) edge.name = qualified_name(callee);
+    if (!edge.targets.empty()) {
+      edge.name = qualified_name(reached_.back());
+      note_resemblance(edge, callee);
+    }
     // The call operator of a local std::function.
     const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(expression);
     if (overloaded && overloaded->getOperator() == OO_Call && edge.targets.empty()) {
-      edge.targets = targets(callback_of(arguments.front()));
+      if (const LambdaExpr* lambda = lambda_of(arguments.front())) edge.targets = targets({lambda->getCallOperator()});
     }
   } else if (call) {
-    follow_dependent(edge, call);
-  } else if (step.made.initialiser) {
-    const Functions constructors = constructors_of(step.made.type, arguments);
+    follow_dependent(edge, call, event.is_statement);
+  } else if (event.made.initialiser) {
+    const Functions constructors = constructors_of(event.made.type, arguments);
     edge.kind = constructors.size() == 1 ? Call::Kind::direct : Call::Kind::candidates;
     edge.targets = targets(constructors);
     if (!constructors.empty()) edge.name = qualified_name(constructors.front());
   }
-  const auto locate = [&] {
-    return scope.place(unit_, call                    ? callee_location(call)
-                              : step.made.initialiser ? step.made.location
-                                                      : expression->getBeginLoc());
-  };
-  if (!edge.targets.empty() || (edge.kind == Call::Kind::by_name && !scope.in_kernel)) {
-    edge.where = locate();
-    caller.calls.insert(edge);
-  }
+  const bool is_edge = !edge.targets.empty() || (edge.kind == Call::Kind::by_name && !scope.in_kernel);
+  const bool has_callback = call && !isa<CXXOperatorCallExpr>(call) && llvm::any_of(arguments, lambda_of);
+  if (!is_edge && !has_callback) return;
 
-  // A callback is taken to run during the call. An instantiation for the lambda's own type shows exactly
-  // when.
-  if (!call || isa<CXXOperatorCallExpr>(call)) return;
-  for (const Expr* argument : arguments) {
+  const SourceLocation written = call                     ? callee_location(call)
+                                 : event.made.initialiser ? event.made.location
+                                                          : expression->getBeginLoc();
+  // A base or member that is initialised implicitly has no place of its own.
+  edge.where = scope.place(unit_, written.isValid() ? written : scope.decl->getLocation());
+  edge.passes_name = call && passes_name(call);
+  if (is_edge) caller.calls.push_back(edge);
+  if (has_callback) add_callbacks(caller, edge, call);
+}
+
+// A lambda runs during the call, unless the callee only stores it. An instantiation for the lambda's own type
+// shows exactly when. A named function is never a callback: taking its address is no call.
+void Calls::add_callbacks(Body& caller, const Call& edge, const CallExpr* call) {
+  const FunctionDecl* callee = call->getDirectCallee();
+  const Arguments arguments = arguments_of(call);
+  for (const auto [position, argument] : llvm::enumerate(arguments)) {
+    const LambdaExpr* lambda = lambda_of(argument);
     const CXXRecordDecl* type = argument->getType()->getAsCXXRecordDecl();
-    if (callee && callee->hasBody() && unit_.is_project(callee) && type && type->isLambda()) continue;
-    Call callback = edge;
-    callback.targets = targets(callback_of(argument));
-    if (callback.targets.empty()) continue;
+    const bool is_instantiated = callee && callee->hasBody() && unit_.is_project(callee) && type && type->isLambda();
+    if (!lambda || is_instantiated || !callbacks_.runs_argument(call, position)) continue;
+    Call callback;
     callback.kind = callee ? Call::Kind::direct : Call::Kind::candidates;
-    callback.where = locate();
+    callback.where = edge.where;
+    callback.name = edge.name;
+    callback.targets = targets({lambda->getCallOperator()});
     callback.receivers = edge.targets;
-    callback.is_virtual = false;
-    caller.calls.insert(std::move(callback));
+    callback.callback_position = position;
+    callback.step = edge.step;
+    callback.in_initialiser = edge.in_initialiser;
+    if (!callback.targets.empty()) caller.calls.push_back(std::move(callback));
   }
 }
 

@@ -2,20 +2,20 @@
 
 #include <clang/AST/StmtCXX.h>
 
+#include "frontend/arguments.hpp"
+#include "frontend/conditions.hpp"
 #include "frontend/names.hpp"
-#include "frontend/paths.hpp"
 #include "frontend/strings.hpp"
 
 namespace label_lint {
 using namespace clang;
 namespace {
 
-constexpr int max_loop_rounds = 3;
-
 class Tracer {
+  using Kind = Step::Kind;
+
  public:
-  Tracer(Unit& unit, Regions& regions, const Scope& scope)
-      : unit_(unit), regions_(regions), scope_(scope), conditions_(unit.ast, regions, scope.body) {}
+  Tracer(Unit& unit, Regions& regions, const Scope& scope) : unit_(unit), regions_(regions), scope_(scope) {}
 
   Flow run() {
     const auto* function = dyn_cast<FunctionDecl>(scope_.decl);
@@ -25,83 +25,51 @@ class Tracer {
     } else if (const auto* value = dyn_cast<ValueDecl>(scope_.decl)) {
       construct({value->getType(), cast<Expr>(scope_.body), value->getLocation(), value});
     }
-    leave(scope_.body->getEndLoc(), "the function ends");
-    if (function && !imbalances_.empty() && judged_ && conditions_.kept_track() &&
-        !regions_.is_half(function))
-      flow_.faults.merge(imbalances_);
+    flow_.steps.where = scope_.place(unit_, scope_.body->getEndLoc());
+    flow_.steps.parts = std::move(steps_);
     return std::move(flow_);
   }
 
  private:
-  // Regions
+  // Steps
 
-  Location place(SourceLocation location) { return scope_.place(unit_, location); }
-
-  void open(SourceLocation location, const Expr* name) {
-    flow_.regions.insert(place(location));
-    if (name) record_label(unit_, scope_, Label::Kind::region, name, place(location));
+  Step& emit(Kind kind, SourceLocation location = {}) {
+    Step& step = steps_.emplace_back();
+    step.kind = kind;
+    if (location.isValid()) step.where = scope_.place(unit_, location);
+    return step;
   }
 
-  void open_guard(const Construction& made) {
-    const Arguments arguments = made.initialiser ? arguments_of(bare(made.initialiser)) : Arguments();
-    const Records records = records_of(made.type);
-    // Another class may add to the name that it is given.
-    const bool takes_name =
-        arguments.size() == 1 && !isa<CallExpr>(bare(made.initialiser)) && !records.empty() &&
-        (!unit_.is_project(records.front()) || is_named(records.front(), unit_.config.regions.guards));
-    open(made.location, takes_name ? arguments.front() : nullptr);
-    ++guards_;
+  /// The steps that `trace` emits, as one.
+  template <class Trace>
+  Step gather(Kind kind, const Trace& trace) {
+    std::vector<Step> outer = std::exchange(steps_, {});
+    trace();
+    Step step;
+    step.kind = kind;
+    step.parts = std::exchange(steps_, std::move(outer));
+    return step;
   }
 
-  void pop(const CallExpr* call) {
-    update(paths_, [&](Path& path) {
-      if (!path.pushes.empty()) {
-        path.pushes.pop_back();
-      } else {
-        imbalances_[place(callee_location(call))] = {
-            scope_.name, "a path pops a region that it did not push", {}};
-      }
-    });
+  Step block_of(const Stmt* node) {
+    return gather(Kind::block, [&] { statement(node); });
+  }
+  Step value_of(const Expr* value) {
+    return gather(Kind::block, [&] { expression(value); });
   }
 
-  void leave(SourceLocation exit, const std::string& how) {
-    std::set<Location> open;
-    for (const Path& path : std::exchange(paths_, {})) {
-      for (const Expr* push : path.pushes) open.insert(place(callee_location(cast<CallExpr>(push))));
-    }
-    if (open.empty()) return;
-    RegionFault& fault = imbalances_[place(exit)] = {scope_.name, how + " with a region still pushed", {}};
-    for (const Location& push : open) fault.notes.push_back({push, "pushed here"});
-  }
-
-  void raise(SourceLocation location) {
-    if (thrown_) {
-      thrown_->merge(paths_);
-      paths_.clear();
-    } else {
-      leave(location, "a throw leaves the function");
-    }
-  }
-
-  void check_discarded(const Expr* whole) {
-    const Expr* value = bare(whole);
-    if (const auto* cast = dyn_cast<ExplicitCastExpr>(value); cast && cast->getType()->isVoidType()) {
-      value = bare(cast->getSubExpr());
-    }
-    const bool is_made = isa<CXXConstructExpr, CXXFunctionalCastExpr, CXXUnresolvedConstructExpr>(value);
-    if (!is_made && !(isa<CallExpr>(value) && value->isPRValue() && !value->isTypeDependent())) return;
-    if (!regions_.is_guard(value->getType())) return;
-    flow_.faults[place(value->getBeginLoc())] = {
-        scope_.name, "this region guard is a temporary and closes at once; give it a name", {}};
+  /// The same for equal conditions, and for one label.
+  unsigned number_of(const llvm::FoldingSetNodeID& id) {
+    return numbers_.try_emplace(id, numbers_.size()).first->second;
   }
 
   // Expressions
 
-  Flow::Step& step(const Expr* expression) {
-    Flow::Step& recorded = flow_.steps[expression];
-    recorded.in_region &=
-        guards_ > 0 || llvm::all_of(paths_, [](const Path& p) { return !p.pushes.empty(); });
-    recorded.in_initialiser = in_initialiser_;
+  Flow::Event& event(const Expr* expression) {
+    const auto number = static_cast<unsigned>(flow_.events.size());
+    Flow::Event& recorded = flow_.events.insert({expression, {number, in_initialiser_, in_throw_, false, {}}})
+                                .first->second;
+    emit(Kind::call).number = recorded.step;
     return recorded;
   }
 
@@ -112,9 +80,9 @@ class Tracer {
     if (const auto* cast = dyn_cast<CXXFunctionalCastExpr>(core)) core = bare(cast->getSubExpr());
     const bool lacks_type =
         isa<ParenListExpr>(core) || (isa<InitListExpr>(core) && made.type->isDependentType());
-    if (lacks_type) step(core).made = {made.type, core, made.location, made.variable};
-    if (const auto known = flow_.steps.find(core);
-        known != flow_.steps.end() && known->second.made.initialiser) {
+    if (lacks_type) event(core).made = {made.type, core, made.location, made.variable};
+    if (const auto known = flow_.events.find(core);
+        known != flow_.events.end() && known->second.made.initialiser) {
       known->second.made.variable = made.variable;
       if (!isa<CXXTemporaryObjectExpr, CXXUnresolvedConstructExpr>(core) && core == bare(made.initialiser)) {
         known->second.made.location = made.location;
@@ -122,94 +90,111 @@ class Tracer {
     }
   }
 
+  void record_name(const Expr* name, const Location& owner) {
+    if (name) record_label(unit_, scope_, Label::Kind::region, name, owner);
+  }
+
   void call(const CallExpr* made) {
-    const Mark mark = regions_.mark_of(made);
-    if (mark == Mark::push) {
-      open(callee_location(made), regions_.name_of(made));
-      update(paths_, [&](Path& path) { path.pushes.push_back(made); });
+    if (const auto mark = regions_.mark_of(made)) {
+      Step& step = emit(*mark, callee_location(made));
+      step.flag = passes_name(made);
+      if (*mark == Kind::push) record_name(Regions::name_of(made), step.where);
       return;
     }
-    if (mark == Mark::pop) {
-      pop(made);
-      return;
-    }
-    step(made);
+    event(made);
     const Functions callees = callees_of(made);
-    if (thrown_ && (callees.empty() || top_namespace(callees.front()) != "std")) {
-      thrown_->insert(paths_.begin(), paths_.end());
-    }
+    if (open_attempts_ > 0 && (callees.empty() || top_namespace(callees.front()) != "std")) emit(Kind::may_throw);
     if (callee_name(made) == "throw_runtime_exception") {
-      raise(callee_location(made));
-    } else if (!callees.empty() && llvm::all_of(callees, [](const FunctionDecl* callee) {
-                 return callee->isNoReturn() || is_named(callee, "Kokkos::abort");
-               })) {
-      paths_.clear();
+      emit(Kind::throws, callee_location(made));
+    } else if (never_returns(callees)) {
+      emit(Kind::stops);
     }
   }
 
-  void choose(const Expr* condition, const Stmt* if_true, const Stmt* if_false) {
-    expression(condition);
-    Paths otherwise = conditions_.assuming(paths_, condition, false);
-    paths_ = conditions_.assuming(paths_, condition, true);
-    branch(if_true);
-    std::swap(paths_, otherwise);
-    branch(if_false);
-    paths_.merge(otherwise);
+  void choose(const Expr* condition, Step if_true, Step if_false) {
+    Step& branch = emit(Kind::branch);
+    branch.parts.push_back(std::move(if_true));
+    branch.parts.push_back(std::move(if_false));
+    const Condition read = condition ? read_condition(condition, unit_.ast) : Condition();
+    branch.number = number_of(read.test);
+    branch.flag = !read.negated;
+    if (read.constant) branch.value = *read.constant != read.negated;
+    if (infallible_.contains(condition)) branch.value = true;
   }
 
-  void branch(const Stmt* part) {
-    const int outer_guards = guards_;
-    expression(part);
-    guards_ = outer_guards;
+  void assign(const VarDecl* variable, const Expr* value) {
+    if (!variable) return;
+    Step& step = emit(Kind::assign);
+    step.number = number_of(test_of(variable));
+    if (const auto* literal = value ? dyn_cast<CXXBoolLiteralExpr>(bare(value)) : nullptr)
+      step.value = literal->getValue();
   }
 
   void expression(const Stmt* node) {
     if (!node || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(node)) return;
     if (!isa<Expr>(node)) {
-      statement(node);
+      steps_.push_back(block_of(node));
       return;
     }
     if (const auto* lambda = dyn_cast<LambdaExpr>(node)) {
       for (const Expr* capture : lambda->capture_inits()) expression(capture);
-      step(lambda);
-      // When a lambda pushes or pops on the function's behalf, the order is anyone's guess.
-      judged_ &= regions_.only_mark(lambda->getBody()) == Mark::none;
+      event(lambda);
+      emit(Kind::lambda).key = unit_.target(lambda->getCallOperator()).exact;
       return;
     }
     if (const auto* choice = dyn_cast<ConditionalOperator>(node)) {
-      choose(choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr());
+      expression(choice->getCond());
+      Step if_true = value_of(choice->getTrueExpr());
+      choose(choice->getCond(), std::move(if_true), value_of(choice->getFalseExpr()));
       return;
     }
     const auto* binary = dyn_cast<BinaryOperator>(node);
     if (binary && binary->isLogicalOp()) {
-      const bool both = binary->getOpcode() == BO_LAnd;
-      choose(binary->getLHS(), both ? binary->getRHS() : nullptr, both ? nullptr : binary->getRHS());
+      expression(binary->getLHS());
+      Step right = value_of(binary->getRHS());
+      binary->getOpcode() == BO_LAnd ? choose(binary->getLHS(), std::move(right), {})
+                                     : choose(binary->getLHS(), {}, std::move(right));
       return;
     }
     if (const auto* omitted = dyn_cast<CXXDefaultInitExpr>(node)) expression(omitted->getExpr());
+    const bool was_in_throw = std::exchange(in_throw_, in_throw_ || isa<CXXThrowExpr>(node));
     for (const Stmt* child : node->children()) expression(child);
+    in_throw_ = was_in_throw;
 
     if (const auto* made = dyn_cast<CallExpr>(node)) {
       call(made);
     } else if (const auto* known = dyn_cast<CXXConstructExpr>(node)) {
-      step(known).made = {known->getType(), known, known->getBeginLoc()};
+      event(known).made = {known->getType(), known, known->getBeginLoc()};
     } else if (const auto* dependent = dyn_cast<CXXUnresolvedConstructExpr>(node)) {
-      step(dependent).made = {dependent->getTypeAsWritten(), dependent, dependent->getBeginLoc()};
+      event(dependent).made = {dependent->getTypeAsWritten(), dependent, dependent->getBeginLoc()};
     } else if (const auto* allocated = dyn_cast<CXXNewExpr>(node)) {
       if (const auto* list = dyn_cast_or_null<ParenListExpr>(allocated->getInitializer())) {
-        step(list).made = {allocated->getAllocatedType(), list, allocated->getBeginLoc()};
+        event(list).made = {allocated->getAllocatedType(), list, allocated->getBeginLoc()};
       }
     } else if (const auto* inherited = dyn_cast<CXXInheritedCtorInitExpr>(node)) {
-      step(inherited);
+      event(inherited);
     } else if (const auto* thrown = dyn_cast<CXXThrowExpr>(node)) {
-      raise(thrown->getThrowLoc());
+      emit(Kind::throws, thrown->getThrowLoc());
     } else if (binary && binary->isAssignmentOp()) {
-      conditions_.assign(paths_, variable_of(binary->getLHS()),
-                         binary->getOpcode() == BO_Assign ? binary->getRHS() : nullptr);
+      assign(variable_of(binary->getLHS()), binary->getOpcode() == BO_Assign ? binary->getRHS() : nullptr);
     }
   }
 
   // Statements
+
+  void discard(const Expr* whole) {
+    expression(whole);
+    const Expr* value = bare(whole);
+    if (const auto* cast = dyn_cast<ExplicitCastExpr>(value); cast && cast->getType()->isVoidType()) {
+      value = bare(cast->getSubExpr());
+    }
+    if (const auto known = flow_.events.find(value); known != flow_.events.end())
+      known->second.is_statement = true;
+    const bool is_made = isa<CXXConstructExpr, CXXFunctionalCastExpr, CXXUnresolvedConstructExpr>(value);
+    if (!is_made && !(isa<CallExpr>(value) && value->isPRValue() && !value->isTypeDependent())) return;
+    if (const auto key = regions_.guard_key(value->getType()))
+      emit(Kind::temporary, value->getBeginLoc()).key = *key;
+  }
 
   void initialise(const CXXConstructorDecl* constructor) {
     in_initialiser_ = true;
@@ -219,12 +204,20 @@ class Tracer {
       const auto* omitted = dyn_cast<CXXDefaultInitExpr>(item->getInit());
       construct(omitted ? Construction{type, omitted->getExpr(), omitted->getField()->getLocation(), field}
                         : Construction{type, item->getInit(), item->getSourceLocation(), field});
-      if (!item->isDelegatingInitializer() && held_type(type).isNull() && !type->isReferenceType() &&
-          regions_.is_guard(type)) {
-        ++guards_;
-      }
+      if (item->isDelegatingInitializer() || !held_type(type).isNull() || type->isReferenceType()) continue;
+      if (const auto key = regions_.guard_key(type)) emit(Kind::member).key = *key;
     }
     in_initialiser_ = false;
+  }
+
+  void hold(const Construction& made, Key key) {
+    const Arguments arguments = made.initialiser ? arguments_of(bare(made.initialiser)) : Arguments();
+    Step& step = emit(Kind::variable, made.location);
+    step.key = key;
+    step.flag = !arguments.empty() && role_of(arguments.front()) == Role::text;
+    // Another class may add to the name that it is given.
+    if (key == 0 && arguments.size() == 1 && !isa<CallExpr>(bare(made.initialiser)))
+      record_name(arguments.front(), step.where);
   }
 
   void declare(const DeclStmt* declarations) {
@@ -238,170 +231,131 @@ class Tracer {
       const Construction made{deduced ? type_of(start) : variable->getType(), start, variable->getLocation(),
                               variable};
       construct({variable->getType(), start, made.location, variable});
-      conditions_.assign(paths_, variable, start);
-      const bool refers = variable->getType()->isReferenceType() && start && variable_of(start);
-      if (variable->hasLocalStorage() && !refers && regions_.is_guard(made.type)) {
-        open_guard(made);
-      } else if (const Records records = records_of(made.type);
-                 !records.empty() && records.front()->hasDefinition() && unit_.is_project(records.front())) {
-        const CXXDestructorDecl* destructor = records.front()->getDestructor();
-        judged_ &= !destructor || regions_.only_mark(destructor->getBody()) != Mark::pop;
-      }
+      assign(variable, start);
+      const bool refers = variable->getType()->isReferenceType() && start &&
+                          (variable_of(start) || (!start->isTypeDependent() && bare(start)->isLValue()));
+      if (!variable->hasLocalStorage() || refers) continue;
+      if (const auto key = regions_.guard_key(made.type)) hold(made, *key);
     }
   }
 
   void loop(const Expr* condition, const Stmt* body, const Expr* increment, bool endless, bool tests_first) {
-    Paths exits;
-    Paths continued;
-    Paths* const outer_breaks = std::exchange(breaks_, &exits);
-    Paths* const outer_continues = std::exchange(continues_, &continued);
-    const auto test = [&] {
-      expression(condition);
-      // The loop changes its own condition, so only a literal says anything.
-      const bool literal = condition && isa<CXXBoolLiteralExpr, IntegerLiteral>(bare(condition));
-      if (!endless) exits.merge(literal ? conditions_.assuming(paths_, condition, false) : Paths(paths_));
-      if (literal) paths_ = conditions_.assuming(paths_, condition, true);
-    };
-    if (tests_first) test();
-    Paths entered;
-    for (int round = 0; round < max_loop_rounds; ++round) {
-      entered.insert(paths_.begin(), paths_.end());
-      statement(body);
-      paths_.merge(continued);
-      continued.clear();
-      expression(increment);
-      test();
-      if (std::includes(entered.begin(), entered.end(), paths_.begin(), paths_.end())) break;
-    }
-    paths_ = std::move(exits);
-    breaks_ = outer_breaks;
-    continues_ = outer_continues;
+    Step step;
+    step.kind = Kind::loop;
+    step.flag = tests_first;
+    // The loop changes its own condition, so only a literal says anything.
+    if (condition && isa<CXXBoolLiteralExpr, IntegerLiteral>(bare(condition)))
+      step.value = read_condition(condition, unit_.ast).constant;
+    if (endless) step.value = true;
+    step.parts.push_back(value_of(condition));
+    step.parts.push_back(block_of(body));
+    step.parts.push_back(value_of(increment));
+    steps_.push_back(std::move(step));
   }
 
   void select(const SwitchStmt* choice) {
     expression(choice->getCond());
-    bool exhaustive = choice->isAllEnumCasesCovered();
+    Step step = gather(Kind::selection, [&] { steps_.push_back(block_of(choice->getBody())); });
+    step.flag = choice->isAllEnumCasesCovered();
     for (const SwitchCase* label = choice->getSwitchCaseList(); label; label = label->getNextSwitchCase()) {
-      exhaustive |= isa<DefaultStmt>(label);
+      step.flag |= isa<DefaultStmt>(label);
     }
-    const Paths entering = std::exchange(paths_, {});
-    Paths exits = exhaustive ? Paths() : entering;
-    Paths* const outer_breaks = std::exchange(breaks_, &exits);
-    const Paths* const outer_cases = std::exchange(cases_, &entering);
-    statement(choice->getBody());
-    paths_.merge(exits);
-    breaks_ = outer_breaks;
-    cases_ = outer_cases;
+    steps_.push_back(std::move(step));
   }
 
   void attempt(const CXXTryStmt* block) {
-    Paths thrown;
-    Paths* const outer = std::exchange(thrown_, &thrown);
-    statement(block->getTryBlock());
-    thrown_ = outer;
-    Paths after = std::move(paths_);
-    for (unsigned i = 0; i < block->getNumHandlers(); ++i) {
-      paths_ = thrown;
-      statement(block->getHandler(i)->getHandlerBlock());
-      after.merge(paths_);
-    }
-    paths_ = std::move(after);
+    steps_.push_back(gather(Kind::attempt, [&] {
+      ++open_attempts_;
+      steps_.push_back(block_of(block->getTryBlock()));
+      --open_attempts_;
+      for (unsigned i = 0; i < block->getNumHandlers(); ++i)
+        steps_.push_back(block_of(block->getHandler(i)->getHandlerBlock()));
+    }));
   }
 
   void decide(const IfStmt* choice) {
-    if (choice->getInit()) statement_in_scope(choice->getInit());
-    if (choice->getConditionVariableDeclStmt()) declare(choice->getConditionVariableDeclStmt());
+    statement(choice->getInit());
+    statement(choice->getConditionVariableDeclStmt());
     const Expr* condition = choice->getCond();
     if (choice->isConstexpr() && condition && !condition->isValueDependent() &&
         !condition->containsErrors() && scope_.instantiated) {
       statement(choice->getNondiscardedCase(unit_.ast).value_or(nullptr));
       return;
     }
-    for (const Stmt* part : {choice->getThen(), choice->getElse()}) {
-      if (const auto* value = dyn_cast_or_null<Expr>(part)) check_discarded(value);
-    }
-    choose(condition, choice->getThen(), choice->getElse());
+    if (const IfStmt* last = end_of_exhaustive_chain(choice, unit_.ast)) infallible_.insert(last->getCond());
+    expression(condition);
+    Step if_true = block_of(choice->getThen());
+    choose(condition, std::move(if_true), block_of(choice->getElse()));
   }
 
-  void jump(Paths* target) {
-    if (target) target->merge(paths_);
-    paths_.clear();
+  unsigned number_of(const LabelDecl* label) {
+    llvm::FoldingSetNodeID id;
+    id.AddPointer(label);
+    return number_of(id);
   }
 
-  /// Guards that `node` declares end with it.
   void statement(const Stmt* node) {
-    const int outer_guards = guards_;
-    statement_in_scope(node);
-    guards_ = outer_guards;
-  }
-
-  void statement_in_scope(const Stmt* node) {
     if (!node) return;
     if (const auto* value = dyn_cast<Expr>(node)) {
-      check_discarded(value);
-      expression(value);
+      discard(value);
     } else if (const auto* block = dyn_cast<CompoundStmt>(node)) {
       for (const Stmt* child : block->body()) {
-        isa<DeclStmt, LabelStmt, SwitchCase>(child) ? statement_in_scope(child) : statement(child);
+        isa<DeclStmt, LabelStmt, SwitchCase, Expr>(child) ? statement(child) : steps_.push_back(block_of(child));
       }
     } else if (const auto* declarations = dyn_cast<DeclStmt>(node)) {
       declare(declarations);
     } else if (const auto* choice = dyn_cast<IfStmt>(node)) {
       decide(choice);
     } else if (const auto* counted = dyn_cast<ForStmt>(node)) {
-      statement_in_scope(counted->getInit());
-      statement_in_scope(counted->getConditionVariableDeclStmt());
+      statement(counted->getInit());
+      statement(counted->getConditionVariableDeclStmt());
       loop(counted->getCond(), counted->getBody(), counted->getInc(), !counted->getCond(), true);
     } else if (const auto* ranged = dyn_cast<CXXForRangeStmt>(node)) {
-      statement_in_scope(ranged->getInit());
+      statement(ranged->getInit());
       expression(ranged->getRangeInit());
       loop(nullptr, ranged->getBody(), nullptr, false, true);
     } else if (const auto* guarded = dyn_cast<WhileStmt>(node)) {
-      statement_in_scope(guarded->getConditionVariableDeclStmt());
+      statement(guarded->getConditionVariableDeclStmt());
       loop(guarded->getCond(), guarded->getBody(), nullptr, false, true);
     } else if (const auto* repeated = dyn_cast<DoStmt>(node)) {
       loop(repeated->getCond(), repeated->getBody(), nullptr, false, false);
     } else if (const auto* selection = dyn_cast<SwitchStmt>(node)) {
-      statement_in_scope(selection->getInit());
-      statement_in_scope(selection->getConditionVariableDeclStmt());
+      statement(selection->getInit());
+      statement(selection->getConditionVariableDeclStmt());
       select(selection);
     } else if (const auto* option = dyn_cast<SwitchCase>(node)) {
-      if (cases_) paths_.insert(cases_->begin(), cases_->end());
-      statement_in_scope(option->getSubStmt());
+      emit(Kind::option);
+      isa<CompoundStmt>(option->getSubStmt()) ? steps_.push_back(block_of(option->getSubStmt()))
+                                              : statement(option->getSubStmt());
     } else if (const auto* tried = dyn_cast<CXXTryStmt>(node)) {
       attempt(tried);
     } else if (const auto* exit = dyn_cast<ReturnStmt>(node)) {
       expression(exit->getRetValue());
-      leave(exit->getReturnLoc(), "a return leaves the function");
+      emit(Kind::returns, exit->getReturnLoc());
     } else if (isa<BreakStmt, ContinueStmt>(node)) {
-      jump(isa<BreakStmt>(node) ? breaks_ : continues_);
+      emit(isa<BreakStmt>(node) ? Kind::breaks : Kind::continues);
     } else if (const auto* go = dyn_cast<GotoStmt>(node)) {
-      jump(&labels_[go->getLabel()]);
+      emit(Kind::jumps).number = number_of(go->getLabel());
     } else if (const auto* label = dyn_cast<LabelStmt>(node)) {
-      paths_.merge(labels_[label->getDecl()]);
-      statement_in_scope(label->getSubStmt());
+      emit(Kind::destination).number = number_of(label->getDecl());
+      statement(label->getSubStmt());
     } else if (const auto* outlined = dyn_cast<CapturedStmt>(node)) {
       statement(outlined->getCapturedStmt());
     } else {
-      for (const Stmt* child : node->children()) statement(child);
+      for (const Stmt* child : node->children()) steps_.push_back(block_of(child));
     }
   }
 
   Unit& unit_;
   Regions& regions_;
   const Scope& scope_;
-  PathConditions conditions_;
   Flow flow_;
-  std::map<Location, RegionFault> imbalances_;
-  Paths paths_ = {Path()};
-  Paths* breaks_ = nullptr;
-  Paths* continues_ = nullptr;
-  Paths* thrown_ = nullptr;
-  const Paths* cases_ = nullptr;
-  std::map<const LabelDecl*, Paths> labels_;
-  int guards_ = 0;
+  std::vector<Step> steps_;  // of the innermost part that is being traced
+  std::map<llvm::FoldingSetNodeID, unsigned> numbers_;
+  llvm::DenseSet<const Expr*> infallible_;
+  int open_attempts_ = 0;
   bool in_initialiser_ = false;
-  bool judged_ = true;
+  bool in_throw_ = false;
 };
 
 }  // namespace

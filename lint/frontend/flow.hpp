@@ -7,24 +7,25 @@
 
 namespace label_lint {
 
-/// What one body does, and inside which regions.
+/// What one body does, and in which order.
 struct Flow {
-  struct Step {
-    bool in_region = true;  ///< on every path
+  struct Event {
+    unsigned step = 0;  ///< the number of its step
     bool in_initialiser = false;
-    Construction made;  ///< set for a construction
+    bool in_throw = false;
+    bool is_statement = false;  ///< its value is discarded
+    Construction made;          ///< set for a construction
   };
-  llvm::MapVector<const clang::Expr*, Step> steps;  ///< calls, constructions and lambdas
-  std::set<Location> regions;
+  llvm::MapVector<const clang::Expr*, Event> events;  ///< calls, constructions and lambdas
+  Step steps;
   std::vector<const clang::Decl*> local_classes;
-  std::map<Location, RegionFault> faults;
 };
 
-/// Walks every path through the scope's initialisers and body with the stack of pushed regions.
-///
-/// It works on the statements, not on Clang's control-flow graph, which is not made for templates that
-/// nothing instantiates. A path remembers the conditions that it took, so `if (on) push(); ... if (on)
-/// pop();` balances.
+/// Reduces the scope's initialisers and body to steps. It works on the statements, not on Clang's control-flow
+/// graph, which is not made for templates that nothing instantiates.
 Flow trace_flow(Unit& unit, Regions& regions, const Scope& scope);
+
+/// Drops the steps that bear on none of the body's calls and on no region.
+void prune(Body& body);
 
 }  // namespace label_lint

@@ -5,11 +5,14 @@
 
 #include <deque>
 
+#include "frontend/arguments.hpp"
 #include "frontend/calls.hpp"
 #include "frontend/launches.hpp"
 #include "frontend/names.hpp"
 #include "frontend/region_fix.hpp"
 #include "frontend/sites.hpp"
+#include "frontend/suggestions.hpp"
+#include "frontend/wrapper_calls.hpp"
 
 namespace label_lint {
 using namespace clang;
@@ -27,7 +30,7 @@ bool is_instantiated(const Decl* decl) {
 
 class Reader {
  public:
-  explicit Reader(Unit& unit) : unit_(unit), regions_(unit), calls_(unit), fixer_(unit) {}
+  explicit Reader(Unit& unit) : unit_(unit), regions_(unit), callbacks_(unit), calls_(unit, callbacks_), fixer_(unit) {}
 
   void run() {
     for (const Decl* decl : unit_.ast.getTranslationUnitDecl()->decls()) collect(decl);
@@ -170,6 +173,12 @@ class Reader {
     Function result;
     result.name = qualified_name(function);
     if (is_lambda(function)) result.name += "::(lambda)";
+    result.kind = is_lambda(function)                 ? Function::Kind::lambda
+                  : isa<CXXConstructorDecl>(function) ? Function::Kind::constructor
+                  : isa<CXXDestructorDecl>(function)  ? Function::Kind::destructor
+                                                      : Function::Kind::ordinary;
+    result.scope = unit_.scope_key(function->getDeclContext());
+    result.own = unit_.is_own(written);
     result.where = unit_.spelling(written->getLocation());
     result.reported = unit_.is_reported(result.where);
     result.instantiated = is_instantiated(function);
@@ -179,70 +188,92 @@ class Reader {
   }
 
   /// Returns whether `call` is a launch, whose arguments then run as a kernel and not as callbacks.
-  bool read_launch(Function& caller, const Scope& scope, const CallExpr* call, const Flow::Step& step) {
+  bool read_launch(Body& caller, const Scope& scope, const CallExpr* call, const Flow::Event& event) {
     std::optional<Site> site = find_launch(unit_, scope, call);
-    if (!site) return false;
-    const bool is_launch = site->verdict != Verdict::foreign;
     const Functions callees = callees_of(call);
+    const bool is_launch = site && site->verdict != Verdict::foreign;
     // A wrapper of the project's may open the region itself.
     const bool is_followed =
         !is_launch || (!callees.empty() && llvm::all_of(callees, [&](const FunctionDecl* callee) {
           return unit_.is_project(callee) && callee->isDefined();
         }));
-    if (!is_followed) {
-      for (const FunctionDecl* kernel : kernels_of(unit_, call)) {
-        kernels_.insert(kernel);
-        if (site->kind == Site::Kind::kokkos_launch) unit_.facts.kernels.insert(unit_.target(kernel).exact);
-      }
+    if (is_followed) {
+      if (site && !is_launch) unit_.facts.add(*std::exchange(site, std::nullopt));
+      record_wrapper_call(unit_, scope, call, std::move(site));
+      return false;
     }
-    if (!is_followed && site->kind == Site::Kind::kokkos_launch && site->verdict != Verdict::nested) {
-      caller.calls.insert(
-          {Call::Kind::launch, site->where, site->callee, {}, {}, step.in_region, step.in_initialiser});
+    for (const FunctionDecl* kernel : callee_name(call) == "then_host" ? Functions() : kernels_of(unit_, call)) {
+      kernels_.insert(kernel);
+      if (site->kind == Site::Kind::kokkos_launch) unit_.facts.kernels.insert(unit_.target(kernel).exact);
+    }
+    if (site->kind == Site::Kind::kokkos_launch && site->verdict != Verdict::nested) {
+      Call& launch = caller.calls.emplace_back();
+      launch.kind = Call::Kind::launch;
+      launch.where = site->where;
+      launch.name = site->callee;
+      launch.step = event.step;
+      launch.in_initialiser = event.in_initialiser;
     }
     unit_.facts.add(std::move(*site));
-    return !is_followed;
+    return true;
   }
 
-  void read(const Scope& scope) {
-    const auto* function = dyn_cast<FunctionDecl>(scope.decl);
-    Function result = function ? describe(function) : Function();
+  Body read_body(const Scope& scope) {
     Flow flow = trace_flow(unit_, regions_, scope);
+    Body body{std::move(flow.steps), {}};
     std::vector<const LambdaExpr*> lambdas;
-    for (const auto& [expression, step] : flow.steps) {
+    for (const auto& [expression, event] : flow.events) {
       if (const auto* lambda = dyn_cast<LambdaExpr>(expression)) {
         lambdas.push_back(lambda);
         continue;
       }
       const auto* call = dyn_cast<CallExpr>(expression);
-      if (call && read_launch(result, scope, call, step)) continue;
+      if (call && read_launch(body, scope, call, event)) continue;
       if (call) record_built_label(unit_, scope, call);
-      std::optional<Site> view = call                    ? find_view(unit_, scope, call)
-                                 : step.made.initialiser ? find_view(unit_, scope, step.made)
-                                                         : std::nullopt;
+      std::optional<Site> view = call                     ? find_view(unit_, scope, call)
+                                 : event.made.initialiser ? find_view(unit_, scope, event.made)
+                                                          : std::nullopt;
       if (view) unit_.facts.add(std::move(*view));
-      if (!regions_.is_guard(step.made.type)) calls_.add(result, scope, expression, step);
+      if (regions_.guard_key(event.made.type) != Key(0)) calls_.add(body, scope, expression, event);
     }
     for (const LambdaExpr* lambda : lambdas) enqueue_lambda(lambda, scope);
     for (const Decl* local : flow.local_classes) collect(local);
-    result.damaged = unit_.is_damaged(result);
-    for (auto& [where, fault] : flow.faults) {
-      if (unit_.is_reported(where) && !result.damaged) unit_.facts.faults.emplace(where, std::move(fault));
-    }
+    prune(body);
+    return body;
+  }
+
+  /// Whether the configuration names it as a push or a pop, or its class as a guard.
+  bool is_configured_half(const FunctionDecl* function) {
+    const auto* method = dyn_cast<CXXMethodDecl>(function);
+    return is_named(function, unit_.config.regions.push) || is_named(function, unit_.config.regions.pop) ||
+           (method && regions_.guard_key(method->getParent()) == Key(0));
+  }
+
+  void read(const Scope& scope) {
+    Body body = read_body(scope);
+    const auto* function = dyn_cast<FunctionDecl>(scope.decl);
     if (!function) return;
 
-    // A guard's or a helper's push is its caller's region.
-    if (!flow.regions.empty() && !regions_.is_half(function)) result.regions = std::move(flow.regions);
+    Function result = describe(function);
+    result.damaged = unit_.is_damaged(result);
+    result.on_device = scope.in_kernel;
+    for (const auto [position, parameter] : llvm::enumerate(function->parameters())) {
+      if (may_be_callable(parameter->getType()) && callbacks_.invokes(function, position))
+        result.invoked.insert(position);
+    }
+    if (is_configured_half(function)) body = {};
     if (!scope.in_kernel && !scope.in_wrapper) result.entry = entry_point(function);
     if (result.entry && !scope.instantiated) {
-      result.entry->suggestion = label_stem(function, unit_.config, result.entry->declaration.file);
-      if (result.reported && !result.calls.empty())
-        result.entry->fix = fixer_.plan(function, result.entry->suggestion);
+      result.entry->suggestion = parts_of(function, unit_.config);
+      if (result.reported && !body.calls.empty()) result.entry->fix = fixer_.plan(function);
     }
+    if (!body.steps.parts.empty()) result.bodies.push_back(std::move(body));
     unit_.facts.add(unit_.target(function).exact, std::move(result));
   }
 
   Unit& unit_;
   Regions regions_;
+  Callbacks callbacks_;
   Calls calls_;
   RegionFixer fixer_;
   std::deque<Scope> pending_;

@@ -2,13 +2,32 @@
 
 #include "frontend/arguments.hpp"
 #include "frontend/names.hpp"
+#include "frontend/parameters.hpp"
 #include "frontend/sites.hpp"
+#include "frontend/strings.hpp"
+#include "frontend/suggestions.hpp"
 
 namespace label_lint {
 using namespace clang;
 namespace {
 
 enum class Owner { library, someone_else, unsure };
+
+bool is_graph_node_name(StringRef name) { return name == "then" || name.starts_with("then_"); }
+
+/// Many classes have a `then`, so in a template the object must be seen to come from a graph.
+bool comes_from_graph(const Expr* object, int depth = 0) {
+  constexpr int max_depth = 8;
+  return depth < max_depth && contains(object, [&](const Stmt* part) {
+    if (const auto* call = dyn_cast<CallExpr>(part)) {
+      const StringRef name = callee_name(call);
+      return llvm::is_contained({"root_node", "node_props", "then_parallel_for", "then_parallel_reduce"}, name);
+    }
+    const auto* name = dyn_cast<DeclRefExpr>(part);
+    const VarDecl* variable = name ? variable_of(name) : nullptr;
+    return variable && !isa<ParmVarDecl>(variable) && comes_from_graph(variable->getInit(), depth + 1);
+  });
+}
 
 bool mentions(const Arguments& arguments, StringRef library) {
   return llvm::any_of(arguments, [&](const Expr* argument) {
@@ -27,11 +46,13 @@ Owner owner_of(const CallExpr* call, StringRef library) {
     const StringRef space = identifier_of(dyn_cast<NamespaceDecl>(candidate->getDeclContext()));
     const bool is_member = candidate->isCXXClassMember();
     return top_namespace(candidate) == library && space != "Impl" &&
-           is_member == callee_name(call).starts_with("then_");
+           is_member == is_graph_node_name(callee_name(call));
   });
   if (ours > 0) return ours == candidates.size() ? Owner::library : Owner::unsure;
-  if (callee_name(call).starts_with("then_"))
-    return candidates.empty() ? Owner::library : Owner::someone_else;
+  if (is_graph_node_name(callee_name(call))) {
+    const bool is_node = candidates.empty() && (is_launch_name(callee_name(call)) || comes_from_graph(call));
+    return is_node ? Owner::library : Owner::someone_else;
+  }
   const auto* lookup = dyn_cast<UnresolvedLookupExpr>(callee);
   if (!lookup || !lookup->requiresADL()) return Owner::someone_else;
   const bool has_rival = !callees_of(call).empty();
@@ -104,47 +125,63 @@ Reading read_arguments(const Scope& scope, const CallExpr* call, const Arguments
   return {is_result ? Verdict::missing : Verdict::undecided};
 }
 
-/// The policy's work tag: the one template argument that is an empty class of the project.
-StringRef work_tag(Unit& unit, const Expr* policy) {
-  for (const QualType part : type_arguments(type_of(policy))) {
-    const Records records = records_of(part);
-    if (!records.empty() && unit.is_project(records.front()) &&
-        (!records.front()->hasDefinition() || records.front()->isEmpty())) {
-      return identifier_of(records.front());
-    }
-  }
-  return {};
+/// Reads `then([label,] [space,] [policy,] functor)` and `then_host(label, functor)`.
+Reading read_task_arguments(const CallExpr* call, const Arguments& arguments) {
+  if (arguments.empty() || has_pack(arguments)) return {};
+  const Role first = role_of(arguments.front());
+  if (first == Role::text || callee_name(call) == "then_host" || (first == Role::unknown && arguments.size() > 2))
+    return {Verdict::labelled, arguments.front()};
+  return {arguments.size() == 1 || first != Role::unknown ? Verdict::missing : Verdict::undecided};
 }
 
-/// The last parts of a suggested label: the functor and the work tag, else the kind of launch.
-std::string kernel_name(Unit& unit, const Scope& scope, const CallExpr* call) {
-  std::string name;
-  StringRef tag;
-  for (const Expr* argument : arguments_of(call)) {
-    const Role role = role_of(argument);
-    if (role == Role::policy) tag = work_tag(unit, argument);
-    if (role != Role::functor || !name.empty()) continue;
-    const Records records = records_of(type_of(argument));
-    if (lambda_of(argument)) {
-      name = identifier_of(variable_of(argument)).str();
-    } else if (!records.empty() && !records.front()->Encloses(scope.decl->getDeclContext())) {
-      name = identifier_of(records.front()).str();
-    }
+/// After Kokkos 5.0 a graph node may take `node_props(label, device)` first, with any of the two in any order.
+std::optional<Reading> read_node_properties(Unit& unit, Site& site, const Expr* first) {
+  const VarDecl* variable = variable_of(first);
+  const Expr* start = variable && !isa<ParmVarDecl>(variable) && variable->getInit() ? variable->getInit() : first;
+  const auto* maker = dyn_cast<CallExpr>(bare(start));
+  if (!maker || callee_name(maker) != "node_props") {
+    const Records records = records_of(type_of(first));
+    if (records.empty() || identifier_of(records.front()) != "NodeCtorProps") return std::nullopt;
+    const std::vector<QualType> held = type_arguments(type_of(first));
+    if (llvm::any_of(held, is_text)) return Reading{Verdict::labelled};
+    return Reading{first->isTypeDependent() ? Verdict::undecided : Verdict::missing};
   }
-  if (!tag.empty()) name += (name.empty() ? "" : "::") + tag.str();
-  const StringRef callee = callee_name(call);
-  return name.empty() ? callee.substr(callee.rfind('_') + 1).str() : name;
+  const Arguments properties = arguments_of(maker);
+  bool may_be_labelled = false;
+  for (const Expr* property : properties) {
+    const auto* call = dyn_cast<CallExpr>(bare(property));
+    if (role_of(property) == Role::text) return Reading{Verdict::labelled, property};
+    may_be_labelled |= role_of(property) == Role::unknown && !(call && callee_name(call) == "get_device_handle");
+  }
+  if (may_be_labelled) return Reading{Verdict::undecided};
+  // Other nodes may share a variable.
+  if (!variable) site.slot = slot_at_end(unit, maker, properties);
+  return Reading{Verdict::missing};
 }
 
 void read_kokkos_launch(Unit& unit, const Scope& scope, Site& site, const CallExpr* call) {
   const Arguments arguments = arguments_of(call);
-  const Reading reading = read_arguments(scope, call, arguments);
+  const StringRef name = callee_name(call);
+  const bool is_task = !is_launch_name(name);
+  const auto properties = is_graph_node_name(name) && !arguments.empty()
+                              ? read_node_properties(unit, site, arguments.front())
+                              : std::nullopt;
+  const Reading reading = properties ? *properties
+                          : is_task  ? read_task_arguments(call, arguments)
+                                     : read_arguments(scope, call, arguments);
   site.verdict = reading.verdict;
   if (reading.label) {
     judge_label(unit, scope, site, reading.label);
-  } else if (reading.verdict == Verdict::missing) {
+  } else if (reading.verdict == Verdict::missing && !properties) {
     site.slot = slot_before(unit, call, arguments.front());
   }
+  if (reading.verdict == Verdict::nested || arguments.empty()) return;
+
+  const size_t kernel = is_task ? arguments.size() : properties || reading.label == arguments.front() ? 2 : 1;
+  record_launch_parameters(unit, reading.label, arguments[std::min(kernel, arguments.size() - 1)]);
+  const auto* function = dyn_cast<FunctionDecl>(scope.decl);
+  if (function && (site.verdict == Verdict::missing || (reading.label && strings_of(reading.label).complete)))
+    unit.facts.fixed_labels.insert(unit.target(function).exact);
 }
 
 void read_raja_launch(Unit& unit, const Scope& scope, Site& site, const CallExpr* call) {
@@ -191,11 +228,11 @@ std::optional<Site> find_launch(Unit& unit, const Scope& scope, const CallExpr* 
   const StringRef name = callee_name(call);
   const Wrapper* wrapper = wrapper_of(unit.config, call, Wrapper::Kind::launch);
   const bool raja = !wrapper && (name == "forall" || name == "launch");
-  if (!wrapper && !raja && !is_launch_name(name)) return std::nullopt;
+  if (!wrapper && !raja && !is_launch_name(name) && name != "then" && name != "then_host") return std::nullopt;
   const Owner owner = wrapper ? Owner::library : owner_of(call, raja ? "RAJA" : "Kokkos");
   if (owner == Owner::someone_else && !(scope.instantiated && call->getDirectCallee())) return std::nullopt;
 
-  const std::string prefix = raja ? "RAJA::" : name.starts_with("then_") ? "" : "Kokkos::";
+  const std::string prefix = raja ? "RAJA::" : is_graph_node_name(name) ? "" : "Kokkos::";
   Site site =
       start_site(unit, scope, raja ? Site::Kind::raja_launch : Site::Kind::kokkos_launch,
                  callee_location(call), wrapper ? wrapper->name : prefix + name.str(), arguments_of(call));
@@ -216,9 +253,9 @@ std::optional<Site> find_launch(Unit& unit, const Scope& scope, const CallExpr* 
     site.verdict = Verdict::labelled;
     site.resolved = false;
   }
+  if (site.verdict == Verdict::missing || wrapper) name_kernel(unit, scope, call, site.suggestion);
   if (site.verdict != Verdict::missing) return site;
 
-  site.suggestion += "::" + kernel_name(unit, scope, call);
   const auto* function = dyn_cast<FunctionDecl>(scope.decl);
   if (scope.instantiated && function && function->getPointOfInstantiation().isValid()) {
     site.notes.push_back({unit.locate(function->getPointOfInstantiation()), "instantiated from here"});

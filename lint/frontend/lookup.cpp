@@ -157,7 +157,7 @@ Records records_of(QualType type) {
   return records;
 }
 
-std::vector<QualType> type_arguments(QualType type) {
+std::vector<TemplateArgument> template_arguments(QualType type) {
   type = settle(type);
   if (type.isNull()) return {};
   ArrayRef<TemplateArgument> arguments;
@@ -167,12 +167,18 @@ std::vector<QualType> type_arguments(QualType type) {
                  dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())) {
     arguments = known->getTemplateArgs().asArray();
   }
-  std::vector<QualType> types;
+  std::vector<TemplateArgument> parts;
   for (const TemplateArgument& argument : arguments) {
-    for (const TemplateArgument& part :
-         argument.getKind() == TemplateArgument::Pack ? argument.pack_elements() : ArrayRef(argument)) {
-      if (part.getKind() == TemplateArgument::Type) types.push_back(part.getAsType());
-    }
+    llvm::append_range(
+        parts, argument.getKind() == TemplateArgument::Pack ? argument.pack_elements() : ArrayRef(argument));
+  }
+  return parts;
+}
+
+std::vector<QualType> type_arguments(QualType type) {
+  std::vector<QualType> types;
+  for (const TemplateArgument& argument : template_arguments(type)) {
+    if (argument.getKind() == TemplateArgument::Type) types.push_back(argument.getAsType());
   }
   return types;
 }
@@ -282,6 +288,13 @@ Arguments arguments_of(const Stmt* statement) {
   }
   while (!arguments.empty() && arguments.back()->isDefaultArgument()) arguments.pop_back();
   return arguments;
+}
+
+const Expr* default_of(const FunctionDecl* function, unsigned position) {
+  const ParmVarDecl* parameter = function->getMostRecentDecl()->getParamDecl(position);
+  if (!parameter->hasDefaultArg() || parameter->hasUnparsedDefaultArg()) return nullptr;
+  return parameter->hasUninstantiatedDefaultArg() ? parameter->getUninstantiatedDefaultArg()
+                                                  : parameter->getDefaultArg();
 }
 
 bool has_pack(const Arguments& arguments) {

@@ -30,7 +30,9 @@ clang::QualType type_of(const clang::Expr* expression);
 /// The classes that `type` may be.
 Records records_of(clang::QualType type);
 
-/// The template arguments of `type` that are types.
+/// With packs spread out.
+std::vector<clang::TemplateArgument> template_arguments(clang::QualType type);
+/// Those of them that are types.
 std::vector<clang::QualType> type_arguments(clang::QualType type);
 
 /// The first template argument of `type`, if it is a `std` smart pointer or optional; else null.
@@ -55,5 +57,8 @@ clang::SourceLocation callee_location(const clang::CallExpr* call);
 /// The arguments written in a call, a construction or an initialiser.
 Arguments arguments_of(const clang::Stmt* statement);
 bool has_pack(const Arguments& arguments);
+
+/// The default argument of a parameter, or null.
+const clang::Expr* default_of(const clang::FunctionDecl* function, unsigned position);
 
 }  // namespace label_lint

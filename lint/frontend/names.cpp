@@ -2,13 +2,10 @@
 
 #include <clang/AST/ASTLambda.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
 
 namespace label_lint {
 using namespace clang;
-namespace {
 
-/// The named scopes of `decl` from the outermost, then `decl` itself.
 std::vector<const NamedDecl*> scopes_of(const NamedDecl* decl) {
   std::vector<const NamedDecl*> scopes;
   for (const Decl* at = decl; !isa<TranslationUnitDecl>(at); at = cast<Decl>(at->getDeclContext())) {
@@ -22,26 +19,12 @@ std::vector<const NamedDecl*> scopes_of(const NamedDecl* decl) {
   return scopes;
 }
 
-std::string plain_name(const NamedDecl* decl) {
+static std::string plain_name(const NamedDecl* decl) {
   if (const auto* made = dyn_cast<CXXConstructorDecl>(decl)) return made->getParent()->getNameAsString();
   if (const auto* ended = dyn_cast<CXXDestructorDecl>(decl))
     return "~" + ended->getParent()->getNameAsString();
   return decl->getNameAsString();
 }
-
-std::string as_identifier(llvm::StringRef text) {
-  std::string result = text.empty() || llvm::isDigit(text.front()) ? "_" : "";
-  for (const char letter : text) result += llvm::isAlnum(letter) ? letter : '_';
-  return result;
-}
-
-std::string label_part(const NamedDecl* decl) {
-  if (isa<CXXConstructorDecl>(decl)) return "construct";
-  if (isa<CXXDestructorDecl>(decl)) return "destroy";
-  return decl->getIdentifier() ? as_identifier(decl->getName()) : "operator";
-}
-
-}  // namespace
 
 llvm::StringRef identifier_of(const NamedDecl* decl) {
   return decl && decl->getIdentifier() ? decl->getName() : llvm::StringRef();
@@ -68,20 +51,10 @@ llvm::StringRef top_namespace(const Decl* decl) {
   return identifier_of(outermost);
 }
 
-std::string label_stem(const NamedDecl* decl, const Config& config, llvm::StringRef file) {
-  std::string space;
-  std::string rest;
-  for (const NamedDecl* scope : scopes_of(decl)) {
-    if (!isa<NamespaceDecl>(scope)) {
-      rest += "::" + label_part(scope);
-    } else if (space.empty() && !llvm::is_contained(config.private_namespaces, scope->getName())) {
-      space = label_part(scope);
-    }
-  }
-  const Names& allowed = config.format.namespaces;
-  if (!allowed.empty() && !llvm::is_contained(allowed, space)) space = allowed.front();
-  if (space.empty()) space = as_identifier(llvm::sys::path::stem(file));
-  return space + (rest.empty() ? "::lambda" : rest);
+bool never_returns(const std::vector<const FunctionDecl*>& callees) {
+  return !callees.empty() && llvm::all_of(callees, [](const FunctionDecl* callee) {
+    return callee->isNoReturn() || is_named(callee, "Kokkos::abort");
+  });
 }
 
 }  // namespace label_lint

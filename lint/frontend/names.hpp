@@ -8,6 +8,9 @@
 
 namespace label_lint {
 
+/// The named scopes of `decl` from the outermost, then `decl` itself.
+std::vector<const clang::NamedDecl*> scopes_of(const clang::NamedDecl* decl);
+
 /// Empty for operators, constructors and unnamed declarations.
 llvm::StringRef identifier_of(const clang::NamedDecl* decl);
 
@@ -21,8 +24,7 @@ bool is_named(const clang::NamedDecl* decl, const Names& names);
 /// The name of the outermost namespace around `decl`, or of `decl` if it is one.
 llvm::StringRef top_namespace(const clang::Decl* decl);
 
-/// `Namespace::function` or `Namespace::Class::method`, valid in the label grammar. `file` stands in for a
-/// missing namespace.
-std::string label_stem(const clang::NamedDecl* decl, const Config& config, llvm::StringRef file);
+/// Whether there is a callee, and none returns.
+bool never_returns(const std::vector<const clang::FunctionDecl*>& callees);
 
 }  // namespace label_lint

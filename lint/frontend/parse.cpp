@@ -9,6 +9,7 @@
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/Support/xxhash.h>
 
 #include "frontend/functions.hpp"
 #include "model/files.hpp"
@@ -62,6 +63,32 @@ class ErrorCollector : public DiagnosticConsumer {
   std::vector<Note>& errors_;
 };
 
+/// Notes the files that are not found, since making one would change what an #include means.
+class RecordingFileSystem : public llvm::vfs::ProxyFileSystem {
+ public:
+  explicit RecordingFileSystem(std::set<std::string>& absent)
+      : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), absent_(absent) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const Twine& path) override {
+    return noted(path, ProxyFileSystem::status(path));
+  }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine& path) override {
+    return noted(path, ProxyFileSystem::openFileForRead(path));
+  }
+
+ private:
+  template <class Result>
+  Result noted(const Twine& path, Result result) {
+    SmallString<256> absolute;
+    path.toVector(absolute);
+    if (result.getError() == std::errc::no_such_file_or_directory && !makeAbsolute(absolute))
+      absent_.insert(absolute.str().str());
+    return result;
+  }
+
+  std::set<std::string>& absent_;
+};
+
 class FactConsumer : public ASTConsumer {
  public:
   FactConsumer(Preprocessor& preprocessor, const Config& config, Parse& result)
@@ -73,6 +100,13 @@ class FactConsumer : public ASTConsumer {
     Unit unit(context, preprocessor_, log_, result_.errors, config_, result_.facts);
     read_functions(unit);
     unit.record_files();
+    for (const auto& [id, skipped] : log_.inclusions) {
+      const OptionalFileEntryRef file = context.getSourceManager().getFileEntryRefForID(id);
+      if (!file || file->getName().starts_with(stub_folder)) continue;
+      SmallString<256> path(file->getName());
+      preprocessor_.getFileManager().makeAbsolutePath(path);
+      result_.inputs[path.str().str()] = llvm::xxh3_64bits(context.getSourceManager().getBufferData(id));
+    }
     for (const DirectoryLookup& folder : preprocessor_.getHeaderSearchInfo().search_dir_range()) {
       SmallString<256> path(folder.getName());
       preprocessor_.getFileManager().makeAbsolutePath(path);
@@ -113,10 +147,10 @@ Parse parse(const Command& command, const Config& config) {
   const std::string prelude = std::string(stub_folder) + "/cache_hints.h";
   stubs->addFile(prelude, 0, llvm::MemoryBuffer::getMemBuffer(cache_hints));
   // A physical file system has its own working directory, so threads do not share the process's.
-  const auto disk =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::createPhysicalFileSystem());
-  disk->pushOverlay(stubs);
   Parse result;
+  const auto disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::makeIntrusiveRefCnt<RecordingFileSystem>(result.absent));
+  disk->pushOverlay(stubs);
   if (const std::error_code error = disk->setCurrentWorkingDirectory(command.directory)) {
     result.errors.push_back({{}, "cannot enter " + command.directory + ": " + error.message()});
     return result;
@@ -130,7 +164,7 @@ Parse parse(const Command& command, const Config& config) {
   invocation.setDiagnosticConsumer(&collector);
   llvm::CrashRecoveryContext::Enable();
   if (!llvm::CrashRecoveryContext().RunSafely([&] { invocation.run(); })) {
-    return {{}, {{{}, "the parser crashed"}}};
+    return {{}, {{{}, "the parser crashed"}}, {}, {}};
   }
   if (result.errors.empty() && result.facts.files.empty())
     result.errors.push_back({{}, "Clang did not read the file"});

@@ -18,6 +18,9 @@ struct Command {
 struct Parse {
   Facts facts;
   std::vector<Note> errors;
+  /// What the result depends on: each file that was read, with the hash of its text, and each that was sought.
+  std::map<std::string, std::uint64_t> inputs;
+  std::set<std::string> absent;
 };
 
 /// Parses one translation unit. It may run on several threads at once.

@@ -42,7 +42,7 @@ bool RegionFixer::is_visible(const NamedDecl* decl, SourceLocation from) {
   return known->second;
 }
 
-RegionFix RegionFixer::plan(const FunctionDecl* function, const std::string& label) {
+RegionFix RegionFixer::plan(const FunctionDecl* function) {
   const auto* body = dyn_cast<CompoundStmt>(function->getBody());
   if (!body || body->body_empty() || function->isConstexpr() || body->getLBracLoc().isMacroID() ||
       body->getRBracLoc().isMacroID()) {
@@ -65,7 +65,7 @@ RegionFix RegionFixer::plan(const FunctionDecl* function, const std::string& lab
   std::string variable = "profiling_region";
   while (text.slice(unit_.locate(function->getLocation()).offset, close.offset).contains(variable))
     variable += '_';
-  const std::string argument = "(\"" + label + "\");";
+  const std::string argument = std::string("(\"") + RegionFix::label_marker + "\");";
   const auto starting_with = [&](const std::string& statement, const std::string& header) {
     return RegionFix{{{open.file, {start, start}, separator + statement}}, header};
   };

@@ -10,7 +10,7 @@ class RegionFixer {
   explicit RegionFixer(Unit& unit);
 
   /// No edits if the body cannot safely take a statement.
-  RegionFix plan(const clang::FunctionDecl* function, const std::string& label);
+  RegionFix plan(const clang::FunctionDecl* function);
 
  private:
   bool is_visible(const clang::NamedDecl* decl, clang::SourceLocation from);

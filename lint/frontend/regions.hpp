@@ -5,36 +5,28 @@
 
 namespace label_lint {
 
-enum class Mark { none, push, pop };
-
-/// Recognises the spellings of a region: Kokkos', Caliper's, the configured ones, and the project's own
-/// guards and push and pop helpers where their bodies show what they are.
+/// Recognises Kokkos', Caliper's and the configured spellings of a region. The project's other helpers and
+/// guards are found by linking.
 class Regions {
  public:
   explicit Regions(Unit& unit) : unit_(unit) {}
 
-  Mark mark_of(const clang::Stmt* statement);
+  /// `push` or `pop`, if the call is one.
+  std::optional<Step::Kind> mark_of(const clang::CallExpr* call) const;
   /// The argument that names the region of a push, or null.
-  const clang::Expr* name_of(const clang::CallExpr* push);
+  static const clang::Expr* name_of(const clang::CallExpr* push);
 
-  /// Whether an object of `type` keeps a region open while it lives.
-  bool is_guard(clang::QualType type);
-  bool is_guard(const clang::CXXRecordDecl* record);
-
-  /// Whether `function` exists to open or close a region for its caller, so that it cannot be balanced.
-  bool is_half(const clang::FunctionDecl* function);
-  /// Whether `body` pushes or pops, but not both, and launches nothing.
-  Mark only_mark(const clang::Stmt* body);
+  /// 0 for a known guard, the key of a class that linking may find to be one, or nothing. A smart pointer
+  /// counts as what it holds.
+  std::optional<Key> guard_key(clang::QualType type);
+  std::optional<Key> guard_key(const clang::CXXRecordDecl* record);
 
  private:
-  Mark named_mark(const clang::FunctionDecl* function) const;
-  Mark mark_of(const clang::FunctionDecl* function);
-  bool forwards_name(const clang::FunctionDecl* function);
-  bool has_opening_sibling(const clang::FunctionDecl* function);
-
   Unit& unit_;
-  llvm::DenseMap<const clang::FunctionDecl*, Mark> marks_;
-  llvm::DenseMap<const clang::CXXRecordDecl*, bool> guards_;
+  llvm::DenseMap<const clang::CXXRecordDecl*, std::optional<Key>> keys_;
 };
+
+/// Whether an argument of `call` comes from a parameter or a member.
+bool passes_name(const clang::CallExpr* call);
 
 }  // namespace label_lint

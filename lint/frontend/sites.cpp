@@ -6,6 +6,7 @@
 #include "frontend/arguments.hpp"
 #include "frontend/names.hpp"
 #include "frontend/strings.hpp"
+#include "frontend/suggestions.hpp"
 #include "model/files.hpp"
 
 namespace label_lint {
@@ -45,7 +46,7 @@ Site start_site(Unit& unit, const Scope& scope, Site::Kind kind, SourceLocation 
   site.callee = std::move(callee);
   site.function = scope.name;
   site.spelling = spelling_of(unit, arguments);
-  site.suggestion = label_stem(scope.decl, unit.config, site.where.file);
+  site.suggestion = parts_of(scope.decl, unit.config);
   site.reported = unit.is_reported(site.where);
   site.instantiated = scope.instantiated;
   if (!(site.where == site.expansion)) site.notes.push_back({site.expansion, "in the macro expanded here"});
@@ -61,15 +62,33 @@ void judge_label(Unit& unit, const Scope& scope, Site& site, const Expr* label) 
   site.empty = values.complete && values.known.count("") != 0;
   site.verdict = site.empty ? Verdict::missing : Verdict::labelled;
   site.computed = !values.complete && label->isInstantiationDependent();
-  const StringLiteral* blank = site.empty ? written_blank(label) : nullptr;
-  if (!blank || blank->getNumConcatenated() != 1 || unit.in_macro_body(blank->getBeginLoc())) return;
+  if (site.empty) site.slot = slot_of_blank(unit, site, label);
+}
+
+std::optional<LabelSlot> slot_of_blank(Unit& unit, const Site& site, const Expr* label) {
+  const StringLiteral* blank = written_blank(label);
+  if (!blank || blank->getNumConcatenated() != 1 || unit.in_macro_body(blank->getBeginLoc()))
+    return std::nullopt;
   const Location start = unit.locate(blank->getBeginLoc());
   // A "" that is a macro's argument may have other uses in the macro.
   if (site.where == site.expansion && start.file == site.where.file &&
       unit.text_of_file(blank->getBeginLoc()).substr(start.offset, 2) == "\"\"" &&
       (blank->getBeginLoc().isFileID() || start.offset > site.where.offset)) {
-    site.slot = LabelSlot{{start.offset, start.offset + 2}, "", ""};
+    return LabelSlot{{start.offset, start.offset + 2}, "", ""};
   }
+  return std::nullopt;
+}
+
+std::optional<LabelSlot> slot_at_end(Unit& unit, const CallExpr* call, const Arguments& arguments) {
+  if (unit.in_macro_body(callee_location(call)) || unit.in_macro_body(call->getRParenLoc()))
+    return std::nullopt;
+  const unsigned closing = unit.locate(call->getRParenLoc()).offset;
+  const StringRef before = unit.text_of_file(call->getRParenLoc()).take_front(closing).rtrim();
+  // Right after the last argument, unless its line may end in a comment or is a directive.
+  const StringRef last_line = before.substr(before.rfind('\n') + 1);
+  const bool is_plain = !last_line.contains("//") && !last_line.ltrim().starts_with("#");
+  const unsigned offset = is_plain ? before.size() : closing;
+  return LabelSlot{{offset, offset}, arguments.empty() ? "" : ", ", ""};
 }
 
 std::optional<LabelSlot> slot_before(Unit& unit, const CallExpr* call, const Expr* argument) {
@@ -110,15 +129,14 @@ void judge_wrapper(Unit& unit, const Scope& scope, Site& site, const CallExpr* c
   if (has_pack(arguments)) return;
   const Expr* label = index < call->getNumArgs() ? call->getArg(index) : nullptr;
   if (const Functions callees = callees_of(call); !label && index < callees.front()->getNumParams()) {
-    const ParmVarDecl* parameter = callees.front()->getParamDecl(index);
-    if (!parameter->hasDefaultArg() || parameter->hasUnparsedDefaultArg()) return;
-    label = parameter->hasUninstantiatedDefaultArg() ? parameter->getUninstantiatedDefaultArg()
-                                                     : parameter->getDefaultArg();
+    label = default_of(callees.front(), index);
+    if (!label) return;
   }
   const Role role = label ? role_of(label) : Role::object;
   if (role == Role::text || role == Role::unknown) {
     judge_label(unit, scope, site, label);
-    if (index >= arguments.size()) site.slot.reset();
+    if (index >= arguments.size())
+      site.slot = index == arguments.size() ? slot_at_end(unit, call, arguments) : std::nullopt;
   } else {
     site.verdict = Verdict::missing;
   }

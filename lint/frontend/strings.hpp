@@ -1,17 +1,8 @@
 #pragma once
 
-#include <set>
-#include <string>
-
 #include "frontend/unit.hpp"
 
 namespace label_lint {
-
-/// The values that a string expression may have.
-struct Strings {
-  std::set<std::string> known;
-  bool complete = false;  ///< it has no other value
-};
 
 /// Follows literals, `?:`, `+`, conversions, variables that never change and functions that only return.
 Strings strings_of(const clang::Expr* expression);

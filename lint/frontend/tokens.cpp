@@ -6,6 +6,7 @@
 
 #include "frontend/arguments.hpp"
 #include "frontend/launches.hpp"
+#include "model/files.hpp"
 
 namespace label_lint {
 using namespace clang;
@@ -16,12 +17,6 @@ struct Word {
   unsigned offset = 0;
   bool starts_line = false;
 };
-
-Location location_in(std::string_view path, StringRef text, size_t offset) {
-  const StringRef before = text.take_front(offset);
-  return {path, static_cast<unsigned>(offset), static_cast<unsigned>(before.count('\n') + 1),
-          static_cast<unsigned>(offset - before.rfind('\n'))};
-}
 
 void read_comment(std::vector<Suppression>& found, std::string_view path, StringRef text,
                   const Word& comment) {
@@ -69,7 +64,7 @@ bool spells_launch(ArrayRef<Word> words, size_t at, const Config& config) {
   const bool wraps = llvm::any_of(config.wrappers, [&](const Wrapper& wrapper) {
     return wrapper.kind == Wrapper::Kind::launch && ends_a_name({wrapper.name}, name);
   });
-  if (wraps) return word(at + 1) == "(" || word(at + 1) == "<";
+  if (wraps && !is_launch_name(name)) return word(at + 1) == "(" || word(at + 1) == "<";
   return is_launch_name(name) && word(at + 1) == "(" && !(word(at - 1) == "::" && word(at - 2) == "tbb") &&
          !is_nested_range_name(word(at + 2)) && !is_nested_range_name(word(at + 4));
 }
@@ -99,9 +94,8 @@ void read_directives(Tokens& tokens, ArrayRef<Word> words, StringRef text) {
   }
 }
 
-}  // namespace
-
-Tokens scan_tokens(std::string_view path, const std::string& text, const Config& config) {
+/// The words of `text`. Each comment goes to `on_comment`.
+std::vector<Word> words_of(const std::string& text, llvm::function_ref<void(const Word&)> on_comment) {
   LangOptions language;
   std::vector<std::string> unused_includes;
   LangOptions::setLangDefaults(language, Language::CXX, llvm::Triple(), unused_includes,
@@ -109,7 +103,6 @@ Tokens scan_tokens(std::string_view path, const std::string& text, const Config&
   Lexer lexer(SourceLocation(), language, text.data(), text.data(), text.data() + text.size());
   lexer.SetCommentRetentionState(true);
 
-  Tokens tokens;
   std::vector<Word> words;
   bool starts_line = false;
   for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
@@ -117,12 +110,62 @@ Tokens scan_tokens(std::string_view path, const std::string& text, const Config&
     starts_line |= token.isAtStartOfLine();
     const Word word{StringRef(text).substr(offset, token.getLength()), offset, starts_line};
     if (token.is(tok::comment)) {
-      read_comment(tokens.suppressions, path, text, word);
+      on_comment(word);
     } else {
       words.push_back(word);
       starts_line = false;
     }
   }
+  return words;
+}
+
+/// Whether the parentheses that open at `at` are followed by a function's body.
+bool opens_definition(ArrayRef<Word> words, size_t at) {
+  int depth = 0;
+  do {
+    depth += words[at].text == "(" ? 1 : words[at].text == ")" ? -1 : 0;
+  } while (++at < words.size() && depth > 0);
+  while (at < words.size() && llvm::is_contained({"const", "noexcept", "override", "final", "&"}, words[at].text)) ++at;
+  return at < words.size() && llvm::is_contained({"{", ":", "try", "->"}, words[at].text);
+}
+
+/// The name that ends at `at`, with the class or namespace written before it.
+std::string defined_name(ArrayRef<Word> words, size_t at) {
+  // An operator's symbols are left out.
+  for (size_t back = 1; back <= 2 && back <= at; ++back) {
+    if (words[at - back].text == "operator") {
+      at -= back;
+      break;
+    }
+  }
+  const std::string name = words[at].text.str();
+  if (at < 2 || words[at - 1].text != "::") return name;
+  at -= 2;
+  for (int depth = 0; at > 0 && (depth > 0 || words[at].text.starts_with(">")); --at)
+    depth += static_cast<int>(words[at].text.count('>')) - static_cast<int>(words[at].text.count('<'));
+  return words[at].text.str() + "::" + name;
+}
+
+}  // namespace
+
+Outline outline_of(const std::string& text) {
+  const std::vector<Word> words = words_of(text, [](const Word& /*comment*/) {});
+  Outline outline;
+  for (size_t at = 1; at + 1 < words.size(); ++at) {
+    if (words[at].text == "include" && words[at - 1].text == "#") {
+      const StringRef rest = StringRef(text).substr(words[at + 1].offset + 1);
+      outline.includes.push_back(rest.take_front(rest.find_first_of("\">\n")).str());
+    } else if (words[at].text == "(" && opens_definition(words, at)) {
+      outline.definitions.insert(defined_name(words, at - 1));
+    }
+  }
+  return outline;
+}
+
+Tokens scan_tokens(std::string_view path, const std::string& text, const Config& config) {
+  Tokens tokens;
+  const std::vector<Word> words =
+      words_of(text, [&](const Word& comment) { read_comment(tokens.suppressions, path, text, comment); });
   for (size_t at = 0; at < words.size(); ++at) {
     if (spells_launch(words, at, config)) tokens.launches.push_back(words[at].offset);
     if (spells_region(words[at].text, config)) tokens.regions.push_back(words[at].offset);

@@ -1,5 +1,6 @@
 #include "frontend/unit.hpp"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <llvm/ADT/StringExtras.h>
@@ -31,7 +32,8 @@ Unit::File Unit::file(FileID id) {
     const bool chosen =
         id == sources.getMainFileID() || config.selects(result.path) || config.selects(path.str());
     result.project = chosen || !sources.isInSystemHeader(sources.getLocForStartOfFile(id));
-    if ((chosen || (result.project && config.header_filter.empty())) && !config.excludes(result.path)) {
+    result.own = chosen || (result.project && config.owns(result.path));
+    if ((chosen || (result.own && config.header_filter.empty())) && !config.excludes(result.path)) {
       reported_.insert(result.path);
     }
   }
@@ -72,6 +74,10 @@ bool Unit::is_project(const Decl* decl) {
          !is_exempt(decl);
 }
 
+bool Unit::is_own(const Decl* decl) {
+  return is_project(decl) && file(sources.getFileID(sources.getFileLoc(decl->getLocation()))).own;
+}
+
 bool Unit::is_damaged(const Function& function) const {
   if (log.lacks_header || ast.getDiagnostics().hasFatalErrorOccurred()) return true;
   return llvm::any_of(errors, [&](const Note& error) {
@@ -93,7 +99,12 @@ bool Unit::is_device_function(const FunctionDecl* function) const {
   };
   if (const FunctionDecl* pattern = function->getTemplateInstantiationPattern(false)) function = pattern;
   return llvm::any_of(function->redecls(), [&](const FunctionDecl* declaration) {
-    return follows_mark(sources.getSpellingLoc(declaration->getLocation()));
+    // A lambda's place is its capture list, which KOKKOS_LAMBDA spells.
+    const SourceLocation name = declaration->getLocation();
+    if (!isLambdaCallOperator(declaration)) return follows_mark(sources.getSpellingLoc(name));
+    const auto [id, offset] = sources.getDecomposedLoc(sources.getFileLoc(name));
+    const auto marks = log.device_marks.find(id);
+    return marks != log.device_marks.end() && marks->second.count(offset) != 0;
   });
 }
 
@@ -128,6 +139,16 @@ Target Unit::target(const FunctionDecl* function) {
   return {key(function), key(pattern ? pattern : function)};
 }
 
+Key Unit::scope_key(const DeclContext* scope) {
+  const auto* named = dyn_cast<NamedDecl>(scope->getRedeclContext());
+  std::string text = named ? qualified_name(named) : "";
+  if (const auto* record = dyn_cast<CXXRecordDecl>(scope)) {
+    const CXXRecordDecl* pattern = record->getTemplateInstantiationPattern();
+    text += locate((pattern ? pattern : record)->getLocation()).file;
+  }
+  return llvm::xxh3_64bits(text);
+}
+
 const NamedDecl* Unit::find(StringRef name) const {
   name.consume_front("::");
   const DeclContext* context = ast.getTranslationUnitDecl();
@@ -152,7 +173,7 @@ void Unit::record_files() {
                         with_functions.count(read.path) != 0;
     if (!read.project || !is_own) continue;
     SourceFile& recorded = facts.files[read.path];
-    if (recorded.text.empty()) recorded.text = sources.getBufferData(id).str();
+    recorded.hash = llvm::xxh3_64bits(sources.getBufferData(id));
     recorded.reported = reported_.count(read.path) != 0;
     std::map<Span, Location> branches;
     for (const SourceRange range : ranges) {

@@ -35,6 +35,8 @@ class Unit {
   bool is_project(const clang::Decl* decl);
   /// Whether `decl` is Kokkos' or RAJA's own, wherever it is installed.
   bool is_exempt(const clang::Decl* decl);
+  /// Whether `decl` is read and is no dependency's.
+  bool is_own(const clang::Decl* decl);
   bool is_reported(const Location& location) const { return reported_.count(location.file) != 0; }
 
   /// Whether a parse error may have cost `function` a statement. After a missing header or a fatal error,
@@ -42,6 +44,8 @@ class Unit {
   bool is_damaged(const Function& function) const;
   bool is_device_function(const clang::FunctionDecl* function) const;
   Target target(const clang::FunctionDecl* function);
+  /// The same for a class template and all its instantiations.
+  Key scope_key(const clang::DeclContext* scope);
   /// The declaration with the qualified name `name`, or null.
   const clang::NamedDecl* find(llvm::StringRef name) const;
 
@@ -53,6 +57,7 @@ class Unit {
   struct File {
     std::string_view path;
     bool project = false;
+    bool own = false;
   };
   File file(clang::FileID id);
   Key key(const clang::FunctionDecl* function);

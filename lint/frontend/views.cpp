@@ -43,7 +43,7 @@ std::optional<Site> find_view(Unit& unit, const Scope& scope, const Construction
   Site site = start_site(unit, scope, Site::Kind::view, made.location, "View", arguments);
   site.resolved = isa<CXXConstructExpr>(made.initialiser);
   const StringRef name = identifier_of(made.variable);
-  site.suggestion += "::" + (name.empty() ? "view" : name.str());
+  site.suggestion.kernel = {name.empty() ? "view" : name.str()};
   const Arguments candidates = properties ? *properties : Arguments{arguments.front()};
   const auto with_role = [&](Role role) {
     return llvm::find_if(candidates, [&](const Expr* candidate) { return role_of(candidate) == role; });
@@ -68,7 +68,7 @@ std::optional<Site> find_view(Unit& unit, const Scope& scope, const CallExpr* ca
   Site site =
       start_site(unit, scope, Site::Kind::view, callee_location(call), wrapper->name, arguments_of(call));
   site.resolved = call->getDirectCallee() != nullptr;
-  site.suggestion += "::view";
+  site.suggestion.kernel = {"view"};
   judge_wrapper(unit, scope, site, call, *wrapper);
   return site;
 }

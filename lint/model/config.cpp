@@ -109,6 +109,14 @@ void keep_first_message(const llvm::SMDiagnostic& diagnostic, void* context) {
 
 bool Config::excludes(std::string_view path) const { return matches_globs(exclude, path, folder); }
 
+bool Config::owns(std::string_view path) const {
+  if (checkout.owns(path) || selects(path)) return true;
+  // `include` does not adopt a submodule below it, but `../include` and `submodule/include` do.
+  return is_public(path) && llvm::any_of(public_roots(), [&](const std::string& root) {
+           return is_within(path, root) && !checkout.owns(root + "/");
+         });
+}
+
 bool Config::is_public(std::string_view path) const {
   return public_headers ? matches_globs(*public_headers, path, folder) && is_header(path) : is_header(path);
 }
@@ -136,6 +144,8 @@ Config read_config(const std::string& path) {
   Config config;
   input >> config;
   if (input.error()) throw Error(path + ":" + message);
+  config.source = real_path(path);
+  config.text = text;
   config.folder = llvm::sys::path::parent_path(real_path(path)).str();
   require_regex(config.header_filter, path + ": header-filter");
   require_regex(config.format.pattern, path + ": format.pattern");

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/checkout.hpp"
+
 namespace label_lint {
 
 using Names = std::vector<std::string>;
@@ -43,7 +45,13 @@ struct Config {
   RegionNames regions;
   LabelFormat format;
 
+  std::string source;  ///< the real path of the file, if there is one
+  std::string text;
+  Checkout checkout;
+
   bool excludes(std::string_view path) const;
+  /// Whether the file is the project's own, or one that `public_headers` or `header_filter` names.
+  bool owns(std::string_view path) const;
   bool is_public(std::string_view path) const;
   /// For each glob of `public_headers`, the file or folder that holds all that it matches.
   Names public_roots() const;

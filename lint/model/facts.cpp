@@ -33,7 +33,7 @@ void Facts::add(Site site) {
   const Site& written = known.instantiated && !site.instantiated ? site : known;
   const bool overrules = std::tie(known.resolved, known.verdict) < std::tie(site.resolved, site.verdict);
   Site merged = overrules ? site : known;
-  merged.suggestion = written.suggestion.empty() ? merged.suggestion : written.suggestion;
+  merged.suggestion = written.suggestion.is_complete() ? written.suggestion : merged.suggestion;
   merged.spelling = written.spelling.empty() ? merged.spelling : written.spelling;
   merged.instantiated = written.instantiated;
   merged.computed = known.computed || site.computed;
@@ -50,29 +50,29 @@ void Facts::add(Key key, Function function) {
     return;
   }
   if (function.damaged && !known->second.damaged) return;
-  known->second.calls.merge(function.calls);
-  known->second.regions.merge(function.regions);
+  std::move(function.bodies.begin(), function.bodies.end(), std::back_inserter(known->second.bodies));
+  known->second.invoked.merge(function.invoked);
   known->second.reported |= function.reported;
+  known->second.own |= function.own;
   if (!known->second.entry) known->second.entry = std::move(function.entry);
 }
 
-void Facts::merge(Facts other) {
-  files.merge(other.files);
-  for (auto& [path, file] : other.files) {
-    SourceFile& known = files.at(path);
-    known.skipped.merge(file.skipped);
-    known.reported |= file.reported;
-    known.has_errors |= file.has_errors;
+void Facts::add(std::string_view path, SourceFile file) {
+  SourceFile& known = files[path];
+  known.hash = file.hash;
+  known.skipped.merge(file.skipped);
+  known.reported |= file.reported;
+  known.has_errors |= file.has_errors;
+}
+
+std::vector<const Function*> Facts::definitions(const Target& target) const {
+  std::vector<const Function*> found;
+  for (const Key key : {target.exact, target.pattern}) {
+    for (auto at = functions.lower_bound({key, {}}); at != functions.end() && at->first.first == key; ++at)
+      found.push_back(&at->second);
+    if (!found.empty()) break;
   }
-  for (auto& [place, site] : other.sightings) add(std::move(site));
-  for (auto& [place, function] : other.functions) add(place.first, std::move(function));
-  for (auto& [key, targets] : other.overriders) overriders[key].merge(targets);
-  labels.merge(other.labels);
-  kernels.merge(other.kernels);
-  public_declarations.merge(other.public_declarations);
-  faults.merge(other.faults);
-  include_folders.merge(other.include_folders);
-  read_files.merge(other.read_files);
+  return found;
 }
 
 std::map<Location, Site> Facts::sites() const {

@@ -3,121 +3,66 @@
 // What parsing learns, free of Clang's types. Each translation unit yields one `Facts`; the rules read their
 // union, so a header counts once and a call can be followed into another file.
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
 #include <vector>
 
-#include "model/location.hpp"
+#include "model/sites.hpp"
 
 namespace label_lint {
 
-/// In rising order of precedence when sightings of one site disagree.
-enum class Verdict { foreign, nested, undecided, labelled, missing };
-
-/// Where a label can be written: `span` becomes before + "label" + after.
-struct LabelSlot {
-  Span span;
-  std::string before;
-  std::string after;
-};
-
-/// A place in the source that takes a label.
-struct Site {
-  enum class Kind { kokkos_launch, raja_launch, view };
-  Kind kind = Kind::kokkos_launch;
-  Location where;
-  Location expansion;  ///< differs from `where` in a macro's body
-  Verdict verdict = Verdict::undecided;
-  std::string callee;
-  std::string function;
-  std::string spelling;  ///< the arguments' text, which tells siblings apart in a baseline
-  std::string suggestion;
-  std::optional<LabelSlot> slot;
-  std::vector<Note> notes;
-  bool reported = false;      ///< lies in a file that gets findings
-  bool resolved = false;      ///< the compiler chose the callee, so the verdict is no inference
-  bool instantiated = false;  ///< seen in an instantiation, not as written
-  bool empty = false;         ///< has a label, and it is ""
-  bool computed = false;      ///< the label depends on a template argument
-};
-
-/// A label or region name whose whole value is known.
-struct Label {
-  enum class Kind { launch, region, view };
-  Kind kind = Kind::launch;
-  Location where;
-  std::string value;
-  Location owner;  ///< the call or declaration that takes it
-  std::string function;
-
-  friend bool operator<(const Label& a, const Label& b) {
-    return std::tie(a.where, a.value) < std::tie(b.where, b.value);
-  }
-};
-
-/// Names one function or one instantiation alike in every translation unit.
-using Key = std::uint64_t;
-
-struct Target {
-  Key exact = 0;
-  Key pattern = 0;  ///< the template to read when no file instantiates `exact`
-
-  friend bool operator<(const Target& a, const Target& b) { return a.exact < b.exact; }
-};
-
-struct Call {
-  enum class Kind {
-    launch,      ///< a launch; `where` is its site
-    direct,      ///< the compiler chose the target, or lookup found a single one
-    candidates,  ///< a dependent or virtual call that goes to one of the targets
-    by_name      ///< a dependent call that lookup cannot follow; the targets only share its name
-  };
-  Kind kind = Kind::direct;
-  Location where;
-  std::string name;
-  std::vector<Target> targets;
-  std::vector<Target> receivers;  ///< for a callback, the functions that it is handed to
-  bool in_region = false;
-  bool in_initialiser = false;
-  bool is_virtual = false;
-
-  friend bool operator<(const Call& a, const Call& b) {
-    return std::tie(a.where.offset, a.kind, a.in_region, a.targets) <
-           std::tie(b.where.offset, b.kind, b.in_region, b.targets);
-  }
-};
-
 /// How to put a function's body in a region.
 struct RegionFix {
-  std::vector<Edit> edits;
-  std::string header;  ///< to include first, if any
+  static constexpr const char* label_marker = "@LABEL@";
+  std::vector<Edit> edits;  ///< with `label_marker` for the region's name
+  std::string header;       ///< to include first, if any
 };
 
 struct EntryPoint {
   Location declaration;
   std::vector<Location> heads;  ///< where its declarations start and name it
-  std::string suggestion;
+  LabelParts suggestion;
   RegionFix fix;
 };
 
 struct Function {
+  enum class Kind { ordinary, constructor, destructor, lambda };
+  Kind kind = Kind::ordinary;
   std::string name;
+  Key scope = 0;  ///< its class or namespace
   Location where;
   Span body;
-  std::set<Call> calls;
-  std::set<Location> regions;  ///< where it opens one
+  std::vector<Body> bodies;    ///< as each build saw it
+  std::set<unsigned> invoked;  ///< the parameters that it may call before it returns
   std::optional<EntryPoint> entry;
   bool reported = false;
+  bool own = false;  ///< the project's, and not a dependency's
   bool instantiated = false;
+  bool on_device = false;
   bool damaged = false;  ///< a parse error may have cost it a statement
+
+  // Set by linking.
+  std::set<Call> calls;
+  std::set<Location> regions;   ///< where it opens one
+  std::set<std::string_view> helper_files;  ///< where those of its callees lie that could push or pop for it
+  std::set<std::string> doubts;  ///< the functions that may open a region for it, and that no file defines
+  bool is_wrapper = false;
+};
+
+/// A class that has a destructor of its own, or a base or member with one.
+struct Class {
+  std::string name;
+  std::set<Key> parts;  ///< such bases and members, at any depth; 0 for a known guard
+  bool has_destructor = false;
+  bool takes_name = false;  ///< it can be made from one string
 };
 
 struct RegionFault {
   std::string function;
   std::string message;
   std::vector<Note> notes;
+  std::set<std::string_view> causes = {};  ///< as in a finding
 };
 
 /// A comment that names rules to suppress on the lines [first_line, last_line].
@@ -138,6 +83,7 @@ struct Tokens {
 };
 
 struct SourceFile {
+  std::uint64_t hash = 0;  ///< of the text that was parsed
   std::string text;
   /// For each distinct way in which the file was preprocessed, the branches that were skipped.
   std::set<std::map<Span, Location>> skipped;
@@ -158,13 +104,25 @@ struct Facts {
   std::map<Key, std::set<Target>> overriders;
   std::set<Key> kernels;
   std::map<Key, std::vector<Location>> public_declarations;  ///< those without a body in their file
-  std::map<Location, RegionFault> faults;
+  std::map<Key, Class> classes;
+  std::vector<WrapperCall> wrapper_calls;
+  std::set<Parameter> label_parameters;   ///< those that a launch takes as its label
+  std::set<Parameter> kernel_parameters;  ///< those that a launch runs
+  std::set<Forward> forwards;
+  std::set<Key> fixed_labels;  ///< the functions that launch with a constant label, or none
   std::set<std::string> include_folders;
   std::set<std::string_view> read_files;  ///< the libraries' as well
 
+  // Set by linking.
+  std::map<Location, RegionFault> faults;
+  std::set<std::string> wrappers, pushes, pops, guards;  ///< by qualified name
+
   void add(Site site);
   void add(Key key, Function function);
-  void merge(Facts other);
+  void add(std::string_view path, SourceFile file);
+
+  /// The bodies of `target`, else those of its template. None if no parsed file defines it.
+  std::vector<const Function*> definitions(const Target& target) const;
 
   /// One site for each spelling, whatever the number of expansions.
   std::map<Location, Site> sites() const;

@@ -43,6 +43,14 @@ bool is_header(std::string_view path) {
       llvm::sys::path::extension(path));
 }
 
+bool is_cxx_source(std::string_view path) {
+  return llvm::is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".cu"}, llvm::sys::path::extension(path));
+}
+
+bool may_be_included(std::string_view path) {
+  return is_header(path) || llvm::is_contained({".inc", ".def", ".impl"}, llvm::sys::path::extension(path));
+}
+
 bool has_kokkos_name(std::string_view path) {
   const llvm::StringRef name = llvm::sys::path::filename(path);
   return name.starts_with("Kokkos_") || name.starts_with("KokkosExp_") || name.starts_with("KokkosCore_");
@@ -79,6 +87,12 @@ void replace_file(const std::string& path, std::string_view text) {
     fail(code.message());
   }
   if (llvm::Error error = temporary->keep(path)) fail(llvm::toString(std::move(error)));
+}
+
+Location location_in(std::string_view path, std::string_view text, size_t offset) {
+  const llvm::StringRef before = text.substr(0, offset);
+  return {path, static_cast<unsigned>(offset), static_cast<unsigned>(before.count('\n') + 1),
+          static_cast<unsigned>(offset - before.rfind('\n'))};
 }
 
 std::string_view line_at(std::string_view text, unsigned offset) {

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "model/location.hpp"
+
 namespace label_lint {
 
 /// The program cannot do its job; the message names the cause.
@@ -23,6 +25,9 @@ bool is_within(std::string_view path, std::string_view folder);
 std::string relative_to(std::string_view path, std::string_view folder);
 
 bool is_header(std::string_view path);
+bool is_cxx_source(std::string_view path);
+/// A header, or a fragment such as `.inc` that cannot be parsed by itself.
+bool may_be_included(std::string_view path);
 
 /// Whether the file is named like one of Kokkos' own. Kokkos Kernels' names start `KokkosKernels_` and so on.
 bool has_kokkos_name(std::string_view path);
@@ -34,6 +39,9 @@ std::string read_file(const std::string& path);
 
 /// Replaces the file whole or not at all, and keeps its permissions.
 void replace_file(const std::string& path, std::string_view text);
+
+/// The place of `offset` in the `text` of the interned `path`.
+Location location_in(std::string_view path, std::string_view text, size_t offset);
 
 /// The line that holds `offset`, without its line ending.
 std::string_view line_at(std::string_view text, unsigned offset);

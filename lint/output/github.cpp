@@ -33,7 +33,7 @@ Note with_notes(const Finding& finding, const std::string& root) {
 
 }  // namespace
 
-void write_github(std::ostream& out, const Report& report) {
+void write_github(std::ostream& out, const Report& report, bool verbose) {
   for (const ParseFailure& failure : report.failures) {
     Note first = failure.errors.front();
     if (first.where.file.empty()) first.where.file = intern(failure.file);
@@ -42,6 +42,7 @@ void write_github(std::ostream& out, const Report& report) {
   for (const Finding& finding : report.findings) {
     annotate(out, "error", finding.rule, with_notes(finding, report.root), report.root);
   }
+  if (!verbose) return;
   for (const Finding& open : report.undecided) {
     annotate(out, "notice", open.rule + " (undecided)", with_notes(open, report.root), report.root);
   }

@@ -20,6 +20,12 @@ llvm::json::Array json_of(const std::vector<Note>& notes) {
   return list;
 }
 
+llvm::json::Array json_of(const std::vector<std::string>& texts) {
+  llvm::json::Array list;
+  for (const std::string& text : texts) list.push_back(as_utf8(text));
+  return list;
+}
+
 llvm::json::Array json_of(const std::vector<Finding>& findings) {
   llvm::json::Array list;
   for (const Finding& finding : findings) {
@@ -43,17 +49,17 @@ void write_json(std::ostream& out, const Report& report) {
   for (const ParseFailure& failure : report.failures) {
     failures.push_back(Object{{"file", as_utf8(failure.file)}, {"errors", json_of(failure.errors)}});
   }
-  llvm::json::Array headers;
-  for (const std::string& header : report.unseen_headers) headers.push_back(as_utf8(header));
   const Summary& summary = report.summary;
   const llvm::json::Value document = Object{
       {"version", 1},
       {"findings", json_of(report.findings)},
       {"undecided", json_of(report.undecided)},
       {"parse_failures", std::move(failures)},
-      {"not_seen", Object{{"branches", json_of(report.skipped_branches)}, {"headers", std::move(headers)}}},
+      {"not_seen", Object{{"branches", json_of(report.skipped_branches)}, {"headers", json_of(report.unseen_headers)}, {"sources", json_of(report.unbuilt_sources)}}},
+      {"changed_files", json_of(report.changed_files)},
       {"summary", Object{{"files_parsed", summary.files_parsed},
-                         {"files_failed", report.failures.size()},
+                         {"files_consulted", summary.files_consulted},
+{"files_failed", report.failures.size()},
                          {"launches", summary.launches},
                          {"labelled", summary.labelled},
                          {"entry_points", summary.entry_points},
@@ -61,7 +67,9 @@ void write_json(std::ostream& out, const Report& report) {
                          {"findings", report.findings.size()},
                          {"suppressed", summary.suppressed},
                          {"baselined", summary.baselined},
-                         {"fixed", summary.fixed}}}};
+                         {"stale", report.stale_entries.size()},
+{"elsewhere", summary.elsewhere},
+{"fixed", summary.fixed}}}};
   out << llvm::formatv("{0:2}\n", document).str();
 }
 

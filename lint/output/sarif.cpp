@@ -2,6 +2,7 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 
+#include "fix/edits.hpp"
 #include "model/files.hpp"
 #include "output/formats.hpp"
 #include "rules/catalogue.hpp"
@@ -70,13 +71,38 @@ class SarifWriter {
     return 1 + llvm::count_if(before, [](char byte) { return (byte & 0xC0) != 0x80; });
   }
 
+  Object artifact(std::string_view file) const {
+    const bool relative = is_within(file, report_.root);
+    Object result;
+    result["uri"] = (relative ? "" : "file://") + percent_encoded(relative_to(file, report_.root));
+    if (relative) result["uriBaseId"] = "SRCROOT";
+    return result;
+  }
+
+  Object replacement(const Edit& edit) const {
+    const std::string& text = facts_.files.at(edit.file).text;
+    const Location begin = location_in(edit.file, text, edit.span.begin);
+    const Location end = location_in(edit.file, text, edit.span.end);
+    return Object{{"deletedRegion", Object{{"startLine", begin.line},
+                                           {"startColumn", code_point_column(begin)},
+                                           {"endLine", end.line},
+                                           {"endColumn", code_point_column(end)}}},
+                  {"insertedContent", sarif_text(edit.text)}};
+  }
+
+  Object fix(const Finding& finding) const {
+    Array changes;
+    for (const auto& [file, edits] : plan_edits({finding}, facts_)) {
+      Array replacements;
+      for (const Edit& edit : edits) replacements.push_back(replacement(edit));
+      changes.push_back(Object{{"artifactLocation", artifact(file)}, {"replacements", std::move(replacements)}});
+    }
+    return Object{{"description", sarif_text("Add \"" + finding.suggestion + '"')},
+                  {"artifactChanges", std::move(changes)}};
+  }
+
   Object location(const Location& where) const {
-    const bool relative = is_within(where.file, report_.root);
-    const std::string path = percent_encoded(relative_to(where.file, report_.root));
-    Object artifact;
-    artifact["uri"] = (relative ? "" : "file://") + path;
-    if (relative) artifact["uriBaseId"] = "SRCROOT";
-    Object physical{{"artifactLocation", std::move(artifact)}};
+    Object physical{{"artifactLocation", artifact(where.file)}};
     if (where.line != 0)
       physical["region"] = Object{{"startLine", where.line}, {"startColumn", code_point_column(where)}};
     return Object{{"physicalLocation", std::move(physical)}};
@@ -97,13 +123,15 @@ class SarifWriter {
     }
     const std::string advice =
         finding.suggestion.empty() ? "" : "; suggested label: \"" + finding.suggestion + '"';
-    return Object{{"ruleId", finding.rule},
+    Object entry{{"ruleId", finding.rule},
                   {"ruleIndex", &find_rule(finding.rule) - catalogue.data()},
                   {"level", "warning"},
                   {"message", sarif_text(finding.message + advice)},
                   {"locations", Array{location(finding.where)}},
                   {"relatedLocations", std::move(related)},
                   {"partialFingerprints", Object{{"labelLint/v1", finding.fingerprint}}}};
+    if (!finding.edits.empty()) entry["fixes"] = Array{fix(finding)};
+    return entry;
   }
 
   const Report& report_;

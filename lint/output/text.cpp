@@ -1,5 +1,6 @@
 #include "model/files.hpp"
 #include "output/formats.hpp"
+#include "rules/catalogue.hpp"
 
 namespace label_lint {
 namespace {
@@ -38,10 +39,37 @@ void write_finding(std::ostream& out, const Finding& finding, const char* severi
   for (const Note& note : finding.notes) out << note.where << ": note: " << note.message << '\n';
 }
 
+void write_gaps(std::ostream& out, const Report& report) {
+  for (const Note& branch : report.skipped_branches)
+    out << branch.where << ": not seen: " << branch.message << '\n';
+  for (const std::string& header : report.unseen_headers)
+    out << header << ": not seen: no parsed file includes this public header\n";
+  for (const std::string& source : report.unbuilt_sources)
+    out << source << ": not seen: the compile database has no command for this file\n";
+  for (const std::string& entry : report.stale_entries) out << "label-lint: stale in the baseline: " << entry << '\n';
+}
+
+void write_counts(std::ostream& out, const Report& report, bool verbose) {
+  const Summary& summary = report.summary;
+  out << "label-lint: " << counted(summary.files_parsed, "file") << " parsed";
+  if (summary.files_consulted != 0) out << ", " << summary.files_consulted << " consulted";
+  if (verbose && summary.files_cached != 0) out << " (" << summary.files_cached << " from the cache)";
+  if (!report.failures.empty()) out << ", " << report.failures.size() << " with errors";
+  out << "; " << counted(summary.launches, "launch", "launches") << " seen, " << summary.labelled
+      << " labelled; " << report.undecided.size() << " undecided; "
+      << counted(report.findings.size(), "finding");
+  if (summary.suppressed != 0) out << ", " << summary.suppressed << " suppressed";
+  if (summary.baselined != 0) out << ", " << summary.baselined << " in the baseline";
+  if (summary.fixed != 0) out << ", " << summary.fixed << " fixed";
+  if (summary.elsewhere != 0) out << ", " << summary.elsewhere << " more that the changes do not touch";
+  out << '\n';
+}
+
 }  // namespace
 
-void write_text(std::ostream& out, const Report& report, const Facts& facts) {
+void write_text(std::ostream& out, const Report& report, const Facts& facts, bool verbose) {
   for (const Finding& finding : report.findings) write_finding(out, finding, "warning", facts);
+  if (!verbose) return;
   for (const Finding& finding : report.undecided) write_finding(out, finding, "undecided", facts);
 }
 
@@ -57,27 +85,26 @@ void write_failures(std::ostream& out, const Report& report) {
   }
 }
 
-void write_summary(std::ostream& out, const Report& report) {
-  for (const Note& branch : report.skipped_branches)
-    out << branch.where << ": not seen: " << branch.message << '\n';
-  const std::vector<std::string>& headers = report.unseen_headers;
-  for (size_t i = 0; i < std::min(headers.size(), max_shown); ++i) {
-    out << headers[i] << ": not seen: no parsed file includes this public header\n";
+void write_summary(std::ostream& out, const Report& report, bool verbose) {
+  if (verbose) write_gaps(out, report);
+  for (const std::string& file : report.changed_files) out << "label-lint: changed " << file << '\n';
+  write_counts(out, report, verbose);
+  const char* const ending = verbose ? "\n" : "; --verbose lists them\n";
+  if (!report.undecided.empty()) {
+    const size_t entries = std::count_if(report.undecided.begin(), report.undecided.end(),
+                                         [](const Finding& open) { return open.rule == rule::missing_region; });
+    out << "label-lint: undecided: " << counted(report.undecided.size() - entries, "label") << ", "
+        << counted(entries, "entry point") << ending;
   }
-  if (headers.size() > max_shown)
-    out << "label-lint: and " << headers.size() - max_shown << " more; --format json lists all\n";
-  const Summary& summary = report.summary;
-  out << "label-lint: " << counted(summary.files_parsed, "file") << " parsed";
-  if (!report.failures.empty()) out << ", " << report.failures.size() << " with errors";
-  out << "; " << counted(summary.launches, "launch", "launches") << " seen, " << summary.labelled
-      << " labelled; " << report.undecided.size() << " undecided; "
-      << counted(report.findings.size(), "finding");
-  if (summary.suppressed != 0) out << ", " << summary.suppressed << " suppressed";
-  if (summary.baselined != 0) out << ", " << summary.baselined << " in the baseline";
-  if (summary.fixed != 0) out << ", " << summary.fixed << " fixed";
-  out << "\nlabel-lint: not seen: "
+  if (!report.stale_entries.empty())
+    out << "label-lint: the baseline has " << counted(report.stale_entries.size(), "stale entry", "stale entries") << ending;
+  out << "label-lint: not seen: "
       << counted(report.skipped_branches.size(), "skipped #if branch", "skipped #if branches")
-      << " with launches, " << counted(report.unseen_headers.size(), "public header") << '\n';
+      << " with launches, " << counted(report.unseen_headers.size(), "public header");
+  if (!report.unbuilt_sources.empty())
+    out << ", " << counted(report.unbuilt_sources.size(), "source") << " without a compile command";
+  const bool saw_all = report.skipped_branches.empty() && report.unseen_headers.empty() && report.unbuilt_sources.empty();
+  out << (saw_all ? "\n" : ending);
 }
 
 }  // namespace label_lint

@@ -4,13 +4,32 @@
 
 namespace label_lint {
 
-Analysis::Analysis(const Facts& all, const Config& settings)
-    : facts(all), config(settings), sites(all.sites()), graph(all, sites) {
+Analysis::Analysis(const Facts& all, const Config& settings, const Checks& rules, const Selection& files)
+    : facts(all),
+      config(settings),
+      checks(rules),
+      selection(files),
+      style(all, settings, rules.count(rule::label_format) != 0),
+      sites(all.sites()),
+      graph(all, sites) {
   for (const Label& label : facts.labels) taken_.insert(label.value);
+}
+
+std::string Analysis::new_label(const Site& site, const std::map<std::string, std::set<Names>>& variants) {
+  LabelParts parts = site.suggestion;
+  if (variants.at(style.spell(parts)).size() > 1)
+    parts.options.insert(parts.options.begin(), parts.variant.begin(), parts.variant.end());
+  int number = 1;
+  while (!taken_.insert(style.spell(parts, number)).second) ++number;
+  return style.spell(parts, number);
 }
 
 void Analysis::report_sites(Site::Kind kind, const char* rule_name, const std::string& noun,
                             const std::string& consequence) {
+  std::map<std::string, std::set<Names>> variants;
+  for (const auto& [where, site] : sites) {
+    if (site.verdict == Verdict::missing) variants[style.spell(site.suggestion)].insert(site.suggestion.variant);
+  }
   for (const auto& [where, site] : sites) {
     if (site.kind != kind || !site.reported) continue;
     Finding finding;
@@ -28,10 +47,7 @@ void Analysis::report_sites(Site::Kind kind, const char* rule_name, const std::s
       finding.message =
           (llvm::Twine(site.callee) + (site.empty ? " has an empty " : " has no ") + noun + consequence)
               .str();
-      finding.suggestion = site.suggestion;
-      for (int number = 2; !taken_.insert(finding.suggestion).second; ++number) {
-        finding.suggestion = site.suggestion + "_" + std::to_string(number);
-      }
+      finding.suggestion = new_label(site, variants);
       if (const auto& slot = site.slot) {
         finding.edits = {
             {where.file, slot->span, slot->before + '"' + finding.suggestion + '"' + slot->after}};

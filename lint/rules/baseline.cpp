@@ -5,6 +5,7 @@
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/SHA256.h>
 
+#include <filesystem>
 #include <map>
 #include <set>
 
@@ -44,7 +45,7 @@ void write_baseline(const std::string& path, const Report& report) {
   replace_file(real_path(path), llvm::formatv("{0:2}\n", document).str());
 }
 
-std::vector<std::string> read_baseline(const std::string& path) {
+Baseline read_baseline(const std::string& path) {
   const std::string contents = read_file(path);
   llvm::StringRef text = contents;
   text.consume_front("\xEF\xBB\xBF");
@@ -58,22 +59,35 @@ std::vector<std::string> read_baseline(const std::string& path) {
   }
   const llvm::json::Array* entries = top ? top->getArray("findings") : nullptr;
   if (!version || !entries) throw Error(path + " is not a baseline: it needs 'version' and 'findings'");
-  std::vector<std::string> fingerprints;
+  Baseline baseline;
   for (const llvm::json::Value& entry : *entries) {
     const auto fingerprint =
         entry.getAsObject() ? entry.getAsObject()->getString("fingerprint") : std::nullopt;
     if (!fingerprint) throw Error(path + " is not a baseline: a finding has no 'fingerprint'");
-    fingerprints.push_back(fingerprint->str());
+    const auto text_of = [&](const char* key) { return entry.getAsObject()->getString(key).value_or("").str(); };
+    baseline.push_back({fingerprint->str(), text_of("file"), text_of("function"), text_of("rule")});
   }
-  return fingerprints;
+  return baseline;
 }
 
-void apply_baseline(const std::vector<std::string>& fingerprints, Report& report) {
-  const std::set<std::string> known(fingerprints.begin(), fingerprints.end());
-  const size_t before = report.findings.size();
-  llvm::erase_if(report.findings,
-                 [&](const Finding& finding) { return known.count(finding.fingerprint) != 0; });
-  report.summary.baselined = before - report.findings.size();
+void apply_baseline(const Baseline& baseline, const Checks& checks, Report& report) {
+  std::set<std::string> current;
+  for (const auto* list : {&report.findings, &report.undecided}) {
+    for (const Finding& finding : *list) current.insert(finding.fingerprint);
+  }
+  std::set<std::string> known;
+  for (const BaselineEntry& entry : baseline) {
+    known.insert(entry.fingerprint);
+    const bool was_checked = (entry.rule.empty() || checks.count(entry.rule) != 0) && report.failures.empty() &&
+                             report.selection.shows((std::filesystem::path(report.root) / entry.file).string());
+    if (was_checked && current.count(entry.fingerprint) == 0)
+      report.stale_entries.push_back(entry.file + ": " + entry.rule + " in '" + entry.function + "' (" + entry.fingerprint + ")");
+  }
+  llvm::erase_if(report.findings, [&](const Finding& finding) {
+    const bool is_known = known.count(finding.fingerprint) != 0;
+    if (is_known && report.selection.shows(finding)) ++report.summary.baselined;
+    return is_known;
+  });
 }
 
 }  // namespace label_lint

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/report.hpp"
+#include "rules/catalogue.hpp"
 
 namespace label_lint {
 
@@ -10,10 +11,18 @@ void assign_fingerprints(std::vector<Finding>& findings, const std::string& root
 
 void write_baseline(const std::string& path, const Report& report);
 
-/// The fingerprints that a baseline file holds.
-std::vector<std::string> read_baseline(const std::string& path);
+struct BaselineEntry {
+  std::string fingerprint;
+  std::string file;  ///< below the root
+  std::string function;
+  std::string rule;
+};
+using Baseline = std::vector<BaselineEntry>;
 
-/// Removes the findings with these fingerprints from the report, and counts them in its summary.
-void apply_baseline(const std::vector<std::string>& fingerprints, Report& report);
+Baseline read_baseline(const std::string& path);
+
+/// Removes the baseline's findings from the report and counts them. Lists the entries that match nothing,
+/// although their rule ran on their file.
+void apply_baseline(const Baseline& baseline, const Checks& checks, Report& report);
 
 }  // namespace label_lint

@@ -48,6 +48,32 @@ bool CallGraph::hides_region(const Function& function) const {
          });
 }
 
+/// Whether the function that takes the callback only stores it, or opens a region.
+bool CallGraph::is_covered_callback(const Call& call) const {
+  bool is_stored = !call.receivers.empty();
+  for (const Target& receiver : call.receivers) {
+    const auto bodies = definitions(receiver);
+    is_stored &= !bodies.empty();
+    for (const Node* body : bodies) {
+      if (!body->function->regions.empty()) return true;
+      // An earlier parameter may be a pack that takes this argument too.
+      const std::set<unsigned>& invoked = body->function->invoked;
+      is_stored &= invoked.count(*call.callback_position) == 0 &&
+                   (invoked.empty() || *invoked.rbegin() > *call.callback_position);
+    }
+  }
+  return is_stored;
+}
+
+std::string CallGraph::doubt_about(const Function& function) const {
+  if (function.damaged) return "a parse error may hide a region of '" + function.name + "'";
+  // A region that a wrapper opens only in some builds, for debugging, is not its callers' region.
+  if (!function.is_wrapper && hides_region(function))
+    return "#if skips a region of '" + function.name + "' in this build";
+  if (function.doubts.empty()) return "";
+  return "no parsed file defines '" + *function.doubts.begin() + "', which may keep a region open";
+}
+
 CallGraph::Node CallGraph::follow(const Call& call) const {
   Node best;
   best.call = &call;
@@ -56,10 +82,7 @@ CallGraph::Node CallGraph::follow(const Call& call) const {
     if (verdict != Verdict::foreign && verdict != Verdict::nested) best.reach = Reach::certain;
     return best;
   }
-  for (const Target& receiver : call.receivers) {
-    const auto bodies = definitions(receiver);
-    if (llvm::any_of(bodies, [](const Node* body) { return !body->function->regions.empty(); })) return best;
-  }
+  if (is_covered_callback(call)) return best;
   const bool receiver_unseen =
       llvm::any_of(call.receivers, [&](const Target& receiver) { return definitions(receiver).empty(); });
   const Reach limit = call.kind == Call::Kind::by_name || receiver_unseen ? Reach::undecided
@@ -95,10 +118,11 @@ bool CallGraph::relax(Node& node) const {
     Node step = follow(call);
     if (step.reach <= node.reach) continue;
     const Function& function = *node.function;
-    if (step.reach > Reach::undecided && (function.damaged || hides_region(function))) {
+    // Device code launches nothing unseen, and a dependency's loose ends are not the project's.
+    if (step.reach == Reach::undecided && (function.on_device || !function.own)) continue;
+    if (const std::string doubt = step.reach > Reach::undecided ? doubt_about(function) : ""; !doubt.empty()) {
       step.reach = Reach::undecided;
-      step.obstacle = function.damaged ? "a parse error may hide a region of '" + function.name + "'"
-                                       : "#if skips a region of '" + function.name + "' in this build";
+      step.obstacle = doubt;
       if (step.reach <= node.reach) continue;
     }
     step.key = node.key;

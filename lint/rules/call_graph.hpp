@@ -32,14 +32,19 @@ class CallGraph {
   /// The bodies of `target`, else those of its template. None if no parsed file defines it.
   std::vector<const Node*> definitions(const Target& target) const;
 
+  /// The targets of `call`, and for a virtual one all that override them.
+  std::set<Target> with_overriders(const Call& call) const;
+
   /// The call path from `node` to its launch or its obstacle.
   static std::vector<Note> path_from(const Node& node);
 
  private:
   bool relax(Node& node) const;
   Node follow(const Call& call) const;
-  std::set<Target> with_overriders(const Call& call) const;
   bool hides_region(const Function& function) const;
+  bool is_covered_callback(const Call& call) const;
+  /// Why `function` may have a region that this run did not see, or "".
+  std::string doubt_about(const Function& function) const;
 
   const Facts& facts_;
   const std::map<Location, Site>& sites_;

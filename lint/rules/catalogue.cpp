@@ -13,8 +13,8 @@ const std::array<Rule, 7> catalogue = {{
   Kokkos::parallel_for(n, scale);                      // finding
   Kokkos::parallel_for("App::scale::for", n, scale);
 
-Nested calls, such as those over a TeamThreadRange, take no label. A computed label counts. Name a function that
-forwards its label under `wrappers`, and its callers are checked. --fix puts a label first.)"},
+Nested calls, such as those over a TeamThreadRange, take no label. A computed label counts. A function that passes
+its label on is a wrapper, and its callers are checked. --fix writes a label in the project's style.)"},
     {rule::missing_region, true, "A public entry point reaches a launch outside any region.",
      R"(A profile cannot then say which call of the library a kernel belongs to.
 
@@ -25,7 +25,8 @@ forwards its label under `wrappers`, and its callers are checked. --fix puts a l
   }
 
 The region may open anywhere on the way to the launch, also in another file. `public-headers` and
-`private-namespaces` say what is public. --fix opens a region at the top of the function.)"},
+`private-namespaces` say what is public. A launch wrapper needs none. --fix opens a region at the top of the
+function.)"},
     {rule::unbalanced_region, true,
      "A path leaks a push or pops too often, a guard is discarded, or a kernel opens a region.",
      R"(After one such slip, every later time is booked to the wrong region.

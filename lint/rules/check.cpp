@@ -9,14 +9,14 @@
 namespace label_lint {
 
 void check(const Facts& facts, const Config& config, const Checks& checks, Report& report) {
-  Analysis analysis(facts, config);
+  Analysis analysis(facts, config, checks, report.selection);
   if (checks.count(rule::missing_label) != 0) check_missing_label(analysis);
   if (checks.count(rule::missing_region) != 0) check_missing_region(analysis);
   if (checks.count(rule::unbalanced_region) != 0) check_unbalanced_region(analysis);
   if (checks.count(rule::label_format) != 0) check_label_format(analysis);
   if (checks.count(rule::unlabelled_view) != 0) check_unlabelled_view(analysis);
   if (checks.count(rule::raja_missing_name) != 0) check_raja_missing_name(analysis);
-  report.summary.suppressed = apply_suppressions(analysis, checks);
+  report.summary.suppressed = apply_suppressions(analysis);
   measure_coverage(analysis, report);
 
   report.findings = std::move(analysis.findings);
@@ -26,6 +26,10 @@ void check(const Facts& facts, const Config& config, const Checks& checks, Repor
       return std::tie(a.where, a.rule, a.message) < std::tie(b.where, b.rule, b.message);
     });
     assign_fingerprints(*list, report.root);
+  }
+  for (Finding& finding : report.findings) {
+    const auto is_outside = [&](const Edit& edit) { return !config.checkout.holds(edit.file); };
+    if (std::any_of(finding.edits.begin(), finding.edits.end(), is_outside)) finding.edits.clear();
   }
 }
 

@@ -1,4 +1,5 @@
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "rules/rules.hpp"
 
@@ -17,11 +18,12 @@ struct Entry {
 };
 
 std::vector<Edit> edits_for(const Facts& facts, const CallGraph::Node& written,
-                            const CallGraph::Node& witness) {
+                            const CallGraph::Node& witness, const std::string& label) {
   // A region in a constructor's body opens after the initialisers have run.
   if (witness.call->in_initialiser) return {};
   const RegionFix& fix = written.function->entry->fix;
   std::vector<Edit> edits = fix.edits;
+  for (Edit& edit : edits) edit.text = llvm::join(llvm::split(edit.text, RegionFix::label_marker), label);
   if (!fix.header.empty()) {
     const std::string_view file = written.function->where.file;
     const unsigned offset = facts.files.at(file).tokens.include_offset;
@@ -40,11 +42,16 @@ void check_missing_region(Analysis& analysis) {
   std::map<Location, Entry> entries;
   for (const CallGraph::Node& node : analysis.graph.nodes()) {
     if (!node.function->entry) continue;
+    if (node.function->is_wrapper) {
+      llvm::append_range(doubtful, node.function->entry->heads);
+      continue;
+    }
     Entry& entry = entries[node.function->where];
     const CallGraph::Node*& slot = node.function->instantiated ? entry.instance : entry.written;
     if (!slot || slot->reach < node.reach) slot = &node;
   }
-  analysis.entry_points = entries.size();
+  analysis.entry_points =
+      llvm::count_if(entries, [&](const auto& entry) { return analysis.selection.shows(entry.first.file); });
 
   for (const auto& [where, entry] : entries) {
     const CallGraph::Node& witness = entry.witness();
@@ -60,6 +67,8 @@ void check_missing_region(Analysis& analysis) {
     finding.function = function.name;
     finding.aliases = point.heads;
     finding.notes = CallGraph::path_from(witness);
+    for (const CallGraph::Node* at = &witness; at; at = at->callee)
+      finding.causes.insert(at->function->helper_files.begin(), at->function->helper_files.end());
     if (witness.reach == Reach::undecided) {
       finding.message = "cannot tell whether '" + function.name + "' reaches a launch outside any region";
       analysis.undecided.push_back(std::move(finding));
@@ -68,8 +77,8 @@ void check_missing_region(Analysis& analysis) {
     finding.message = "public entry point '" + function.name + "' reaches a launch outside any region";
     if (!(finding.where == point.declaration))
       finding.notes.push_back({point.declaration, "declared public here"});
-    finding.suggestion = point.suggestion;
-    if (entry.written) finding.edits = edits_for(analysis.facts, *entry.written, witness);
+    if (!point.suggestion.scope.empty()) finding.suggestion = analysis.style.spell(point.suggestion);
+    if (entry.written) finding.edits = edits_for(analysis.facts, *entry.written, witness, finding.suggestion);
     analysis.findings.push_back(std::move(finding));
   }
 }

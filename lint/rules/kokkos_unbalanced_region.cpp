@@ -11,6 +11,7 @@ Finding fault_at(const Location& where, const RegionFault& fault) {
   finding.function = fault.function;
   finding.subject = fault.message;
   finding.notes = fault.notes;
+  finding.causes = fault.causes;
   for (const Note& note : fault.notes) finding.aliases.push_back(note.where);
   return finding;
 }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "fix/label_style.hpp"
 #include "model/report.hpp"
 #include "rules/call_graph.hpp"
 #include "rules/catalogue.hpp"
@@ -10,10 +11,13 @@ namespace label_lint {
 
 /// What the rules read, and what they write before suppressions and the baseline apply.
 struct Analysis {
-  Analysis(const Facts& all, const Config& settings);
+  Analysis(const Facts& all, const Config& settings, const Checks& rules, const Selection& files);
 
   const Facts& facts;
   const Config& config;
+  const Checks& checks;
+  const Selection& selection;
+  const LabelStyle style;
   const std::map<Location, Site> sites;
   const CallGraph graph;
 
@@ -28,6 +32,8 @@ struct Analysis {
                     const std::string& consequence);
 
  private:
+  std::string new_label(const Site& site, const std::map<std::string, std::set<Names>>& variants);
+
   std::set<std::string> taken_;
 };
 
@@ -39,6 +45,6 @@ void check_unlabelled_view(Analysis& analysis);
 void check_raja_missing_name(Analysis& analysis);
 
 /// Drops what comments suppress and returns how many findings that was. Reports the comments that do nothing.
-size_t apply_suppressions(Analysis& analysis, const Checks& checks);
+size_t apply_suppressions(Analysis& analysis);
 
 }  // namespace label_lint

@@ -12,8 +12,9 @@ bool covers(const Suppression& comment, const Location& place) {
 }
 
 /// Removes the findings that a comment covers, notes the comments that did, and counts the findings.
-size_t suppress(std::vector<Finding>& findings, const Facts& facts, std::set<const Suppression*>& used) {
-  const size_t before = findings.size();
+size_t suppress(std::vector<Finding>& findings, const Analysis& analysis, std::set<const Suppression*>& used) {
+  const Facts& facts = analysis.facts;
+  size_t count = 0;
   llvm::erase_if(findings, [&](const Finding& finding) {
     std::vector<Location> places = finding.aliases;
     places.push_back(finding.where);
@@ -27,9 +28,10 @@ size_t suppress(std::vector<Finding>& findings, const Facts& facts, std::set<con
         covered = true;
       }
     }
+    if (covered && analysis.selection.shows(finding)) ++count;
     return covered;
   });
-  return before - findings.size();
+  return count;
 }
 
 /// The bytes from the comment to the end of the last line that it covers.
@@ -71,10 +73,11 @@ bool may_be_needed(const Analysis& analysis, const SourceFile& file, const Suppr
 
 }  // namespace
 
-size_t apply_suppressions(Analysis& analysis, const Checks& checks) {
+size_t apply_suppressions(Analysis& analysis) {
+  const Checks& checks = analysis.checks;
   std::set<const Suppression*> used;
-  const size_t count = suppress(analysis.findings, analysis.facts, used);
-  suppress(analysis.undecided, analysis.facts, used);
+  const size_t count = suppress(analysis.findings, analysis, used);
+  suppress(analysis.undecided, analysis, used);
   if (checks.count(rule::unused_suppression) == 0) return count;
 
   std::vector<Finding> unused;
@@ -93,7 +96,7 @@ size_t apply_suppressions(Analysis& analysis, const Checks& checks) {
       unused.push_back(std::move(finding));
     }
   }
-  const size_t excused = suppress(unused, analysis.facts, used);
+  const size_t excused = suppress(unused, analysis, used);
   llvm::append_range(analysis.findings, unused);
   return count + excused;
 }

@@ -2,20 +2,18 @@
 
 // The ways through a function that differ in their open regions, or in the conditions that decide about one.
 
-#include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/FoldingSet.h>
-
+#include <functional>
 #include <map>
 #include <set>
 #include <utility>
 
-#include "frontend/regions.hpp"
+#include "model/body.hpp"
 
 namespace label_lint {
 
 struct Path {
-  std::vector<const clang::Expr*> pushes;
-  std::map<llvm::FoldingSetNodeID, bool> conditions;
+  std::vector<Location> pushes;
+  std::map<unsigned, bool> conditions;
 
   friend bool operator<(const Path& a, const Path& b) {
     return std::tie(a.pushes, a.conditions) < std::tie(b.pushes, b.conditions);
@@ -34,21 +32,21 @@ void update(Paths& paths, const Change& change) {
 /// Remembers on each path how the conditions around a push or a pop came out, so that a repeated one agrees.
 class PathConditions {
  public:
-  PathConditions(const clang::ASTContext& ast, Regions& regions, const clang::Stmt* body);
+  PathConditions(const Step& body, const std::function<bool(const Step&)>& is_mark);
 
-  /// Those of `paths` on which `condition` can be `outcome`.
-  Paths assuming(const Paths& paths, const clang::Expr* condition, bool outcome);
+  /// Those of `paths` that can enter the first part of `branch`, or with `taken` false the second.
+  Paths assuming(const Paths& paths, const Step& branch, bool taken);
 
-  /// `variable` takes `value`, or an unknown one if that is null.
-  void assign(Paths& paths, const clang::VarDecl* variable, const clang::Expr* value) const;
+  void assign(Paths& paths, const Step& assignment) const;
 
   /// False once there were too many paths to tell apart.
   bool kept_track() const { return kept_track_; }
 
  private:
-  const clang::ASTContext& ast_;
-  std::set<llvm::FoldingSetNodeID> remembered_;
-  llvm::DenseSet<const clang::Expr*> infallible_;
+  /// Returns whether there is a mark in `step`.
+  bool remember(const Step& step, const std::function<bool(const Step&)>& is_mark);
+
+  std::set<unsigned> remembered_;
   bool kept_track_ = true;
 };
 
