@@ -11,6 +11,29 @@ endif()
 find_package(CLI11 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
+# A wheel carries Clang inside the program, and Clang's built-in headers beside it.
+if(SKBUILD)
+  file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  find_library(zlib_archive libz.a REQUIRED)
+  find_library(zstd_archive libzstd.a REQUIRED)
+  set(clang_libraries -Wl,--start-group ${archives} -Wl,--end-group ${zlib_archive} ${zstd_archive}
+                      ${CMAKE_DL_LIBS} -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+  set(clang_library_dir "")
+  set(program_folder ${SKBUILD_SCRIPTS_DIR})
+  install(DIRECTORY ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/
+          DESTINATION ${SKBUILD_DATA_DIR}/share/label-lint/clang/${LLVM_VERSION_MAJOR}/include)
+  find_file(omp_header omp.h PATHS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include NO_DEFAULT_PATH REQUIRED)
+  find_file(LABEL_LINT_LLVM_LICENSE copyright PATHS /usr/share/doc/llvm-${LLVM_VERSION_MAJOR}-dev REQUIRED
+            DOC "The licence of the Clang that the wheel carries")
+  file(REAL_PATH ${LABEL_LINT_LLVM_LICENSE} llvm_license)
+  install(FILES ${llvm_license} RENAME LLVM-LICENSE DESTINATION ${SKBUILD_METADATA_DIR}/licenses)
+  install(FILES ../LICENSE DESTINATION ${SKBUILD_METADATA_DIR}/licenses)
+else()
+  set(clang_libraries clang-cpp LLVM)
+  set(clang_library_dir ${LLVM_LIBRARY_DIR})
+  set(program_folder ${CMAKE_INSTALL_BINDIR})
+endif()
+
 # Only frontend/ includes Clang's AST headers.
 set(frontend_sources
   frontend/arguments.cpp frontend/calls.cpp frontend/conditions.cpp frontend/flow.cpp frontend/functions.cpp
@@ -36,11 +59,11 @@ target_compile_features(label-lint-settings INTERFACE cxx_std_17)
 target_include_directories(label-lint-settings INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(label-lint-settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_compile_definitions(label-lint-settings INTERFACE
-  LABEL_LINT_VERSION="${PROJECT_VERSION}" LABEL_LINT_CLANG_LIBRARY_DIR="${LLVM_LIBRARY_DIR}")
+  LABEL_LINT_VERSION="${PROJECT_VERSION}" LABEL_LINT_CLANG_LIBRARY_DIR="${clang_library_dir}")
 # The time goes into Clang's parser, so higher optimisation only slows the build.
 target_compile_options(label-lint-settings INTERFACE
   $<$<NOT:$<CONFIG:Debug>>:-O1> $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
-target_link_libraries(label-lint-settings INTERFACE clang-cpp LLVM CLI11::CLI11 Threads::Threads)
+target_link_libraries(label-lint-settings INTERFACE ${clang_libraries} CLI11::CLI11 Threads::Threads)
 
 # Clang's headers are slow to parse, so each group of sources compiles as one file.
 add_executable(label-lint ${sources})
@@ -62,4 +85,4 @@ target_compile_options(label-lint PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>
 add_library(label-lint-sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(label-lint-sources PRIVATE label-lint-settings)
 
-install(TARGETS label-lint RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+install(TARGETS label-lint RUNTIME DESTINATION ${program_folder})

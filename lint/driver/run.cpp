@@ -116,23 +116,27 @@ class Run {
     return count;
   }
 
-  /// What is reported afterwards comes from parsing the fixed files.
+  /// What is reported afterwards comes from parsing the fixed files. A label can select another overload of a
+  /// wrapper, which may open no region, so that one fix calls for another.
   void fix() {
-    const EditPlan plan = plan_edits(report_.findings, facts_);
-    if (plan.empty()) return;
-    const size_t fixed =
-        llvm::count_if(report_.findings, [](const Finding& finding) { return !finding.edits.empty(); });
+    constexpr int max_rounds = 3;
     const size_t errors = count_errors();
-    apply_edits(plan, facts_);
-    const Facts before = std::move(facts_);
-    analyse();
-    if (count_errors() > errors) {
-      undo_edits(plan, before);
+    std::map<std::string, std::string> originals;
+    size_t fixed = 0;
+    for (int round = 0; round < max_rounds; ++round) {
+      const EditPlan plan = plan_edits(report_.findings, facts_);
+      if (plan.empty()) break;
+      fixed += llvm::count_if(report_.findings, [](const Finding& finding) { return !finding.edits.empty(); });
+      for (const auto& [file, edits] : plan) originals.emplace(file, facts_.files.at(file).text);
+      apply_edits(plan, facts_);
+      analyse();
+      if (count_errors() <= errors) continue;
+      for (const auto& [file, text] : originals) replace_file(file, text);
       write_failures(std::cerr, report_);
       throw Error("the fixed code did not parse, so every file was put back; --diff shows the edits");
     }
     report_.summary.fixed = fixed;
-    for (const auto& [file, edits] : plan) report_.changed_files.emplace_back(file);
+    for (const auto& [file, text] : originals) report_.changed_files.push_back(file);
   }
 
   void print() const {

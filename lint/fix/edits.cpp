@@ -49,8 +49,4 @@ void apply_edits(const EditPlan& plan, const Facts& facts) {
   }
 }
 
-void undo_edits(const EditPlan& plan, const Facts& facts) {
-  for (const auto& [file, edits] : plan) replace_file(std::string(file), facts.files.at(file).text);
-}
-
 }  // namespace label_lint

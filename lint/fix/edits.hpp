@@ -17,9 +17,6 @@ std::string edited(std::string_view text, Span span, const std::vector<Edit>& ed
 /// Rewrites the files. Throws before it writes any if one has changed since it was parsed or is read-only.
 void apply_edits(const EditPlan& plan, const Facts& facts);
 
-/// Puts back the text that was parsed.
-void undo_edits(const EditPlan& plan, const Facts& facts);
-
 /// The plan as a unified diff, with paths relative to `root`.
 std::string unified_diff(const EditPlan& plan, const Facts& facts, const std::string& root);
 

@@ -23,22 +23,21 @@ std::string most_common(const std::map<std::string, size_t>& counts) {
 
 }  // namespace
 
-LabelStyle::LabelStyle(const Facts& facts, const Config& config, bool keeps_grammar)
+LabelStyle::LabelStyle(const Facts& facts, const Config& config, Label::Kind kind, bool keeps_grammar)
     : config_(config), keeps_grammar_(keeps_grammar || !config.format.namespaces.empty()) {
   std::map<std::string, size_t> separators;
   std::vector<const Label*> scoped;
   size_t examples = 0;
   size_t lower_case = 0;
   for (const Label& label : facts.labels) {
-    const auto separator = label.kind == Label::Kind::launch ? separator_of(label.value) : std::nullopt;
-    if (!separator) continue;
+    const auto separator = separator_of(label.value);
+    if (separator == "::") scoped.push_back(&label);
+    if (!separator || label.kind != kind) continue;
     ++examples;
     ++separators[*separator];
-    if (*separator == "::") scoped.push_back(&label);
     if (llvm::none_of(label.value, llvm::isUpper)) ++lower_case;
   }
-  if (examples < fewest_examples) return;
-  if (!keeps_grammar_) separator_ = most_common(separators);
+  if (examples >= fewest_examples && !keeps_grammar_) separator_ = most_common(separators);
   is_lower_case_ = 2 * lower_case > examples;
   if (separator_ == "::" && scoped.size() >= fewest_examples) learn_prefix(scoped);
 }
@@ -89,6 +88,7 @@ std::string LabelStyle::spell_flat(const LabelParts& parts, int number) const {
   Names names = parts.scope;
   llvm::append_range(names, parts.kernel);
   llvm::append_range(names, parts.options);
+  if (names.size() == 1 && !parts.pattern.empty()) names.push_back(parts.pattern);
   const bool splits_words = is_lower_case_ || separator_.empty();
   Names words;
   for (const std::string& name : names) {

@@ -5,11 +5,11 @@
 
 namespace label_lint {
 
-/// Spells new labels as most of the project's labels are spelled. With too few to tell, or where the format
+/// Spells new labels as most of the project's labels of that kind are spelled. With too few to tell, or where the format
 /// rule applies, that is `Namespace::Class::function::Functor::Tag[Options]`.
 class LabelStyle {
  public:
-  LabelStyle(const Facts& facts, const Config& config, bool keeps_grammar);
+  LabelStyle(const Facts& facts, const Config& config, Label::Kind kind, bool keeps_grammar);
 
   /// `number` tells siblings apart, from 2 on.
   std::string spell(const LabelParts& parts, int number = 1) const;

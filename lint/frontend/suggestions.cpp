@@ -97,7 +97,9 @@ void name_kernel(Unit& unit, const Scope& scope, const CallExpr* launch, LabelPa
   }
   const Records records = functor ? records_of(type_of(functor)) : Records();
   if (functor && lambda_of(functor)) {
-    if (const VarDecl* variable = variable_of(functor)) parts.kernel.push_back(label_part(variable));
+    const StringRef name = identifier_of(variable_of(functor));
+    if (name.size() > 2 && !llvm::is_contained({"functor", "func", "lambda", "kernel", "body"}, name))
+      parts.kernel.push_back(label_part(variable_of(functor)));
   } else if (!records.empty() && records.front()->getIdentifier() &&
              !records.front()->Encloses(scope.decl->getDeclContext())) {
     parts.kernel.push_back(label_part(records.front()));

@@ -38,7 +38,8 @@ void Facts::add(Site site) {
   merged.instantiated = written.instantiated;
   merged.computed = known.computed || site.computed;
   merged.reported = known.reported || site.reported;
-  if (!known.slot || !site.slot) merged.slot.reset();
+  const auto lacks_slot = [](const Site& one) { return !one.slot && one.verdict != Verdict::foreign; };
+  if (lacks_slot(known) || lacks_slot(site)) merged.slot.reset();
   known = std::move(merged);
 }
 

@@ -9,23 +9,14 @@ Analysis::Analysis(const Facts& all, const Config& settings, const Checks& rules
       config(settings),
       checks(rules),
       selection(files),
-      style(all, settings, rules.count(rule::label_format) != 0),
       sites(all.sites()),
       graph(all, sites) {
   for (const Label& label : facts.labels) taken_.insert(label.value);
 }
 
-std::string Analysis::new_label(const Site& site, const std::map<std::string, std::set<Names>>& variants) {
-  LabelParts parts = site.suggestion;
-  if (variants.at(style.spell(parts)).size() > 1)
-    parts.options.insert(parts.options.begin(), parts.variant.begin(), parts.variant.end());
-  int number = 1;
-  while (!taken_.insert(style.spell(parts, number)).second) ++number;
-  return style.spell(parts, number);
-}
-
 void Analysis::report_sites(Site::Kind kind, const char* rule_name, const std::string& noun,
                             const std::string& consequence) {
+  const LabelStyle style = style_of(kind == Site::Kind::view ? Label::Kind::view : Label::Kind::launch);
   std::map<std::string, std::set<Names>> variants;
   for (const auto& [where, site] : sites) {
     if (site.verdict == Verdict::missing) variants[style.spell(site.suggestion)].insert(site.suggestion.variant);
@@ -47,7 +38,12 @@ void Analysis::report_sites(Site::Kind kind, const char* rule_name, const std::s
       finding.message =
           (llvm::Twine(site.callee) + (site.empty ? " has an empty " : " has no ") + noun + consequence)
               .str();
-      finding.suggestion = new_label(site, variants);
+      LabelParts parts = site.suggestion;
+      if (variants.at(style.spell(parts)).size() > 1)
+        parts.options.insert(parts.options.begin(), parts.variant.begin(), parts.variant.end());
+      int number = 1;
+      while (!taken_.insert(style.spell(parts, number)).second) ++number;
+      finding.suggestion = style.spell(parts, number);
       if (const auto& slot = site.slot) {
         finding.edits = {
             {where.file, slot->span, slot->before + '"' + finding.suggestion + '"' + slot->after}};

@@ -11,6 +11,7 @@ CallGraph::CallGraph(const Facts& facts, const std::map<Location, Site>& sites)
     const bool hides = file != facts.files.end() && file->second.hides_part_of(function.body);
     nodes_.push_back({place.first, &function, hides ? Reach::hidden : Reach::none, nullptr, nullptr, ""});
   }
+  for (const Node& node : nodes_) by_name_[node.function->name.substr(node.function->name.rfind(':') + 1)].push_back(&node);
   // A node only ever rises, so this ends, and the recorded steps form no cycle.
   for (bool changed = true; changed;) {
     changed = false;
@@ -91,7 +92,13 @@ CallGraph::Node CallGraph::follow(const Call& call) const {
   const std::string unknown_target =
       "'" + call.name + "' depends on a template argument that no file supplies";
   const std::string unseen_body = "no parsed file defines '" + call.name + "'";
-  if (call.targets.empty()) return {0, nullptr, Reach::undecided, &call, nullptr, unknown_target};
+  if (call.targets.empty()) {
+    // The caller's own file declares no function of that name, but another may.
+    const auto namesakes = by_name_.find(call.name);
+    const auto may_launch = [](const Node* namesake) { return namesake->reach >= Reach::undecided; };
+    if (namesakes != by_name_.end() && llvm::none_of(namesakes->second, may_launch)) return best;
+    return {0, nullptr, Reach::undecided, &call, nullptr, unknown_target};
+  }
   for (const Target& target : with_overriders(call)) {
     const auto bodies = definitions(target);
     if (bodies.empty() && best.reach < Reach::undecided)

@@ -17,6 +17,27 @@ struct Entry {
   }
 };
 
+/// Whether an instantiation reaches its launch through a callable that its caller supplied, and so is the
+/// caller's code.
+bool runs_callers_code(const CallGraph::Node& instance) {
+  if (instance.function->invoked.empty()) return false;
+  std::vector<const Function*> path;
+  for (const CallGraph::Node* at = &instance; at; at = at->callee) {
+    const Function& function = *at->function;
+    const bool is_callable =
+        function.kind == Function::Kind::lambda || llvm::StringRef(function.name).ends_with("::operator()");
+    const auto encloses = [&](const Function* outer) {
+      return outer->where.file == function.where.file && outer->body.holds(function.where.offset);
+    };
+    const bool is_handed_down = !path.empty() && llvm::all_of(path, [](const Function* outer) {
+      return !outer->invoked.empty() || outer->kind == Function::Kind::lambda;
+    });
+    if (is_callable && is_handed_down && llvm::none_of(path, encloses)) return true;
+    path.push_back(&function);
+  }
+  return false;
+}
+
 std::vector<Edit> edits_for(const Facts& facts, const CallGraph::Node& written,
                             const CallGraph::Node& witness, const std::string& label) {
   // A region in a constructor's body opens after the initialisers have run.
@@ -39,10 +60,11 @@ void check_missing_region(Analysis& analysis) {
   for (const auto& [key, heads] : analysis.facts.public_declarations) {
     if (analysis.graph.definitions({key, key}).empty()) llvm::append_range(doubtful, heads);
   }
+  const LabelStyle style = analysis.style_of(Label::Kind::region);
   std::map<Location, Entry> entries;
   for (const CallGraph::Node& node : analysis.graph.nodes()) {
     if (!node.function->entry) continue;
-    if (node.function->is_wrapper) {
+    if (node.function->is_wrapper || (node.function->instantiated && runs_callers_code(node))) {
       llvm::append_range(doubtful, node.function->entry->heads);
       continue;
     }
@@ -77,7 +99,7 @@ void check_missing_region(Analysis& analysis) {
     finding.message = "public entry point '" + function.name + "' reaches a launch outside any region";
     if (!(finding.where == point.declaration))
       finding.notes.push_back({point.declaration, "declared public here"});
-    if (!point.suggestion.scope.empty()) finding.suggestion = analysis.style.spell(point.suggestion);
+    if (!point.suggestion.scope.empty()) finding.suggestion = style.spell(point.suggestion);
     if (entry.written) finding.edits = edits_for(analysis.facts, *entry.written, witness, finding.suggestion);
     analysis.findings.push_back(std::move(finding));
   }

@@ -17,7 +17,6 @@ struct Analysis {
   const Config& config;
   const Checks& checks;
   const Selection& selection;
-  const LabelStyle style;
   const std::map<Location, Site> sites;
   const CallGraph graph;
 
@@ -27,13 +26,13 @@ struct Analysis {
   std::map<std::string, std::vector<Location>> doubtful;
   size_t entry_points = 0;
 
+  LabelStyle style_of(Label::Kind kind) const { return {facts, config, kind, checks.count(rule::label_format) != 0}; }
+
   /// Reports each site of `kind` that lacks a label, with a suggestion that no other label has.
   void report_sites(Site::Kind kind, const char* rule_name, const std::string& noun,
                     const std::string& consequence);
 
  private:
-  std::string new_label(const Site& site, const std::map<std::string, std::set<Names>>& variants);
-
   std::set<std::string> taken_;
 };
 

@@ -12,6 +12,7 @@ struct RunOptions {
   std::string output;
   std::string format = default_format;
   Grouping grouping = Grouping::label;
+  Selection selection;
   bool is_traced = false;
   std::size_t trace_limit = default_trace_limit;
   bool is_unfenced = false;

@@ -18,6 +18,14 @@ struct Change {
   }
 };
 
+// Lines move from one build to the next, so kernels are matched by name alone.
+Profile without_locations(Profile profile) {
+  for (Process& process : profile) {
+    for (Node& node : process.nodes) node.location.clear();
+  }
+  return profile;
+}
+
 // Largest first.
 std::vector<Change> changes_between(const Summary& before, const Summary& after) {
   std::map<Identity, Change> by_identity;
@@ -78,8 +86,8 @@ void print_configuration_changes(const Summary& before, const Summary& after) {
 }  // namespace
 
 int diff(const Profile& before, const Profile& after, const DiffOptions& options) {
-  const Summary a = summarise(before, options.grouping);
-  const Summary b = summarise(after, options.grouping);
+  const Summary a = summarise(without_locations(before), options.grouping);
+  const Summary b = summarise(without_locations(after), options.grouping);
   for (const std::string& note : a.notes) fmt::print("! A: {}\n", printable(note));
   for (const std::string& note : b.notes) fmt::print("! B: {}\n", printable(note));
   print_configuration_changes(a, b);

@@ -39,6 +39,19 @@ void add_amount(CLI::App& command, const char* flag, double& amount, const char*
   command.add_option(flag, amount, help)->check(check)->capture_default_str();
 }
 
+void add_selection(CLI::App& command, Selection& selection) {
+  command
+      .add_option_function<std::size_t>(
+          "--top", [&selection](std::size_t rows) { selection.top = rows; },
+          fmt::format("Show the N slowest rows and fold the rest; 0 shows all (tree and flat: {})", default_top))
+      ->type_name("N")
+      ->check([](const std::string& text) {
+        return text.find_first_not_of("0123456789") == std::string::npos ? "" : "expected a whole number, 0 or more, given " + text;
+      });
+  add_amount(command, "--min-percent", selection.min_percent, "Fold the rows below this share of the run");
+  command.add_option("--filter", selection.filter, "Show only the rows whose name matches")->type_name("REGEX");
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Records and reads profiles of Kokkos programs.", "ksparse-prof");
   app.require_subcommand(1);
@@ -50,6 +63,7 @@ int dispatch(int argc, char** argv) {
                          "Save the profile here; %r is the MPI rank, %p the process id");
   add_format(run_command, run_options.format);
   add_grouping(run_command, run_options.grouping);
+  add_selection(run_command, run_options.selection);
   run_command.add_flag("--trace", run_options.is_traced, "Record each call, for the trace format");
   run_command.add_option("--trace-limit", run_options.trace_limit, "The most calls that a trace keeps")
       ->check(CLI::Range(std::size_t{1}, largest_trace_limit))
@@ -67,6 +81,8 @@ int dispatch(int argc, char** argv) {
   report_command.add_option("PROFILE", paths, "Saved profiles")->required();
   add_format(report_command, format);
   add_grouping(report_command, grouping);
+  Selection selection;
+  add_selection(report_command, selection);
   report_command.add_option("-o,--output", output, "Write the report here, not to standard output");
 
   CLI::App& audit_command =
@@ -104,6 +120,7 @@ int dispatch(int argc, char** argv) {
       throw std::runtime_error("run: '" + extras[0] + "' is not an option; the program follows `--`");
     if (run_options.command.empty())
       throw std::runtime_error("run: name a program, as in `ksparse-prof run -- PROGRAM ARGS...`");
+    check_filter(run_options.selection.filter);
     return run(run_options);
   }
   if (audit_command) return audit(load_profiles(paths));
@@ -112,7 +129,7 @@ int dispatch(int argc, char** argv) {
     if (std::error_code ignored; std::filesystem::equivalent(path, output, ignored))
       throw std::runtime_error(output + ": the report would replace the profile that it is made from");
   }
-  const std::string text = render(load_profiles(paths), format, grouping);
+  const std::string text = render(load_profiles(paths), format, grouping, selection);
   output.empty() ? fmt::print("{}", text) : save(output, text);
   return 0;
 }

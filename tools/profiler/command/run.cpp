@@ -92,7 +92,7 @@ void report(const Collection& collection, const RunOptions& options, const std::
   for (Process& process : profile) process.run = 0;
   if (!output.empty()) save(output, render(profile, "json"));
   if (is_worth_printing(profile, !output.empty()))
-    fmt::print(stderr, "{}", render(profile, options.format, options.grouping));
+    fmt::print(stderr, "{}", render(profile, options.format, options.grouping, options.selection));
 }
 
 }  // namespace

@@ -19,11 +19,12 @@ std::string table(const char* title, const Summary& summary, bool (*belongs)(Kin
         {row.identity.shown(), fmt::format("({})", type_text(kind)), seconds_text(row.seconds.mean),
          std::to_string(timing.calls), seconds_text(timing.seconds / calls), seconds_text(timing.min_seconds),
          seconds_text(timing.max_seconds),
-         kind == Kind::copy ? "" : percent_text(percent(row.seconds.mean, summary.kernel_seconds)),
+         kind == Kind::copy || kind == Kind::section ? "" : percent_text(percent(row.seconds.mean, summary.kernel_seconds)),
          percent_text(percent(row.seconds.mean, summary.seconds.mean)),
          kind == Kind::copy ? bytes_text(timing.bytes) : ""},
         row, summary));
   }
+  if (rows.size() == 1 && (summary.folded.rows > 0 || belongs(Kind::section))) return "";
   return fmt::format("{}:\n\n{}\n", title, rows.size() > 1 ? aligned(rows) : "none\n");
 }
 
@@ -33,6 +34,18 @@ std::string memory(const Summary& summary) {
     rows.push_back({space, bytes_text(static_cast<double>(bytes)), std::to_string(bytes)});
   }
   return fmt::format("Peak memory:\n\n{}\n", rows.size() > 1 ? aligned(rows) : "none\n");
+}
+
+std::string peak_views(const Summary& summary) {
+  std::vector<Cells> rows{{"View", "Space", "Size", "% Peak"}};
+  for (const auto& [space, views] : summary.peak_views) {
+    for (const Allocation& view : views) {
+      const auto bytes = static_cast<double>(view.bytes);
+      rows.push_back({view.label, space, bytes_text(bytes),
+                      percent_text(percent(bytes, static_cast<double>(summary.peak_bytes.at(space))))});
+    }
+  }
+  return rows.size() > 1 ? fmt::format("Largest Views at the peak:\n\n{}\n", aligned(rows)) : "";
 }
 
 std::string totals(const Summary& summary) {
@@ -55,7 +68,9 @@ std::string totals(const Summary& summary) {
 std::string flat_report(const Profile& /*profile*/, const Summary& summary) {
   return preamble(summary) + table("Regions", summary, [](Kind kind) { return kind == Kind::region; }) +
          table("Kernels", summary, is_kernel) +
-         table("Copies", summary, [](Kind kind) { return kind == Kind::copy; }) + memory(summary) +
+         table("Copies", summary, [](Kind kind) { return kind == Kind::copy; }) +
+ table("Sections", summary, [](Kind kind) { return kind == Kind::section; }) +
+ (summary.folded.rows > 0 ? folded_line(summary) + "\n" : "") + memory(summary) + peak_views(summary) +
          totals(summary);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/summary.hpp"
+#include "model/selection.hpp"
 
 namespace ksparse::prof {
 
@@ -23,10 +23,9 @@ inline const auto& formats() {
   return *all;
 }
 
-inline std::string render(const Profile& profile, const std::string& format,
-                          Grouping grouping = Grouping::label) {
-  return formats().at(format)(profile, summarise(profile, grouping));
-}
+/// `tree` and `flat` show `default_top` rows unless the selection says otherwise, and the others all.
+std::string render(const Profile& profile, const std::string& format, Grouping grouping = Grouping::label,
+                   Selection selection = {});
 
 /// Whether a process that has just ended prints its report. Ranks that save theirs leave it to rank 0,
 /// unless they ended badly.

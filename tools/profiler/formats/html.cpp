@@ -23,35 +23,42 @@ const char* class_of(const Identity& identity) {
   return is_kernel(identity.kind) ? "kernel" : name_of(identity.kind);
 }
 
-double total_seconds(const std::vector<Row>& rows) {
-  double total = 0;
-  for (const Row& row : rows) total += row.seconds.mean;
-  return total;
+std::string facts_of(double seconds, const Summary& summary) {
+  return fmt::format("{} s, {}% of the run", seconds_text(seconds), percent_text(percent(seconds, summary.seconds.mean)));
 }
 
 // A frame is as wide as its share of its parent, and holds its bar above its children.
 std::string frame(const char* css_class, const std::string& name, const std::string& facts, double width,
-                  const std::vector<Row>& children, double seconds, const Summary& summary) {
-  std::string html = fmt::format(
-      R"(<div class="frame" style="--share:{:.4f}%"><button class="{}" title="{}&#10;{}">{}</button><div class="inner">)",
-      width, css_class, escaped(name), facts, escaped(name));
-  const double whole = std::max(seconds, total_seconds(children));  // threads can add up to more
-  for (const Row& row : children) {
-    std::string row_facts =
-        fmt::format("{} s, {}% of the run, {} calls", seconds_text(row.seconds.mean),
-                    percent_text(percent(row.seconds.mean, summary.seconds.mean)), row.timing.calls);
-    if (row.gigabytes_per_second()) row_facts += ", " + rate_text(row.gigabytes_per_second()) + " GB/s";
-    html += frame(class_of(row.identity), row.identity.shown(), row_facts, percent(row.seconds.mean, whole),
-                  row.children, row.seconds.mean, summary);
+                  const std::string& children) {
+  return fmt::format(R"(<div class="frame" style="--share:{:.4f}%"><button class="{}" title="{}&#10;{}">)"
+                     R"(<bdi>{}</bdi></button><div class="inner">{}</div></div>)",
+                     width, css_class, escaped(name), facts, escaped(name), children);
+}
+
+// The frames of `rows`, which share `seconds`. With `is_host_code`, what they leave gets a bar too.
+std::string frames(const std::vector<Row>& rows, double seconds, bool is_host_code, const Summary& summary) {
+  double inside = 0;
+  for (const Row& row : rows) inside += row.identity.kind == Kind::section ? 0 : row.seconds.mean;
+  const double whole = std::max(seconds, inside);  // threads can add up to more
+  std::string html;
+  for (const Row& row : rows) {
+    if (row.identity.kind == Kind::section) continue;
+    std::string facts = fmt::format("{}, {} calls", facts_of(row.seconds.mean, summary), row.timing.calls);
+    if (row.gigabytes_per_second()) facts += ", " + rate_text(row.gigabytes_per_second()) + " GB/s";
+    html += frame(class_of(row.identity), row.identity.shown(), facts, percent(row.seconds.mean, whole),
+                  frames(row.children, row.seconds.mean, row.identity.kind == Kind::region, summary));
   }
-  return html + "</div></div>";
+  if (is_host_code && seconds > inside)
+    html += frame("outside", "outside kernels", facts_of(seconds - inside, summary), percent(seconds - inside, whole), "");
+  return html;
 }
 
 std::string flame_graph(const Summary& summary) {
   return R"(<h2>Flame graph</h2><p class="hint"><i class="region"></i>region <i class="kernel"></i>kernel )"
-         R"(<i class="unlabelled"></i>unlabelled kernel <i class="copy"></i>copy. Click a bar to zoom.</p><div id="flame">)" +
-         frame("whole", summary.title, seconds_text(summary.seconds.mean) + " s", 100, summary.tree,
-               summary.seconds.mean, summary) +
+         R"(<i class="unlabelled"></i>unlabelled kernel <i class="copy"></i>copy <i class="outside"></i>outside )"
+         R"(kernels. Click a bar to zoom.</p><div id="flame">)" +
+         frame("whole", summary.title, seconds_text(summary.seconds.mean) + " s", 100,
+               frames(summary.tree, summary.seconds.mean, true, summary)) +
          R"(</div><p id="pointed" class="hint"></p>)";
 }
 
@@ -88,7 +95,20 @@ std::string rows_table(const Summary& summary) {
                         percent(bandwidth, fastest), rate_text(row.gigabytes_per_second()));
     html += cell(row.gigaflops_per_second().value_or(0), rate_text(row.gigaflops_per_second())) + "</tr>\n";
   }
-  return html + "</tbody></table></div>";
+  return html + fmt::format(R"(</tbody></table></div><p class="hint">{}</p>)", escaped(folded_text(summary)));
+}
+
+std::string views_table(const Summary& summary) {
+  std::string rows;
+  for (const auto& [space, views] : summary.peak_views) {
+    for (const Allocation& view : views) {
+      rows += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td></tr>\n", escaped(view.label), escaped(space),
+                          bytes_text(static_cast<double>(view.bytes)));
+    }
+  }
+  if (rows.empty()) return "";
+  return R"(<h2>Largest Views at the memory peak</h2><table id="views"><thead><tr><th>View</th><th>Space</th>)"
+         "<th>Size</th></tr></thead><tbody>" + rows + "</tbody></table>";
 }
 
 std::string pair(const std::string& key, const std::string& value) {
@@ -107,7 +127,8 @@ std::string overview(const Summary& summary) {
     html += pair("Ranks", fmt::format("{}; times are means, calls are totals", summary.ranks));
   for (const auto& [space, bytes] : summary.peak_bytes)
     html += pair("Peak memory, " + space, bytes_text(static_cast<double>(bytes)));
-  return html + "</dl>";
+  return html + R"(</dl><p id="finder"><input id="search" type="search" placeholder="Search names" )"
+                R"(aria-label="Search names"> <span id="found" class="hint" role="status"></span></p>)";
 }
 
 // Kokkos declares dozens of settings, so they are folded away.
@@ -128,7 +149,7 @@ std::string html_report(const Profile& /*profile*/, const Summary& summary) {
       R"(<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">)"
       "<title>Profile of "
       "{}</title><style>{}</style></head><body>\n{}\n{}\n{}\n{}\n<script>{}</script></body></html>\n",
-      escaped(summary.title), page_style, overview(summary), flame_graph(summary), rows_table(summary),
+      escaped(summary.title), page_style, overview(summary), flame_graph(summary), rows_table(summary) + views_table(summary),
       bill(summary), page_script);
 }
 

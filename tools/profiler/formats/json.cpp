@@ -37,12 +37,24 @@ Json to_json(const Process& process) {
             {"too_deep_regions", process.too_deep_regions},
             {"configuration", process.configuration},
             {"peak_bytes", process.peak_bytes},
+            {"peak_views", Json::object()},
+            {"folded_calls", process.folded_calls},
+            {"sections", Json::array()},
             {"nodes", Json::array()}};
+  for (const auto& [space, views] : process.peak_views) {
+    for (const Allocation& view : views)
+      json["peak_views"][space].push_back({{"label", view.label}, {"bytes", view.bytes}});
+  }
+  for (const Section& section : process.sections) {
+    json["sections"].push_back(to_json(Kind::section, section.name, false, section.timing));
+    json["sections"].back()["open"] = section.is_open;
+  }
   for (const Node& node : process.nodes) {
     Json entry = to_json(node.kind, node.name, node.is_unlabelled, node.timing);
     entry["parent"] = node.parent < 0 ? Json() : Json(node.parent);
     entry["thread"] = node.thread;
     entry["open"] = node.is_open;
+    if (!node.location.empty()) entry["location"] = node.location;
     json["nodes"].push_back(std::move(entry));
   }
   if (process.trace) {
@@ -57,6 +69,8 @@ Json to_json(const Process& process) {
 
 Json to_json(const Row& row) {
   Json json = to_json(row.identity.kind, row.identity.name, row.identity.is_unlabelled, row.timing);
+  if (!row.identity.location.empty()) json["location"] = row.identity.location;
+  if (!row.identity.object.empty()) json["object"] = row.identity.object;
   json["seconds"] = row.seconds.mean;
   json["exclusive_seconds"] = row.exclusive_seconds;
   json["rank_min_seconds"] = row.seconds.min;

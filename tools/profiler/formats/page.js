@@ -4,7 +4,7 @@ const flame = document.getElementById("flame");
 
 // Zooming widens a frame and its ancestors; the style sheet hides their siblings.
 flame.addEventListener("click", ({ target }) => {
-  if (target.tagName !== "BUTTON") return;
+  if (!target.closest("button")) return;
   for (const frame of flame.querySelectorAll(".zoomed")) frame.classList.remove("zoomed");
   for (let frame = target.closest(".frame"); frame; frame = frame.parentElement.closest(".frame")) {
     frame.classList.add("zoomed");
@@ -13,12 +13,24 @@ flame.addEventListener("click", ({ target }) => {
 
 for (const type of ["mouseover", "focusin"]) {
   flame.addEventListener(type, ({ target }) => {
-    if (target.title) document.getElementById("pointed").textContent = target.title.replace("\n", ": ");
+    const bar = target.closest("button");
+    if (bar) document.getElementById("pointed").textContent = bar.title.replace("\n", ": ");
   });
 }
 
 const table = document.getElementById("rows");
 const headings = [...table.tHead.rows[0].cells];
+
+// A search keeps the rows whose name holds the text, in any case, and dims the other bars.
+document.getElementById("search").addEventListener("input", ({ target }) => {
+  const text = target.value.toLowerCase();
+  const misses = (element) => !element.textContent.toLowerCase().includes(text);
+  const rows = [...table.tBodies[0].rows];
+  for (const row of rows) row.hidden = misses(row.cells[0]);
+  for (const bar of flame.querySelectorAll("button")) bar.classList.toggle("missed", misses(bar));
+  const found = rows.filter((row) => !row.hidden).length;
+  document.getElementById("found").textContent = text ? `${found} of ${rows.length} rows` : "";
+});
 
 headings.forEach((heading, column) => {
   heading.addEventListener("click", () => {

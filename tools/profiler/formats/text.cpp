@@ -26,7 +26,7 @@ std::string bytes_text(double bytes) {
 }
 
 const char* type_text(Kind kind) {
-  constexpr std::array names{"Region", "ParFor", "ParRed", "ParScan", "Copy"};
+  constexpr std::array names{"Region", "ParFor", "ParRed", "ParScan", "Copy", "Section"};
   return names[static_cast<int>(kind)];
 }
 
@@ -79,6 +79,20 @@ Cells with_common_cells(Cells cells, const Row& row, const Summary& summary) {
   }
   cells.insert(cells.end(), {rate_text(row.gigabytes_per_second()), rate_text(row.gigaflops_per_second())});
   return cells;
+}
+
+std::string folded_text(const Summary& summary) {
+  const Folded& folded = summary.folded;
+  if (folded.rows == 0) return "";
+  std::string text = fmt::format("{} more {}: {} s, {}%", folded.rows, folded.rows == 1 ? "row" : "rows",
+                                 seconds_text(folded.seconds), percent_text(percent(folded.seconds, summary.seconds.mean)));
+  if (folded.initialisations > 0) text += fmt::format("; Kokkos' initialisations: {}", folded.initialisations);
+  if (folded.unlabelled > 0) text += fmt::format("; unlabelled: {}", folded.unlabelled);
+  return text;
+}
+
+std::string folded_line(const Summary& summary) {
+  return summary.folded.rows == 0 ? "" : "(" + folded_text(summary) + ". --top 0 lifts the limit.)\n";
 }
 
 std::string preamble(const Summary& summary) {

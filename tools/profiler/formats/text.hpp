@@ -27,6 +27,10 @@ std::string aligned(std::vector<Cells> rows);
 Cells with_common_headings(Cells headings);
 Cells with_common_cells(Cells cells, const Row& row, const Summary& summary);
 
+/// What stands for the rows left out, bare and as a line of a text report. Empty if there are none.
+std::string folded_text(const Summary& summary);
+std::string folded_line(const Summary& summary);
+
 /// "ksparse-prof: " and the title, then the notes, then a blank line.
 std::string preamble(const Summary& summary);
 

@@ -37,6 +37,15 @@ std::vector<std::string> caveats(const Profile& profile) {
     for (const std::string& name : open_names(process, false)) {
       lines.push_back(fmt::format("{}still running: {}", owner(profile, process), name));
     }
+    for (const Section& section : process.sections) {
+      if (section.is_open) lines.push_back(fmt::format("{}section never stopped: {}", owner(profile, process), section.name));
+    }
+    if (process.folded_calls > 0) {
+      lines.push_back(fmt::format("{}more than {} call paths: {} calls of further ones count under {}",
+                                  owner(profile, process), most_paths, process.folded_calls, folded_name));
+    }
+    if (process.lacks_symboliser)
+      lines.emplace_back("cannot run addr2line, so unlabelled kernels have no location; install binutils");
   }
   if (std::any_of(profile.begin(), profile.end(),
                   [](const Process& process) { return !process.is_fenced; })) {

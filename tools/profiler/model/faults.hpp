@@ -6,7 +6,7 @@
 
 namespace ksparse::prof {
 
-/// A partial run, kernels that never ended, and times taken without fences.
+/// A partial run, kernels and sections that never ended, folded paths, and times taken without fences.
 std::vector<std::string> caveats(const Profile& profile);
 
 /// Regions left open, extra pops, and regions nested too deep to record.

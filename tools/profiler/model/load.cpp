@@ -1,5 +1,6 @@
 #include "model/load.hpp"
 
+#include "model/launch_sites.hpp"
 #include "model/names.hpp"
 
 #include <fmt/core.h>
@@ -37,6 +38,13 @@ const Json& list(const Json& object, const char* key) {
   return object.at(key);
 }
 
+Timing read_timing(const Json& json) {
+  return {field<std::uint64_t>(json, "calls"), field<double>(json, "seconds"),
+          field<double>(json, "min_seconds"),  field<double>(json, "max_seconds"),
+          field<double>(json, "bytes"),        field<double>(json, "flops"),
+          field<double>(json, "work_seconds")};
+}
+
 // Nodes are numbered by their place; `depths` holds those of the nodes before this one.
 Node read_node(const Json& json, std::vector<int>& depths, Spelling spelling) {
   Node node;
@@ -46,7 +54,7 @@ Node read_node(const Json& json, std::vector<int>& depths, Spelling spelling) {
   require(depths.back() <= deepest_path, "a call path is too long");
   node.thread = field<int>(json, "thread", INT32_MAX);
   const auto* kind = std::find(kind_names.begin(), kind_names.end(), json.at("kind").get<std::string>());
-  require(kind != kind_names.end(), "a node is of an unknown kind");
+  require(kind < &kind_names[static_cast<int>(Kind::section)], "a node is of an unknown kind");
   node.kind = static_cast<Kind>(kind - kind_names.begin());
   node.name = json.at("name").get<std::string>();
   // The plug-in leaves this judgement to the first reader.
@@ -58,10 +66,8 @@ Node read_node(const Json& json, std::vector<int>& depths, Spelling spelling) {
     node.is_unlabelled = true;
   }
   node.is_open = json.at("open").get<bool>();
-  node.timing = {field<std::uint64_t>(json, "calls"), field<double>(json, "seconds"),
-                 field<double>(json, "min_seconds"),  field<double>(json, "max_seconds"),
-                 field<double>(json, "bytes"),        field<double>(json, "flops"),
-                 field<double>(json, "work_seconds")};
+  node.timing = read_timing(json);
+  node.location = json.value("location", "");
   return node;
 }
 
@@ -76,7 +82,36 @@ Trace read_trace(const Json& json, std::size_t nodes) {
   return trace;
 }
 
-Process read_process(const Json& json) {
+// The plug-in leaves its stacks to the first reader, which keeps only the locations.
+void read_stacks(const Json& json, Symbols& symbols, Process& process) {
+  const auto stacks = list(json, "stacks").get<std::vector<Stack>>();
+  process.lacks_symboliser = !symbols.learn(stacks);
+  std::vector<Launch> launches;
+  for (std::size_t k = 0; k < process.nodes.size(); ++k) {
+    const Json& node = json.at("nodes").at(k);
+    if (!node.contains("stack")) continue;
+    const Stack& stack = stacks[field<int>(node, "stack", static_cast<double>(stacks.size()) - 1)];
+    launches.push_back({k, node.at("name").get<std::string>(), symbols.frames_of(stack)});
+  }
+  locate_launches(launches, process.nodes);
+}
+
+// What release 1.0 did not record.
+void read_additions(const Json& json, Symbols& symbols, Process& process) {
+  if (json.contains("folded_calls")) process.folded_calls = field<std::uint64_t>(json, "folded_calls");
+  if (json.contains("stacks")) read_stacks(json, symbols, process);
+  for (const Json& section : json.contains("sections") ? list(json, "sections") : Json::array()) {
+    process.sections.push_back(
+        {section.at("name").get<std::string>(), section.at("open").get<bool>(), read_timing(section)});
+  }
+  const Json peak_views = json.value("peak_views", Json::object());
+  for (const auto& [space, views] : peak_views.items()) {
+    for (const Json& view : views)
+      process.peak_views[space].push_back({view.at("label").get<std::string>(), field<std::uint64_t>(view, "bytes")});
+  }
+}
+
+Process read_process(const Json& json, Symbols& symbols) {
   Process process;
   process.program = json.at("program").get<std::string>();
   if (!json.at("rank").is_null()) process.rank = field<int>(json, "rank", INT32_MAX);
@@ -95,10 +130,11 @@ Process read_process(const Json& json) {
   std::vector<int> depths;
   for (const Json& node : list(json, "nodes")) process.nodes.push_back(read_node(node, depths, spelling));
   if (json.contains("trace")) process.trace = read_trace(json.at("trace"), process.nodes.size());
+  read_additions(json, symbols, process);
   return process;
 }
 
-Profile load(const std::string& path) {
+Profile load(const std::string& path, Symbols& symbols) {
   const auto error = [&](const std::string& cause) { return std::runtime_error(path + ": " + cause); };
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
     throw error("this is a folder, not a profile");
@@ -115,7 +151,7 @@ Profile load(const std::string& path) {
           format_version));
     }
     Profile profile;
-    for (const Json& process : list(json, "processes")) profile.push_back(read_process(process));
+    for (const Json& process : list(json, "processes")) profile.push_back(read_process(process, symbols));
     require(!profile.empty(), "it holds no process");
     return profile;
   } catch (const Json::parse_error& fault) {
@@ -133,9 +169,10 @@ Profile load(const std::string& path) {
 
 Profile load_profiles(const std::vector<std::string>& paths) {
   Profile all;
+  Symbols symbols;
   std::map<std::pair<const std::string*, int>, int> runs;  // numbered anew across the files
   for (const std::string& path : paths) {
-    for (Process& process : load(path)) {
+    for (Process& process : load(path, symbols)) {
       process.run = runs.try_emplace({&path, process.run}, static_cast<int>(runs.size())).first->second;
       all.push_back(std::move(process));
     }

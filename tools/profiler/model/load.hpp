@@ -4,7 +4,7 @@
 
 namespace ksparse::prof {
 
-/// Reads stored profiles, and gives unnamed kernels readable names. Throws a std::runtime_error that names
+/// Reads stored profiles, and gives unnamed kernels readable names and locations. Throws a std::runtime_error that names
 /// the file if one is damaged or of a newer format.
 Profile load_profiles(const std::vector<std::string>& paths);
 

@@ -81,8 +81,18 @@ std::string fold(View type) {
   return name;
 }
 
+// Kokkos 4 names a reduction after its own wrappers, whose first template argument is the user's functor.
+View without_reducer(View type) {
+  for (const View wrapper : {"Kokkos::Impl::CombinedFunctorReducer<", "Kokkos::Impl::CombinedReductionFunctorWrapper<"}) {
+    if (starts_with(type, wrapper))
+      return without_reducer(split_outside_brackets(type.substr(wrapper.size()), ',').front());
+  }
+  return type;
+}
+
 // nvcc wraps a lambda in a type that holds __nv_dl_tag<signature, &function, number>.
 std::string shorten(View type) {
+  type = without_reducer(type);
   const std::size_t tag = starts_with(type, "__nv_") ? type.find("_tag<") : none;
   if (tag == none) return fold(type);
   type.remove_prefix(tag + 4);
@@ -114,6 +124,9 @@ View take_identifier(View& text) {
 
 // GCC's demangler gives up beyond 1,024 characters. The names at both ends can still be read.
 std::optional<std::string> outline(View mangled) {
+  constexpr View reducer = "N6Kokkos4Impl22CombinedFunctorReducerI";
+  const bool is_wrapped = starts_with(mangled, reducer);
+  if (is_wrapped) mangled.remove_prefix(reducer.size());
   const bool is_lambda = starts_with(mangled, "Z") || contains(mangled.substr(0, 8), "__nv_");
   if (const std::size_t function = mangled.find("XadL_Z");
       is_lambda && mangled[0] != 'Z' && function != none) {
@@ -127,6 +140,7 @@ std::optional<std::string> outline(View mangled) {
   if (name.empty()) return std::nullopt;
   if (starts_with(mangled, "I")) name += "<...>";
   if (is_lambda) return name + "::lambda";
+  if (is_wrapped) return name;  // the far end is the reducer's
   for (std::size_t at = mangled.size(); at-- > 1;) {
     View rest = mangled.substr(at);
     const View member = mangled[at - 1] == 'E' ? take_identifier(rest) : View();
@@ -181,6 +195,23 @@ bool is_printed_type(View text) {
   return false;
 }
 
+bool is_plain_name(View text) {
+  return !text.empty() && !is_digit(text[0]) &&
+         std::all_of(text.begin(), text.end(), [](char c) { return is_word_char(c) || c == ':'; });
+}
+
+// "Heat/Heat::Push" and "Force/TagHalf" are, but "I/O" and "Input/Output" are labels.
+bool is_functor_and_tag(View functor, View tag) {
+  const std::string folded = fold(tag);
+  const View name = View(folded).substr(0, folded.find('<'));
+  if (!is_plain_name(functor) || !is_plain_name(name) || contains(tag, "[")) return false;
+  const View last = name.substr(name.rfind(':') + 1);
+  const bool is_capitalised = !last.empty() && last[0] >= 'A' && last[0] <= 'Z';
+  const bool says_tag = contains(last, "Tag") || contains(last, "_tag") || starts_with(last, "tag_");
+  return says_tag || starts_with(name, std::string(functor) + "::") ||
+         (is_capitalised && (last != name || name != folded));
+}
+
 }  // namespace
 
 Spelling spelling_of_kokkos(const std::string& version) {
@@ -192,20 +223,63 @@ Spelling spelling_of_kokkos(const std::string& version) {
 }
 
 std::optional<std::string> name_if_unlabelled(const std::string& name, Spelling spelling) {
-  if (name.empty()) return "unnamed";
+  if (name.empty() || name == "[unlabeled]") return "unnamed";
   const std::vector<View> parts = split_outside_brackets(name, '/');  // the functor, and perhaps its work tag
   if (parts.size() > 2) return std::nullopt;
   const bool has_tag = parts.size() == 2;
   if (const auto functor = from_mangled(parts[0])) {
     return has_tag ? *functor + "/" + from_mangled(parts[1]).value_or(std::string(parts[1])) : *functor;
   }
-  if (spelling == Spelling::mangled || std::none_of(parts.begin(), parts.end(), is_printed_type))
-    return std::nullopt;
+  const bool is_type = std::any_of(parts.begin(), parts.end(), is_printed_type) ||
+                       (has_tag && is_functor_and_tag(parts[0], parts[1]));
+  if (spelling == Spelling::mangled || !is_type) return std::nullopt;
   return shorten(parts[0]) + (has_tag ? "/" + shorten(parts[1]) : "");
 }
 
+bool may_be_functor(const std::string& name, Spelling spelling) {
+  const std::vector<View> parts = split_outside_brackets(name, '/');
+  return spelling != Spelling::mangled && parts.size() <= 2 && !contains(name, "[") &&
+         !starts_with(name, "Kokkos") && std::all_of(parts.begin(), parts.end(), [](View part) {
+           return is_plain_name(part.substr(0, part.find('<')));
+         });
+}
+
+std::string function_name(const std::string& signature) {
+  std::string name = fold(signature);
+  for (const View suffix : {" ", " const"}) {
+    while (name.size() > suffix.size() && View(name).substr(name.size() - suffix.size()) == suffix)
+      name.resize(name.size() - suffix.size());
+  }
+  return name.substr(name.rfind(' ') + 1);
+}
+
+std::string own_template_arguments(const std::string& signature) {
+  View arguments;
+  for (View rest = signature; !rest.empty();) {
+    const View group = rest.substr(0, opens(rest[0]) ? group_length(rest) : 1);
+    rest.remove_prefix(group.size());
+    if (group[0] == '<') arguments = group;
+    if (group == ":" || (group == " " && !starts_with(rest, "const") && !starts_with(rest, "["))) arguments = {};
+  }
+  return std::string(arguments);
+}
+
+bool names_type(const std::string& text, const std::string& type) {
+  const auto continues = [](char c) { return is_word_char(c) || c == ':'; };
+  for (std::size_t at = text.find(type); at != none && !type.empty(); at = text.find(type, at + 1)) {
+    if ((at == 0 || !continues(text[at - 1])) && !continues(text[at + type.size()])) return true;
+  }
+  return false;
+}
+
+std::optional<std::string> object_name(const std::string& region) {
+  constexpr View start = "KokkosSparse::named[";
+  if (!starts_with(region, start) || region.back() != ']') return std::nullopt;
+  return region.substr(start.size(), region.size() - start.size() - 1);
+}
+
 std::string group_of(const std::string& label, Grouping grouping) {
-  if (grouping == Grouping::label) return label;
+  if (grouping == Grouping::label || object_name(label)) return label;
   std::string name = label;
   if (const std::size_t options = name.find('['); options != none && options > 0 && name.back() == ']') {
     name.resize(name.find_last_not_of(' ', options - 1) + 1);

@@ -11,6 +11,7 @@ namespace ksparse::prof {
 namespace variable {
 inline constexpr const char* output = "KSPARSE_PROF_OUTPUT";
 inline constexpr const char* format = "KSPARSE_PROF_FORMAT";
+inline constexpr const char* top = "KSPARSE_PROF_TOP";
 inline constexpr const char* trace = "KSPARSE_PROF_TRACE";
 inline constexpr const char* trace_limit = "KSPARSE_PROF_TRACE_LIMIT";
 inline constexpr const char* fence = "KSPARSE_PROF_FENCE";

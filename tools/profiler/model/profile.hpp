@@ -17,11 +17,18 @@ inline constexpr int format_version = 1;
 /// No call path is longer, so that reports may recurse.
 inline constexpr int deepest_path = 300;
 
-enum class Kind { region, parallel_for, parallel_reduce, parallel_scan, copy };
+/// A process records this many call paths, and as many section names. Further ones share `folded_name`.
+inline constexpr std::size_t most_paths = 50'000;
+inline constexpr const char* folded_name = "(other labels)";
 
-inline constexpr std::array kind_names{"region", "parallel_for", "parallel_reduce", "parallel_scan", "copy"};
+inline constexpr int most_peak_views = 10;
+
+/// A section is in no call path, so no node is one.
+enum class Kind { region, parallel_for, parallel_reduce, parallel_scan, copy, section };
+
+inline constexpr std::array kind_names{"region", "parallel_for", "parallel_reduce", "parallel_scan", "copy", "section"};
 inline const char* name_of(Kind kind) { return kind_names[static_cast<int>(kind)]; }
-inline bool is_kernel(Kind kind) { return kind != Kind::region && kind != Kind::copy; }
+inline bool is_kernel(Kind kind) { return kind >= Kind::parallel_for && kind <= Kind::parallel_scan; }
 
 struct Timing {
   std::uint64_t calls = 0;
@@ -53,6 +60,18 @@ struct Node {
   bool is_unlabelled = false;
   bool is_open = false;  ///< its last call had not ended
   Timing timing;
+  std::string location;  ///< of an unlabelled kernel's launch: "file:line", a function, or empty
+};
+
+struct Section {
+  std::string name;
+  bool is_open = false;
+  Timing timing;
+};
+
+struct Allocation {
+  std::string label;
+  std::uint64_t bytes = 0;
 };
 
 struct TraceEvent {
@@ -78,7 +97,11 @@ struct Process {
   std::uint64_t too_deep_regions = 0;  ///< pushed beyond the deepest path, and not recorded
   Configuration configuration;
   std::map<std::string, std::uint64_t> peak_bytes;  ///< by memory space
+  std::map<std::string, std::vector<Allocation>> peak_views;  ///< the largest at that peak
   std::vector<Node> nodes;
+  std::vector<Section> sections;
+  std::uint64_t folded_calls = 0;  ///< of paths beyond `most_paths`
+  bool lacks_symboliser = false;
   std::optional<Trace> trace;
   int run = 0;  ///< tells apart the runs of a merged profile
 

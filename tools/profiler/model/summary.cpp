@@ -63,6 +63,19 @@ bool any_ancestor(const Process& process, std::size_t node, Test test) {
   return false;
 }
 
+// For each node, the names of the plans and smoothers around it.
+std::vector<std::string> objects_of(const std::vector<Node>& nodes) {
+  std::vector<std::string> objects(nodes.size());
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    if (nodes[k].parent < 0) continue;
+    const Node& parent = nodes[nodes[k].parent];
+    const std::string& outer = objects[k] = objects[nodes[k].parent];
+    const auto name = parent.kind == Kind::region ? object_name(parent.name) : std::nullopt;
+    if (name && *name != outer) objects[k] = outer.empty() ? *name : outer + " > " + *name;
+  }
+  return objects;
+}
+
 void add_nodes(const Process& process, int rank, Grouping grouping, Tally& tree, Tally& flat,
                Summary& summary) {
   const std::vector<Node>& nodes = process.nodes;
@@ -70,16 +83,17 @@ void add_nodes(const Process& process, int rank, Grouping grouping, Tally& tree,
   for (const Node& node : nodes) {
     if (node.parent >= 0) inner_seconds[node.parent] += node.timing.seconds;
   }
+  const std::vector<std::string> objects = objects_of(nodes);
   std::vector<int> tree_rows, flat_rows;
   for (std::size_t k = 0; k < nodes.size(); ++k) {
     const Node& node = nodes[k];
     const bool is_label = !node.is_unlabelled && node.kind != Kind::copy;
-    const Identity identity{node.kind, is_label ? group_of(node.name, grouping) : node.name,
-                            node.is_unlabelled};
+    Identity identity{node.kind, is_label ? group_of(node.name, grouping) : node.name, node.is_unlabelled, node.location};
     const double exclusive = std::max(0.0, node.timing.seconds - inner_seconds[k]);
     tree_rows.push_back(
         tree.add(node.parent < 0 ? -1 : tree_rows[node.parent], identity, rank, node.timing, exclusive));
 
+    identity.object = objects[k];
     flat_rows.push_back(flat.add(-1, identity, rank, {}, 0));
     Timing timing = node.timing;
     if (any_ancestor(process, k, [&](int above) { return flat_rows[above] == flat_rows[k]; }))
@@ -106,6 +120,15 @@ std::string side_by_side(const std::set<std::string>& values) {
 
 }  // namespace
 
+std::string Identity::shown() const {
+  std::string text = name;
+  // Clang's name for a lambda holds its place already.
+  if (!location.empty() && name.find(" at ") == std::string::npos)
+    text += " at " + location.substr(location.rfind('/') + 1);
+  if (is_unlabelled) text += " (unlabelled)";
+  return object.empty() ? text : text + " for " + object;
+}
+
 Summary summarise(const Profile& profile, Grouping grouping) {
   // Processes of one run with the same rank, or with none, ran one after another and add up.
   std::map<std::pair<int, std::optional<int>>, int> ranks;
@@ -124,8 +147,20 @@ Summary summarise(const Profile& profile, Grouping grouping) {
     add_nodes(process, rank, grouping, tree, flat, summary);
     programs.insert(process.program);
     for (const auto& [key, value] : process.configuration) settings[key].insert(value);
-    for (const auto& [space, bytes] : process.peak_bytes)
-      summary.peak_bytes[space] = std::max(summary.peak_bytes[space], bytes);
+    for (const auto& [space, bytes] : process.peak_bytes) {
+      if (bytes < summary.peak_bytes[space]) continue;
+      summary.peak_bytes[space] = bytes;
+      const auto views = process.peak_views.find(space);
+      summary.peak_views[space] = views != process.peak_views.end() ? views->second : std::vector<Allocation>();
+    }
+  }
+  for (const Process& process : profile) {
+    for (const Section& section : process.sections) {
+      for (Tally* tally : {&tree, &flat}) {
+        tally->add(-1, {Kind::section, group_of(section.name, grouping)}, ranks.at({process.run, process.rank}),
+                   section.timing, section.timing.seconds);
+      }
+    }
   }
 
   summary.title = side_by_side(programs);

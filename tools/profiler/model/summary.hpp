@@ -13,12 +13,15 @@ struct Identity {
   Kind kind = Kind::region;
   std::string name;
   bool is_unlabelled = false;
+  std::string location = {};  ///< as in a node
+  std::string object = {};    ///< in a flat list, the name of the plan or smoother that it ran for
 
   bool operator<(const Identity& other) const {
-    return std::tie(kind, name, is_unlabelled) < std::tie(other.kind, other.name, other.is_unlabelled);
+    return std::tie(kind, name, is_unlabelled, location, object) <
+           std::tie(other.kind, other.name, other.is_unlabelled, other.location, other.object);
   }
-  /// The name, with the mark of a missing label.
-  std::string shown() const { return is_unlabelled ? name + " (unlabelled)" : name; }
+  /// The name, with all that tells it from its namesakes.
+  std::string shown() const;
 };
 
 /// A time over the ranks. A rank that lacks a row counts as zero.
@@ -49,6 +52,14 @@ struct Row {
   }
 };
 
+/// The rows that a report leaves out.
+struct Folded {
+  std::size_t rows = 0;
+  std::size_t initialisations = 0;
+  std::size_t unlabelled = 0;
+  double seconds = 0;  ///< exclusive, so that nothing counts twice
+};
+
 struct Summary {
   std::string title;
   int ranks = 0;  ///< or separate profiles, where they have no rank
@@ -56,9 +67,11 @@ struct Summary {
   double kernel_seconds = 0;  ///< mean over the ranks; a kernel inside a kernel counts once
   double copy_seconds = 0;    ///< likewise, and without the kernels inside the copies
   std::uint64_t kernel_calls = 0;
-  std::vector<Row> tree;
+  std::vector<Row> tree;  ///< the call paths, and then the sections
   std::vector<Row> flat;                            ///< slowest first; a recursive region counts once
   std::map<std::string, std::uint64_t> peak_bytes;  ///< the largest of any process
+  std::map<std::string, std::vector<Allocation>> peak_views;  ///< of that process
+  Folded folded;
   Configuration configuration;                      ///< where processes differ, their values side by side
   std::vector<std::string> notes;                   ///< what a reader must know before trusting the figures
 };

@@ -6,6 +6,7 @@
 #include "plugin/early_end.hpp"
 #include "plugin/kokkos_tools.hpp"
 #include "plugin/memory_recorder.hpp"
+#include "plugin/section_recorder.hpp"
 #include "plugin/thread_recorder.hpp"
 
 #include <unistd.h>
@@ -74,6 +75,7 @@ class Plugin {
 
   Recording recording;
   MemoryRecorder memory{recording};
+  SectionRecorder sections{recording};
   void (*fence)(std::uint32_t) = nullptr;
 
  private:
@@ -96,13 +98,14 @@ class Plugin {
 
   ThreadRecorder& add_thread() {
     const std::lock_guard lock(mutex_);
-    return threads_.emplace_back(recording);
+    return threads_.emplace_back(recording, stacks_);
   }
 
   pid_t process_ = getpid();
   std::optional<Delivery> delivery_;
   std::atomic<bool> is_finalised_{false};
   std::mutex mutex_;
+  Stacks stacks_{recording};
   std::deque<ThreadRecorder> threads_;
 };
 
@@ -157,6 +160,7 @@ void kokkosp_declare_metadata(const char* key, const char* value) {
   const std::string name = text(key);
   const std::string ours = "ksparse.";
   std::string setting = text(value);
+  if (name == "Kokkos Version") Plugin::get().recording.spelling = spelling_of_kokkos(setting);
   // Kokkos gives this one as a mangled type.
   if (name == "Default Device") setting = name_if_unlabelled(setting, Spelling::mangled).value_or(setting);
   Plugin::get().declare(name.rfind(ours, 0) == 0 ? name.substr(ours.size()) : "metadata." + name, setting);
@@ -178,6 +182,13 @@ void kokkosp_end_parallel_scan(std::uint64_t token) { Plugin::thread().end_kerne
 void kokkosp_push_profile_region(const char* name) { Plugin::thread().push_region(text(name)); }
 void kokkosp_pop_profile_region() { Plugin::thread().pop_region(); }
 
+void kokkosp_create_profile_section(const char* name, std::uint32_t* id) {
+  *id = Plugin::get().sections.create(text(name));
+}
+void kokkosp_start_profile_section(std::uint32_t id) { Plugin::get().sections.start(id); }
+void kokkosp_stop_profile_section(std::uint32_t id) { Plugin::get().sections.stop(id); }
+void kokkosp_destroy_profile_section(std::uint32_t id) { Plugin::get().sections.destroy(id); }
+
 void kokkosp_profile_event(const char* name) {
   if (const auto work = parse_work(text(name))) Plugin::thread().announce(*work);
 }
@@ -197,9 +208,9 @@ void kokkosp_end_deep_copy() {
   Plugin::thread().end_copy();
 }
 
-void kokkosp_allocate_data(SpaceHandle space, const char* /*label*/, const void* address,
+void kokkosp_allocate_data(SpaceHandle space, const char* label, const void* address,
                            std::uint64_t bytes) {
-  Plugin::get().memory.allocate(text(space), address, bytes);
+  Plugin::get().memory.allocate(text(space), text(label), address, bytes);
 }
 
 void kokkosp_deallocate_data(SpaceHandle space, const char* /*label*/, const void* address,

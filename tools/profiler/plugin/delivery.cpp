@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -87,6 +88,12 @@ Delivery::Delivery(const Recording& recording)
                     default_format));
     format_ = default_format;
   }
+  if (const std::string text = setting(variable::top); !text.empty()) {
+    std::size_t top = default_top;
+    if (*std::from_chars(text.data(), text.data() + text.size(), top).ptr != '\0')
+      say(fmt::format("ksparse-prof: {} is '{}', which is no whole number; using {}\n", variable::top, text, top));
+    selection_.top = top;
+  }
   if (const std::string pattern = setting(variable::output); !pattern.empty())
     output_ = absolute(output_path(pattern));
   whole_file_ =
@@ -125,7 +132,7 @@ void Delivery::leave_in_file(const char* ended) const {
 
 void Delivery::report(int snapshot) const try {
   const Profile profile = load_profiles({fmt::format("/proc/self/fd/{}", snapshot)});
-  if (is_worth_printing(profile, !output_.empty())) say(render(profile, format_));
+  if (is_worth_printing(profile, !output_.empty())) say(render(profile, format_, Grouping::label, selection_));
   if (!output_.empty()) save(output_, render(profile, "json"));
 } catch (const std::exception& error) {
   say(fmt::format("ksparse-prof: {}\n", error.what()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/selection.hpp"
 #include "plugin/recording.hpp"
 
 namespace ksparse::prof {
@@ -26,6 +27,7 @@ class Delivery {
   const Recording& recording_;
   bool is_collected_ = false;
   std::string format_;
+  Selection selection_;
   std::string output_;      // where the user wants the profile, if anywhere
   std::string whole_file_;  // where a bare snapshot goes
   std::string part_file_;   // and where it is until it is whole

@@ -3,6 +3,7 @@
 // What the plug-in has seen so far. A signal handler may read it at any moment, on any thread, so it is
 // made of atomics and of lists that only grow, and is never destroyed.
 
+#include "model/names.hpp"
 #include "model/profile.hpp"
 
 #include <atomic>
@@ -44,7 +45,7 @@ class GrowingList {
 
   template <class Visit>
   void for_each(Visit visit) const {
-    for (const Link* link = first_.load(); link != nullptr; link = link->next.load()) visit(link->item);
+    for (Link* link = first_.load(); link != nullptr; link = link->next.load()) visit(link->item);
   }
 
  private:
@@ -70,6 +71,20 @@ struct TraceSlot {
   std::atomic<std::int64_t> end_ns;  // 0 while open
 };
 
+/// The calls that have ended.
+struct LiveTimes {
+  Watched<std::int64_t> calls, total_ns, min_ns, max_ns;
+
+  void add(std::int64_t duration) {
+    if (calls.get() == 0 || duration < min_ns.get()) min_ns.set(duration);
+    if (duration > max_ns.get()) max_ns.set(duration);
+    calls.add(1);
+    total_ns.add(duration);
+  }
+};
+
+inline constexpr int no_stack = -1;
+
 /// One call path on one thread. Recursion makes a longer path, so a node has at most one call open.
 struct LiveNode {
   int number = 0;
@@ -79,15 +94,31 @@ struct LiveNode {
   LiveNode* parent = nullptr;
   std::string name;
   std::string json_name;
+  int stack = no_stack;  // of a kernel that may be unlabelled
 
-  Watched<std::int64_t> start_ns;  // of the open call, or 0
-  Watched<std::int64_t> calls, total_ns, min_ns, max_ns, work_ns;
+  Watched<std::int64_t> start_ns;          // of the open call, or 0
+  std::atomic<std::int64_t> ended_ns{0};  // if another thread has ended it, and its own has yet to notice
+  Watched<TraceSlot*> open_slot;
+  std::optional<Work> open_work;
+  LiveTimes times;
+  Watched<std::int64_t> work_ns;
   Watched<double> bytes, flops;
 
   // For its own thread only.
-  std::optional<Work> open_work;
-  TraceSlot* open_slot = nullptr;
   std::array<LiveNode*, 2> next_guess{};  // what was entered next, the last time this began and ended
+};
+
+/// What other threads see of one.
+struct LiveThread {
+  std::atomic<LiveNode*> innermost{nullptr};  // every open node is this one or an ancestor of it
+  std::atomic<bool> has_ended_nodes{false};
+};
+
+struct LiveSection {
+  std::string json_name;
+  LiveTimes times;
+  Watched<std::int64_t> running;
+  Watched<std::int64_t> running_since_ns;  // the sum of their starts, from the start of the recording
 };
 
 struct Setting {
@@ -95,9 +126,14 @@ struct Setting {
 };
 
 struct SpaceUse {
+  static constexpr std::size_t longest_label = 200;
+  // A byte of a label takes at most 6 in JSON.
+  using JsonList = std::array<char, most_peak_views * (6 * longest_label + 64)>;
+
   std::string json_name;
-  std::uint64_t bytes = 0;
   Watched<std::uint64_t> peak_bytes;
+  std::array<JsonList, 2> json_lists{};  // of the Views at the peak: one to read, while the other is written
+  std::atomic<int> current_list{0};
 };
 
 struct Recording {
@@ -109,7 +145,12 @@ struct Recording {
   GrowingList<LiveNode> nodes;
   GrowingList<Setting> settings;  // a later one replaces an earlier
   GrowingList<SpaceUse> spaces;
-  std::atomic<int> threads{0};
+  GrowingList<LiveSection> sections;
+  GrowingList<std::string> stacks;  // as JSON
+  GrowingList<LiveThread> threads;
+  std::atomic<Spelling> spelling{Spelling::mangled_or_printed};
+  std::atomic<std::size_t> paths{0};
+  std::atomic<std::uint64_t> folded_calls{0};
   std::atomic<std::uint64_t> extra_pops{0};
   std::atomic<std::uint64_t> too_deep_regions{0};
 

@@ -57,20 +57,38 @@ class Separator {
 
 double seconds(std::int64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e9; }
 
+// `more` calls, of `more_ns` together, count beside those that have ended.
+void write_times(Writer& out, const LiveTimes& times, std::int64_t more, std::int64_t more_ns) {
+  const std::int64_t calls = times.calls.get();
+  const std::int64_t each_ns = more > 0 ? more_ns / more : 0;
+  out << R"(,"calls":)" << calls + more << R"(,"seconds":)" << seconds(times.total_ns.get() + more_ns);
+  out << R"(,"min_seconds":)" << seconds(calls > 0 ? times.min_ns.get() : each_ns);
+  out << R"(,"max_seconds":)" << seconds(std::max(times.max_ns.get(), each_ns));
+}
+
 void write_node(Writer& out, const LiveNode& node, std::int64_t end_ns) {
   const std::int64_t start_ns = node.start_ns.get();
-  const bool is_open = start_ns != 0;
-  const std::int64_t open_ns = is_open ? std::max<std::int64_t>(end_ns - start_ns, 0) : 0;
-  const std::int64_t calls = node.calls.get();
+  const std::int64_t ended_ns = start_ns != 0 ? node.ended_ns.load() : 0;
+  const std::int64_t last_ns =
+      start_ns != 0 ? std::max<std::int64_t>((ended_ns != 0 ? ended_ns : end_ns) - start_ns, 0) : 0;
   out << R"({"name":)" << node.json_name << R"(,"kind":")" << name_of(node.kind) << R"(","parent":)";
   node.parent != nullptr ? out << node.parent->number : out << "null";
-  out << R"(,"thread":)" << node.thread << R"(,"open":)" << (is_open ? "true" : "false");
-  out << R"(,"calls":)" << calls + (is_open ? 1 : 0) << R"(,"seconds":)"
-      << seconds(node.total_ns.get() + open_ns);
-  out << R"(,"min_seconds":)" << seconds(calls > 0 ? node.min_ns.get() : open_ns);
-  out << R"(,"max_seconds":)" << seconds(std::max(node.max_ns.get(), open_ns));
-  out << R"(,"bytes":)" << node.bytes.get() << R"(,"flops":)" << node.flops.get();
-  out << R"(,"work_seconds":)" << seconds(node.work_ns.get()) << "}";
+  out << R"(,"thread":)" << node.thread << R"(,"open":)" << (start_ns != 0 && ended_ns == 0 ? "true" : "false");
+  if (node.stack != no_stack) out << R"(,"stack":)" << node.stack;
+  write_times(out, node.times, start_ns != 0 ? 1 : 0, last_ns);
+  const bool has_work = ended_ns != 0 && node.open_work;
+  const Work work = has_work ? *node.open_work : Work();
+  out << R"(,"bytes":)" << node.bytes.get() + work.bytes;
+  out << R"(,"flops":)" << node.flops.get() + work.flops;
+  out << R"(,"work_seconds":)" << seconds(node.work_ns.get() + (has_work ? last_ns : 0)) << "}";
+}
+
+void write_section(Writer& out, const LiveSection& section, std::int64_t elapsed_ns) {
+  const std::int64_t running = section.running.get();
+  out << R"({"name":)" << section.json_name << R"(,"open":)" << (running > 0 ? "true" : "false");
+  write_times(out, section.times, running,
+              std::max<std::int64_t>(running * elapsed_ns - section.running_since_ns.get(), 0));
+  out << R"(,"bytes":0,"flops":0,"work_seconds":0})";
 }
 
 void write_trace(Writer& out, const Recording& recording, int nodes, std::int64_t end_ns) {
@@ -109,10 +127,21 @@ bool write_snapshot(const Recording& recording, const char* ended, int descripto
   recording.spaces.for_each([&, comma = Separator()](const SpaceUse& space) mutable {
     out << comma() << space.json_name << ":" << space.peak_bytes.get();
   });
-  out << R"(},"nodes":[)";
+  out << R"(},"peak_views":{)";
+  recording.spaces.for_each([&, comma = Separator()](const SpaceUse& space) mutable {
+    out << comma() << space.json_name << ":[" << space.json_lists[space.current_list].data() << "]";
+  });
+  out << R"(},"folded_calls":)" << recording.folded_calls.load() << R"(,"sections":[)";
+  recording.sections.for_each([&, comma = Separator()](const LiveSection& section) mutable {
+    write_section(out << comma(), section, end_ns - recording.start_ns);
+  });
+  out << R"(],"nodes":[)";
   int nodes = 0;
   recording.nodes.for_each(
       [&](const LiveNode& node) { write_node(out << (nodes++ > 0 ? ",\n" : ""), node, end_ns); });
+  // After the nodes, so that each of their stacks is there.
+  out << R"(],"stacks":[)";
+  recording.stacks.for_each([&, comma = Separator()](const std::string& stack) mutable { out << comma() << stack; });
   out << "]";
   if (recording.trace != nullptr) write_trace(out, recording, nodes, end_ns);
   return (out << "}]}\n").flush();

@@ -1,17 +1,18 @@
 #pragma once
 
-#include "plugin/recording.hpp"
+#include "plugin/stacks.hpp"
 
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace ksparse::prof {
 
-/// Follows one thread through its call paths. A path that it has seen before takes no lock and allocates
-/// nothing.
+/// Follows one thread through its call paths. A labelled path that it has seen before takes no lock and
+/// allocates nothing. An end for which this thread has nothing open goes to the thread that has.
 class ThreadRecorder {
  public:
-  explicit ThreadRecorder(Recording& recording) : recording_(recording), thread_(recording.threads++) {}
+  ThreadRecorder(Recording& recording, Stacks& stacks);
 
   void push_region(const char* name);
   void pop_region();
@@ -34,8 +35,9 @@ class ThreadRecorder {
     const LiveNode* parent;
     Kind kind;
     std::string_view name;
+    int stack;  // an unlabelled kernel has a node for each
     bool operator==(const Key& other) const {
-      return parent == other.parent && kind == other.kind && name == other.name;
+      return parent == other.parent && kind == other.kind && name == other.name && stack == other.stack;
     }
   };
   struct Hash {
@@ -45,15 +47,27 @@ class ThreadRecorder {
   };
 
   LiveNode& child(Kind kind, const char* name);
+  LiveNode& rare_child(Kind kind, const char* name);
+  LiveNode& add_child(const Key& key, int stack);
+  template <class Test>
+  bool end_elsewhere(std::int64_t end_ns, Test is_meant);
+  void notice_ends() {
+    if (shared_->has_ended_nodes.load(std::memory_order_relaxed)) close_ended();
+  }
+  void close_ended();
+  void set_innermost(LiveNode* node) { shared_->innermost.store(innermost_ = node, std::memory_order_release); }
   LiveNode& open(Kind kind, const char* name, const std::optional<Work>& work);
   void close(LiveNode& node, std::int64_t end_ns);
 
   Recording& recording_;
-  int thread_;
-  LiveNode* innermost_ = nullptr;  // every open node is this one or an ancestor of it
+  Stacks& stacks_;
+  LiveThread* shared_;
+  int thread_ = 0;
+  LiveNode* innermost_ = nullptr;
   LiveNode* first_guess_ = nullptr;
   LiveNode** guess_ = &first_guess_;
   std::unordered_map<Key, LiveNode*, Hash> nodes_;
+  std::unordered_set<std::string_view> unlabelled_names_;
   std::optional<Work> announced_;
   std::uint64_t unrecorded_regions_ = 0;
   int open_copies_ = 0;
