@@ -7,15 +7,16 @@ public-headers: [sparse, "!*_cuda.hpp"]
 private-namespaces: [detail]
 wrappers:
   - {name: ksparse::detail::launch_on_lanes}
-  - {name: ksparse::detail::Sequence::run}
+  - {name: ksparse::detail::HostSequence::run}
+  - {name: ksparse::detail::PortableSequence::run}
   - {name: ksparse::detail::Steps::run}
   - {name: ksparse::detail::CudaSequence::run}
   - {name: ksparse::detail::CudaReplays::Steps::run}
   - {name: ksparse::detail::combine}
   - {name: ksparse::detail::transfer}
   - {name: ksparse::detail::label, kind: label}
-  - {name: ksparse::detail::Sweeps::launch, label-argument: 2, kind: label}
-  - {name: ksparse::detail::Sweeps::pass, label-argument: 2, kind: label}
+# Only a CUDA build includes the last, and all that they declare is private.
+public-headers: [sparse, "!*_cuda.hpp"]  - {name: ksparse::detail::Sweeps::pass, label-argument: 2, kind: label}
   - {name: ksparse::detail::uninitialised, kind: view}
   - {name: ksparse::detail::filled, kind: view}
   - {name: ksparse::detail::to_device, kind: view}

@@ -6,6 +6,7 @@ option(KSPARSE_BUILD_TOOLS "Build the ksparse and ksparse-prof programs" ${PROJE
 option(KSPARSE_BUILD_TESTS "Build the tests" OFF)
 option(KSPARSE_BUILD_LINT "Build label-lint, which needs Clang 19" OFF)
 option(KSPARSE_BUILD_BENCH "Build ksparse-bench, which takes minutes" OFF)
+option(KSPARSE_PORTABLE "Run plain Kokkos kernels in place of the tuned ones" OFF)
 option(KSPARSE_INSTALL "Add the library's install rules" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL)
   set(KSPARSE_BUILD_PETSC AUTO CACHE STRING "Build the PETSc plug-in: ON, OFF, or AUTO if PETSc is found")

@@ -11,14 +11,16 @@ set(KSPARSE_CPU_FLAGS "${native}" CACHE STRING "The instruction set of the preco
 separate_arguments(cpu_flags NATIVE_COMMAND "${KSPARSE_CPU_FLAGS}")
 
 add_library(ksparse STATIC
+  backend/cuda/device.cpp
+  choice/choose.cpp
+  formats/precompiled.cpp
   gauss_seidel/options.cpp
   gauss_seidel/precompiled_complex.cpp
   gauss_seidel/precompiled_real.cpp
   io/generators.cpp
+  ordering/blocks.cpp
   ordering/cycle.cpp
   ordering/precompiled.cpp
-  ordering/runs.cpp
-  ordering/waves.cpp
   solvers/least_squares.cpp
   solvers/options.cpp
   solvers/precompiled_complex.cpp
@@ -27,19 +29,23 @@ add_library(ksparse STATIC
   spmv/precompiled_complex.cpp
   spmv/precompiled_real.cpp
   spmv/vendor.cpp
-  storage/bands.cpp
-  storage/column_scans.cpp
-  storage/kept_rows.cpp
-  storage/list_sums.cpp
-  storage/precompiled.cpp
-  storage/row_sums.cpp
-  storage/slice_passes.cpp
-  storage/stripe_sums.cpp
   support/error.cpp
   support/labels.cpp
   support/memory.cpp
-  support/region.cpp
-  support/temporary.cpp)
+  support/region.cpp)
+if(KSPARSE_PORTABLE)
+  target_compile_definitions(ksparse PUBLIC KSPARSE_PORTABLE)
+else()
+  target_sources(ksparse PRIVATE
+    formats/column_scans.cpp
+    formats/dia/product.cpp
+    formats/dia/row_sums.cpp
+    formats/dia/steps.cpp
+    formats/sell/kept_rows.cpp
+    formats/sell/row_sums.cpp
+    formats/sell/setup_host.cpp
+    ordering/chunked_greedy.cpp)
+endif()
 add_library(ksparse::ksparse ALIAS ksparse)
 target_compile_features(ksparse PUBLIC cxx_std_17)
 target_compile_options(ksparse PRIVATE ${cpu_flags})

@@ -3,10 +3,10 @@
 // A smoother's diagonal blocks and their inverses. A point smoother's blocks have one row.
 // Entry e of the row at position p is at [e * positions + p], in double precision whatever the matrix's.
 
+#include <ksparse/backend/sequence.hpp>
+#include <ksparse/formats/column_scans.hpp>
+#include <ksparse/formats/schedule.hpp>
 #include <ksparse/gauss_seidel/invert_blocks.hpp>
-#include <ksparse/ordering/layout.hpp>
-#include <ksparse/storage/column_scans.hpp>
-#include <ksparse/support/sequence.hpp>
 
 namespace ksparse::detail {
 
@@ -74,7 +74,7 @@ struct ReadDiagonal {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
     const auto first = static_cast<int>(item * lane_count);
     const int count = lesser(+lane_count, a.rows - first);
-    lanes.in_turn(count, [&](int lane) {
+    lanes.each_scalar(count, [&](int lane) {
       const int row = first + lane;
       if (mapped(positions, row) < 0) return;
       if (is_direct(row)) {
@@ -94,7 +94,7 @@ struct ReadDiagonal {
     if (!has_long_rows) return;
     // Long rows are often neighbours, so they are dealt out in turn.
     PerLane<Lanes, int> long_rows;
-    lanes.in_turn(lane_count, [&](int lane) {
+    lanes.each_scalar(lane_count, [&](int lane) {
       const std::int64_t row = item + lane * divide_up(a.rows, lane_count);
       const bool is_left = row < a.rows && a.length(row) > longest_short_row && mapped(positions, row) >= 0 &&
                            !is_direct(static_cast<int>(row));
@@ -120,7 +120,7 @@ struct Diagonal {
   bool is_inverted = true;              // whether `inverses` are those of `blocks`
   bool skips_rows = false;
 
-  /// A GPU finds them as it reads the diagonal.
+  /// For the host. Other back ends find them as they read the diagonal.
   void find_places(const SpaceOf<Device>& space, const Pattern& a) const {
     const Share<Device> rows(places.size(), 1024);
     launch_on_lanes("KokkosSparse::gauss_seidel::find_diagonal", space, rows.workers(),
@@ -132,27 +132,29 @@ struct Diagonal {
 
   /// Changes nothing if it refuses the diagonal: the new one is first made in `scratch`.
   void read(const char* function, const SpaceOf<Device>& space, const Pattern& a, const Value* values,
-            const Vectors<const Value>& own, const Layout<Device>& layout, const GaussSeidelOptions& options,
-            const Array<Count, Device>& tally, Scratch<Device>* scratch) {
+            const Vectors<const Value>& own, const Schedule<Device>& schedule,
+            const GaussSeidelOptions& options, const Array<Count, Device>& tally, Scratch<Device>* scratch) {
     using Invert = InvertBlocks<Exact>;
-    const std::int64_t stride = layout.slicing.positions;
+    const std::int64_t stride = schedule.size;
     const std::int64_t count = stride * options.block_size;
     Exact* new_blocks = nullptr;
     Exact* new_inverses = nullptr;
     if (scratch == nullptr) {
       new_blocks =
-          (blocks = uninitialised<decltype(blocks)>("KokkosSparse::gauss_seidel::diagonal", count)).data();
-      new_inverses =
-          (inverses = uninitialised<decltype(blocks)>("KokkosSparse::gauss_seidel::inverse_diagonal", count))
+          (blocks = uninitialised<decltype(blocks)>("KokkosSparse::gauss_seidel::diagonal", space, count))
               .data();
+      new_inverses = (inverses = uninitialised<decltype(blocks)>(
+                          "KokkosSparse::gauss_seidel::inverse_diagonal", space, count))
+                         .data();
       if (options.block_size == 1)
-        places = uninitialised<decltype(places)>("KokkosSparse::gauss_seidel::diagonal_places", a.rows);
+        places =
+            uninitialised<decltype(places)>("KokkosSparse::gauss_seidel::diagonal_places", space, a.rows);
     } else {
       new_blocks = scratch->template reserve<Exact>("KokkosSparse::gauss_seidel::work", space, 2 * count);
       new_inverses = new_blocks + count;
     }
     const bool l1 = options.diagonal == DiagonalKind::l1 && a.cols > a.rows;
-    const Invert invert{data_or_null(layout.positions),
+    const Invert invert{data_or_null(schedule.positions),
                         stride,
                         options.block_size,
                         options.diagonal_threshold,
@@ -160,14 +162,14 @@ struct Diagonal {
                         new_inverses,
                         tally.data()};
     copy_to_device<Device>(space, tally.data(), std::vector<Count>{none_found, 0, 0});
-    if constexpr (!is_gpu<Device>) {
+    if constexpr (is_host<Device>) {
       if (scratch == nullptr) find_places(space, a);
     }
     launch_on_lanes(
         "KokkosSparse::gauss_seidel::read_diagonal", space, divide_up(a.rows, lane_count),
-        ReadDiagonal<Value>{a, values, own, data_or_null(layout.positions), stride, options.block_size, l1,
-                            layout.slicing.whole.segments > 0, new_blocks, new_inverses, data_or_null(places),
-                            (scratch != nullptr || !is_gpu<Device>) && places.size() > 0, invert});
+        ReadDiagonal<Value>{a, values, own, data_or_null(schedule.positions), stride, options.block_size, l1,
+                            schedule.whole.segments > 0, new_blocks, new_inverses, data_or_null(places),
+                            (scratch != nullptr || is_host<Device>) && places.size() > 0, invert});
     if (options.block_size > 1) {
       Kokkos::parallel_for("KokkosSparse::gauss_seidel::invert_diagonal",
                            range(space, a.rows / options.block_size), invert);

@@ -1,43 +1,24 @@
 #pragma once
 
-// What a GaussSeidel holds and does, for one kind of CSR arrays.
+// A GaussSeidel's set-up, for one kind of CSR arrays. sweeps.hpp has its calls.
 
+#include <ksparse/choice/choose.hpp>
 #include <ksparse/gauss_seidel/order.hpp>
-#include <ksparse/gauss_seidel/sweeps.hpp>
-#include <ksparse/ordering/sweep_layout.hpp>
-#include <ksparse/storage/csr.hpp>
-#include <ksparse/storage/stripe_builder.hpp>
-#include <ksparse/support/mailbox.hpp>
+#include <ksparse/gauss_seidel/parts.hpp>
+#include <ksparse/gauss_seidel/single_range.hpp>
+#include <ksparse/ordering/blocks.hpp>
+#include <ksparse/ordering/sweep_graph.hpp>
+#include <ksparse/support/csr_arrays.hpp>
+#include <ksparse/support/region.hpp>
 
 namespace ksparse::detail {
 
-/// What the host learns of an iteration of fused CG.
-struct IterationNews {
-  double alpha;
-  double beta;
-  double square;  // of the residual
-};
-
-template <class Value, class Device>
-struct SmootherParts {
-  GaussSeidelOptions options;  // resolved
-  Fingerprint fingerprint;
-  Layout<Device> layout;
-  Diagonal<Value, Device> diagonal;
-  Triangles<Value, Device> triangles;
-  Triangles<SingleOf<Value>, Device> single_triangles;  // instead, if the options ask for it
-  Scratch<Device> scratch;
-  Replays<SpaceOf<Device>> replays;
-  std::optional<Mailbox<IterationNews, SpaceOf<Device>>> news;  // from the first fused CG on
-
-  bool is_single() const {
-    return options.precision == Precision::single && !std::is_same_v<Value, SingleOf<Value>>;
-  }
-
-  template <class Use>
-  auto with_triangles(Use use) {
-    return is_single() ? use(single_triangles) : use(triangles);
-  }
+template <class Scalar>
+struct SweepCall {
+  Vectors<const Scalar> b;
+  Vectors<Scalar> x;
+  std::optional<Vectors<Scalar>> residual;
+  SweepOptions options;
 };
 
 template <class Arrays>
@@ -57,85 +38,129 @@ class SmootherEngine {
   void apply(const Space& space, const SweepCall<Scalar>& call);
 
   SmootherParts<Value, Device>& parts() { return *parts_; }
-  const GaussSeidelOptions& options() const;
   int colours() const;
   SweepOrder order() const;
   StorageSummary storage() const;
   std::size_t bytes() const;
 
  private:
-  void copy_values(const Space& space, const Pattern& a, const Value* values);
+  void order_and_store(const Space& space, const Pattern& a, std::int64_t longest_row, Purpose purpose);
+  void copy_values(const char* function, const Space& space, const Pattern& a, const Value* values,
+                   const OwnDiagonal& diagonal, Scratch<Device>* scratch);
 
   std::unique_ptr<SmootherParts<Value, Device>> parts_;
   Array<Count, Device> tally_;
-  bool has_own_diagonal_;
+  bool has_own_diagonal_ = false;
 };
 
 template <class Arrays>
 SmootherEngine<Arrays>::SmootherEngine(const Space& space, const Arrays& a, int block_size,
                                        const GaussSeidelOptions& given, const OwnDiagonal& diagonal)
-    : parts_(std::make_unique<SmootherParts<Value, Device>>()),
-      tally_(make_inspection_tally<Device>()),
-      has_own_diagonal_(diagonal.has_value()) {
+    : parts_(std::make_unique<SmootherParts<Value, Device>>()), tally_(make_inspection_tally<Device>(space)) {
   constexpr const char* function = "GaussSeidel";
   Pattern pattern = pattern_of(function, a);
-  GaussSeidelOptions& options = parts_->options = resolve(given, a.rows, a.cols, block_size, is_gpu<Device>);
+  GaussSeidelOptions& options = parts_->options =
+      resolve(given, a.rows, a.cols, block_size, Constants<Device>::cluster_size);
   if (diagonal) require_shape(function, "diagonal", *diagonal, a.rows, 1);
   const Inspection found = inspect_pattern(function, space, pattern, tally_);
+  parts_->region = named_region(options.name);
   parts_->fingerprint = found.fingerprint;
 
-  const bool staged = options.kind == SmootherKind::two_stage;
-  const Schedule schedule = staged                                     ? Schedule::at_once
-                            : options.kind == SmootherKind::sequential ? Schedule::levels
-                                                                       : Schedule::colours;
-  const bool is_free = given.kind == SmootherKind::automatic && given.cluster_size == 0 &&
-                       options.block_size == 1 && !options.rows && !options.colours;
-  const auto stripes =
-      is_free ? build_stripe_pattern<Device>(space, pattern, found.longest_row) : std::nullopt;
-  Layout<Device>& layout = parts_->layout;
-  if (stripes) {
-    const Runs runs = choose_runs(stripes->shape, stripes->distances, is_gpu<Device>);
-    layout = lay_out_runs<Device>(pattern.rows, runs, list_stages(stripes->shape, runs));
-  } else {
-    layout = make_sweep_layout<Device>(
-        function, space, pattern, found.longest_row,
-        {schedule, options.block_size, options.cluster_size, options.rows ? &*options.rows : nullptr,
-         options.colours ? &*options.colours : nullptr, is_free});
-  }
-  if (layout.keeps_rows()) {
+  const bool takes_blocks_of_rows =
+      given.kind == SmootherKind::automatic ||
+      (given.kind == SmootherKind::cluster && given.storage == StorageKind::dia);
+  const bool is_free = takes_blocks_of_rows && given.cluster_size == 0 && options.block_size == 1 &&
+                       !options.rows && !options.colours;
+  order_and_store(space, pattern, found.longest_row, is_free ? Purpose::sweep_in_any_order : Purpose::sweep);
+  if (parts_->schedule.keeps_rows()) {
     options.kind = SmootherKind::cluster;
-    options.cluster_size = layout.runs.length * lane_count;
+    options.cluster_size = parts_->schedule.block_slices * lane_count;
   }
   options.rows.reset();
   options.colours.reset();
-
-  parts_->diagonal.read(function, space, pattern, a.values, diagonal.value_or(Vectors<const Value>{}), layout,
-                        options, tally_, nullptr);
-  parts_->with_triangles([&](auto& triangles) {
-    if (stripes) {
-      triangles = {space, pattern, *stripes, layout.runs};
-    } else if (layout.keeps_rows()) {
-      triangles = {space, pattern, layout.runs};
-    } else {
-      triangles = {space,
-                   pattern,
-                   layout.slicing,
-                   {Part::whole, layout.positions.data(), pattern.rows, options.block_size, staged}};
-    }
-  });
-  copy_values(space, pattern, a.values);
-  layout.slicing.spans = {};
+  copy_values(function, space, pattern, a.values, diagonal, nullptr);
 }
 
 template <class Arrays>
 SmootherEngine<Arrays>::~SmootherEngine() = default;
 
-/// Waits for `space`.
+/// Builds the triangles in the format that was chosen.
+template <class Stored, class Device>
+void build_triangles(const SpaceOf<Device>& space, [[maybe_unused]] StorageKind kind,
+                     const TriangleSource<Device>& source, Triangles<Stored, Device>& triangles) {
+  if constexpr (!is_portable<Device>) {
+    if (kind == StorageKind::sell) return void(triangles = SellTriangles<Stored, Device>(space, source));
+    if (kind == StorageKind::dia) return void(triangles = DiaTriangles<Stored, Device>(space, source));
+  }
+  triangles = CsrTriangles<Stored, Device>(space, source);
+}
+
 template <class Arrays>
-void SmootherEngine<Arrays>::copy_values(const Space& space, const Pattern& a, const Value* values) {
-  parts_->fingerprint.values = parts_->with_triangles([&](auto& triangles) {
-    return triangles.copy_values(space, parts_->layout.slicing, a, values, tally_);
-  });
+void SmootherEngine<Arrays>::order_and_store(const Space& space, const Pattern& a, std::int64_t longest_row,
+                                             Purpose purpose) {
+  constexpr const char* function = "GaussSeidel";
+  const GaussSeidelOptions& options = parts_->options;
+  const bool is_two_stage = options.kind == SmootherKind::two_stage;
+  OrderRequest order{{},
+                     options.block_size,
+                     options.cluster_size,
+                     options.rows ? &*options.rows : nullptr,
+                     options.colours ? &*options.colours : nullptr};
+  if (is_two_stage) order.ordering = Ordering::none;
+  if (options.kind == SmootherKind::sequential) order.ordering = Ordering::levels;
+  if (options.colours) order.ordering = Ordering::given_colours;
+
+  // The facts keep what they have worked out, for the ordering that is chosen.
+  std::optional<SweepGraph<Device>> graph;
+  std::optional<Schedule<Device>> blocks;
+  const auto own_graph = [&]() -> SweepGraph<Device>& {
+    return graph ? *graph : graph.emplace(space, a, longest_row, order);
+  };
+  Facts facts = facts_of<Device>(space, a, longest_row);
+  facts.has_cyclic_colouring = [&] { return own_graph().has_cyclic_colouring(); };
+  if constexpr (is_host<Device>)
+    facts.has_few_block_colours = [&] {
+      return (blocks = schedule_greedy_blocks<Device>(space, a)).has_value();
+    };
+
+  Schedule<Device>& schedule = parts_->schedule;
+  const auto build = [&](const Choice& choice) {
+    const StorageKind kind = choice.storage.kind;
+    schedule = choice.ordering == Ordering::cyclic_blocks
+                   ? schedule_cyclic_blocks<Device>(machine_of(space), a.rows, choice.distances)
+               : choice.ordering == Ordering::greedy_blocks
+                   ? *blocks
+                   : own_graph().schedule(function, choice.ordering,
+                                          kind == StorageKind::sell ? Lockstep::yes : Lockstep::no);
+    space.fence();
+    graph.reset();
+    const Selection selection{Part::whole, data_or_null(schedule.positions), a.rows, options.block_size,
+                              is_two_stage};
+    const TriangleSource<Device> source{a, longest_row, schedule, selection, choice.distances};
+    if (parts_->is_single()) {
+      build_triangles<SingleOf<Value>>(space, kind, source, parts_->single_triangles);
+    } else {
+      build_triangles<Value>(space, kind, source, parts_->triangles);
+    }
+    if (schedule.size < a.cols) parts_->fixed = {space, a, schedule, selection.with(Part::fixed)};
+  };
+  parts_->choice =
+      choose_and_build({function, purpose, options.storage, order.ordering}, facts, backend_of<Device>, build)
+          .storage;
+}
+
+/// With `scratch`, it changes nothing if it refuses the values. Waits for `space`.
+template <class Arrays>
+void SmootherEngine<Arrays>::copy_values(const char* function, const Space& space, const Pattern& a,
+                                         const Value* values, const OwnDiagonal& diagonal,
+                                         Scratch<Device>* scratch) {
+  if (parts_->is_single()) require_single_range<Device>(function, space, a, values);
+  parts_->diagonal.read(function, space, a, values, diagonal.value_or(Vectors<const Value>{}),
+                        parts_->schedule, parts_->options, tally_, scratch);
+  has_own_diagonal_ = diagonal.has_value();
+  if (!parts_->fixed.empty()) parts_->fixed.copy_values(space, a, values, nullptr, nullptr);
+  parts_->fingerprint.values = parts_->visit(
+      [&](auto& triangles) { return triangles.copy_values(space, parts_->schedule, a, values, tally_); });
 }
 
 template <class Arrays>
@@ -143,85 +168,42 @@ void SmootherEngine<Arrays>::update_values(const Space& space, const Arrays& a, 
   constexpr const char* function = "GaussSeidel::update_values";
   if (has_own_diagonal_ && !diagonal) refuse(function, "diagonal", "the caller's own, as at set-up", "none");
   Pattern pattern = pattern_of(function, a);
-  const Fingerprint found = inspect_pattern(function, space, pattern, tally_).fingerprint;
-  require_same_pattern(function, parts_->fingerprint, found);
+  require_same_pattern(function, parts_->fingerprint,
+                       inspect_pattern(function, space, pattern, tally_).fingerprint);
   if (diagonal) require_shape(function, "diagonal", *diagonal, a.rows, 1);
 
-  const bool was_inverted = parts_->diagonal.is_inverted;
-  parts_->diagonal.read(function, space, pattern, a.values, diagonal.value_or(Vectors<const Value>{}),
-                        parts_->layout, parts_->options, tally_, &parts_->scratch);
-  copy_values(space, pattern, a.values);
-  has_own_diagonal_ = diagonal.has_value();
-  if (parts_->diagonal.is_inverted != was_inverted) parts_->replays.forget();
-}
-
-template <class Arrays>
-template <class Scalar>
-void SmootherEngine<Arrays>::apply(const Space& space, const SweepCall<Scalar>& call) {
-  constexpr const char* function = "GaussSeidel::apply";
-  const Fingerprint& shape = parts_->fingerprint;
-  const bool without_ghosts = call.options.guess == Guess::zero && call.x.rows == shape.rows;
-  require_valid(call.options);
-  require_shape(function, "b", call.b, shape.rows, call.b.count);
-  require_shape(function, "x", call.x, without_ghosts ? shape.rows : shape.cols, call.b.count);
-  require_apart(function, "b and x", call.x, call.b);
-  if (call.residual) {
-    require_shape(function, "residual", *call.residual, shape.rows, call.b.count);
-    require_apart(function, "x and residual", *call.residual, call.x);
-    require_apart(function, "b and residual", *call.residual, call.b);
-  }
-  if (parts_->layout.slicing.positions == 0 || call.b.count == 0) return;
-  if (call.b.count > 1 && (!parts_->layout.runs.listed.empty() || takes_vectors_singly(storage()))) {
-    for (std::int64_t j = 0; j < call.b.count; ++j) {
-      apply<Scalar>(space,
-                    {call.b.only(j), call.x.only(j),
-                     call.residual ? std::optional(call.residual->only(j)) : std::nullopt, call.options});
-    }
-    return;
-  }
-  parts_->with_triangles([&](const auto& triangles) {
-    const Sweeps sweeps(space, parts_->options, parts_->layout, triangles, parts_->diagonal, call,
-                        parts_->scratch);
-    parts_->replays.run(space, sweeps.key(), [&](auto& steps) { sweeps.run(steps); });
-  });
-}
-
-template <class Arrays>
-const GaussSeidelOptions& SmootherEngine<Arrays>::options() const {
-  return parts_->options;
+  const auto kind_of_diagonal = [&] {
+    return std::pair(parts_->diagonal.is_inverted, parts_->diagonal.skips_rows);
+  };
+  const auto before = kind_of_diagonal();
+  copy_values(function, space, pattern, a.values, diagonal, &parts_->scratch);
+  if (kind_of_diagonal() != before) parts_->replays.forget();
 }
 
 template <class Arrays>
 int SmootherEngine<Arrays>::colours() const {
   int count = 0;
-  for (std::size_t k = 0; k < parts_->layout.colours.size(); ++k)
-    count += parts_->layout.ends_colour(k) ? 1 : 0;
+  for (std::size_t k = 0; k < parts_->schedule.colours.size(); ++k)
+    count += parts_->schedule.ends_colour(k) ? 1 : 0;
   return count;
 }
 
 template <class Arrays>
 SweepOrder SmootherEngine<Arrays>::order() const {
-  return describe_order(
-      parts_->layout, parts_->with_triangles([](auto& triangles) { return triangles.lower.pattern.slices; }));
+  return describe_order(Space(), parts_->schedule);
 }
 
 template <class Arrays>
 StorageSummary SmootherEngine<Arrays>::storage() const {
-  return parts_->with_triangles([](auto& triangles) { return triangles.storage(); });
+  return parts_->visit([](const auto& triangles) { return triangles.summary(); }) + parts_->fixed.summary();
 }
 
 template <class Arrays>
 std::size_t SmootherEngine<Arrays>::bytes() const {
-  return parts_->triangles.bytes() + parts_->single_triangles.bytes() + parts_->layout.slicing.bytes() +
-         bytes_of(parts_->layout.positions, parts_->diagonal.blocks, parts_->diagonal.inverses,
-                  parts_->diagonal.places) +
+  return parts_->visit([](const auto& triangles) { return triangles.bytes(); }) + parts_->fixed.bytes() +
+         parts_->schedule.bytes() +
+         bytes_of(parts_->diagonal.blocks, parts_->diagonal.inverses, parts_->diagonal.places) +
          parts_->scratch.bytes();
 }
-
-#define KSPARSE_SMOOTHER(EXTERN, Value, Offset)                                                            \
-  EXTERN template class SmootherEngine<PrecompiledCsr<Value, Offset>>;                                     \
-  EXTERN template void SmootherEngine<PrecompiledCsr<Value, Offset>>::apply(const SpaceOf<DefaultDevice>&, \
-                                                                            const SweepCall<Value>&);
-KSPARSE_FOR_PRECOMPILED(KSPARSE_SMOOTHER, extern)
 
 }  // namespace ksparse::detail

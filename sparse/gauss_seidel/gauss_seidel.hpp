@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ksparse/gauss_seidel/engine.hpp>
-#include <ksparse/storage/blocks.hpp>
+#include <ksparse/formats/point_rows.hpp>
+#include <ksparse/gauss_seidel/sweeps.hpp>
 #include <ksparse/support/engine.hpp>
 #include <ksparse/support/region.hpp>
 
@@ -70,9 +70,11 @@ class GaussSeidel {
   SweepOrder sweep_order() const { return engine_.get("GaussSeidel::sweep_order").order(); }
 
   /// What was chosen: never `automatic`, and never 0.
-  SmootherKind kind() const { return engine_.get("GaussSeidel::kind").options().kind; }
-  int cluster_size() const { return engine_.get("GaussSeidel::cluster_size").options().cluster_size; }
+  SmootherKind kind() const { return engine_.get("GaussSeidel::kind").parts().options.kind; }
+  int cluster_size() const { return engine_.get("GaussSeidel::cluster_size").parts().options.cluster_size; }
   int colours() const { return engine_.get("GaussSeidel::colours").colours(); }
+  /// The storage, and why it was chosen.
+  StorageChoice choice() const { return engine_.get("GaussSeidel::choice").parts().choice; }
   /// Of the entries outside the diagonal blocks.
   StorageSummary storage() const { return engine_.get("GaussSeidel::storage").storage(); }
   /// The memory held now, with the work vectors that calls have needed.
@@ -90,6 +92,8 @@ class GaussSeidel {
 
   void set_up(const execution_space& space, const Matrix& a, const GaussSeidelOptions& options,
               const OwnDiagonal& diagonal) {
+    const std::string name = detail::named_region(options.name);
+    const detail::Region named(name.c_str());
     const detail::Region region(precompiled ? "KokkosSparse::gauss_seidel::setup[ETI]"
                                             : "KokkosSparse::gauss_seidel::setup[noETI]");
     const Rows rows("GaussSeidel", space, a);
@@ -98,17 +102,21 @@ class GaussSeidel {
 
   void refresh(const execution_space& space, const Matrix& a, const OwnDiagonal& diagonal) {
     constexpr const char* function = "GaussSeidel::update_values";
+    Engine& engine = engine_.get(function);
+    const detail::Region named(engine.parts().region.c_str());
     const detail::Region region(precompiled ? "KokkosSparse::gauss_seidel::update_values[ETI]"
                                             : "KokkosSparse::gauss_seidel::update_values[noETI]");
-    engine_.get(function).update_values(space, Rows(function, space, a).arrays, diagonal);
+    engine.update_values(space, Rows(function, space, a).arrays, diagonal);
   }
 
   template <class Scalar>
   void sweep(const execution_space& space, const detail::SweepCall<Scalar>& call) const {
+    Engine& engine = engine_.get("GaussSeidel::apply");
+    const detail::Region named(engine.parts().region.c_str());
     const detail::Region region(detail::is_precompiled<Arrays, Scalar>
                                     ? "KokkosSparse::gauss_seidel::apply[ETI]"
                                     : "KokkosSparse::gauss_seidel::apply[noETI]");
-    engine_.get("GaussSeidel::apply").apply(space, call);
+    engine.apply(space, call);
   }
 
   friend detail::EngineAccess;

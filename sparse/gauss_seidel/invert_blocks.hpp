@@ -1,8 +1,8 @@
 #pragma once
 
+#include <ksparse/backend/tally.hpp>
 #include <ksparse/gauss_seidel/options.hpp>
 #include <ksparse/support/scalar.hpp>
-#include <ksparse/support/tally.hpp>
 
 #include <cfloat>
 

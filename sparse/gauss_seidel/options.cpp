@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 namespace ksparse::detail {
@@ -38,7 +39,7 @@ std::vector<int> blocks_of(std::vector<int> rows, std::int64_t matrix_rows, int 
 }  // namespace
 
 GaussSeidelOptions resolve(GaussSeidelOptions options, std::int64_t rows, std::int64_t cols,
-                           int own_block_size, bool on_gpu) {
+                           int own_block_size, int default_cluster_size) {
   require(cols >= rows, "a", "at least as many columns as rows", fmt::format("{} x {}", rows, cols));
   if (options.block_size == 0) options.block_size = own_block_size;
   require(options.block_size >= 1 && options.block_size <= largest_block, "options.block_size",
@@ -59,7 +60,7 @@ GaussSeidelOptions resolve(GaussSeidelOptions options, std::int64_t rows, std::i
     options.kind = options.cluster_size > 1 && !options.colours ? SmootherKind::cluster : SmootherKind::point;
   }
   if (options.kind != SmootherKind::cluster) options.cluster_size = 1;
-  if (options.cluster_size == 0) options.cluster_size = on_gpu ? 8 : 32;
+  if (options.cluster_size == 0) options.cluster_size = default_cluster_size;
   if (options.colours) {
     require(options.kind == SmootherKind::point, "options.kind", "point, with the caller's colours",
             name_of(options.kind));
@@ -79,6 +80,12 @@ void require_valid(const SweepOptions& options) {
   if (options.omega && !is_positive(*options.omega)) {
     refuse(function, "options.omega", "a positive number", fmt::to_string(*options.omega));
   }
+}
+
+void refuse_single(const char* function, std::int64_t row) {
+  refuse(function, fmt::format("a, row {}", row),
+         fmt::format("entries in the range of single precision, {:.1e} to {:.1e}", FLT_MIN, FLT_MAX),
+         "ones outside it; scale the matrix, or keep its own precision");
 }
 
 void refuse_diagonal(const char* function, const GaussSeidelOptions& options, std::int64_t first_row,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ksparse/choice/storage.hpp>
 #include <ksparse/support/error.hpp>
 
 #include <cstdint>
@@ -54,6 +55,11 @@ struct GaussSeidelOptions {
   std::optional<std::vector<int>> colours;
   /// The rows to sweep, in whole blocks. The others are treated as ghosts are.
   std::optional<std::vector<int>> rows;
+
+  /// A storage that does not fit the matrix or the other options is refused.
+  StorageKind storage = StorageKind::automatic;
+  /// If not empty, each call runs in the region KokkosSparse::named[name].
+  std::string name{};
 };
 
 enum class Direction { forward, backward, symmetric };
@@ -99,13 +105,16 @@ inline constexpr int largest_block = 64;
 /// Refuses options that make no sense for a matrix of this shape, and fills in the automatic ones.
 /// `rows` becomes the rising list of blocks.
 GaussSeidelOptions resolve(GaussSeidelOptions options, std::int64_t rows, std::int64_t cols,
-                           int own_block_size, bool on_gpu);
+                           int own_block_size, int default_cluster_size);
 
 void require_valid(const SweepOptions& options);
 
 /// Throws the error for `count` rows or blocks that cannot be divided by.
 [[noreturn]] void refuse_diagonal(const char* function, const GaussSeidelOptions& options,
                                   std::int64_t first_row, std::int64_t count);
+
+/// Throws the error for a row that single precision cannot hold.
+[[noreturn]] void refuse_single(const char* function, std::int64_t row);
 
 constexpr const char* name_of(SmootherKind kind) {
   return kind == SmootherKind::cluster      ? "cluster"

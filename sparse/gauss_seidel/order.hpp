@@ -1,53 +1,37 @@
 #pragma once
 
-// A layout as the order that a user reads.
+// A schedule as the order that a user reads.
 
+#include <ksparse/formats/schedule.hpp>
 #include <ksparse/gauss_seidel/options.hpp>
-#include <ksparse/ordering/layout.hpp>
-#include <ksparse/storage/sliced_pattern.hpp>
 
 namespace ksparse::detail {
 
 template <class Device>
-SweepOrder describe_runs(const Layout<Device>& layout) {
+SweepOrder describe_order(const SpaceOf<Device>& space, const Schedule<Device>& schedule) {
+  const std::vector<int> rows = to_host(space, schedule.rows);
+  const std::vector<int> task_starts = to_host(space, schedule.task_starts);
+  const std::vector<Span> spans = to_host(space, schedule.spans);
   SweepOrder order{{}, {0}, {0}};
-  const std::int64_t rows = layout.slicing.positions;
-  const std::int64_t length = std::int64_t{layout.runs.length} * lane_count;
-  for (const Stage& colour : layout.colours) {
-    for (int task = 0; task < colour.tasks; ++task) {
-      const std::int64_t first = std::int64_t{layout.runs.first_slice(colour, task)} * lane_count;
-      for (auto row = first; row < lesser(first + length, rows); ++row)
-        order.rows.push_back(static_cast<int>(row));
-      order.cluster_starts.push_back(static_cast<int>(order.rows.size()));
-    }
-    order.colour_starts.push_back(static_cast<int>(order.rows.size()));
-  }
-  return order;
-}
-
-template <class Device>
-SweepOrder describe_order(const Layout<Device>& layout, const Array<Slice, Device>& slice_table) {
-  if (layout.keeps_rows()) return describe_runs(layout);
-  const SpaceOf<Device> space;
-  const std::vector<int> rows = to_host(space, layout.slicing.rows);
-  const std::vector<int> task_starts = to_host(space, layout.slicing.task_starts);
-  const std::vector<Slice> slices = to_host(space, slice_table);
-  SweepOrder order{{}, {0}, {0}};
-  for (std::size_t k = 0; k < layout.colours.size(); ++k) {
-    const Stage& colour = layout.colours[k];
-    const auto first_slice = [&](int task) {
-      return colour.depth > 0 ? colour.first_slice + task * colour.depth
-                              : task_starts[colour.first_task + task];
-    };
-    for (int task = 0; task < colour.tasks; ++task) {
-      for (int lane = 0; lane < slices[first_slice(task)].lanes; ++lane) {
-        for (int s = first_slice(task); s < first_slice(task + 1) && lane < slices[s].lanes; ++s) {
-          order.rows.push_back(rows[slices[s].first + lane]);
-        }
-        order.cluster_starts.push_back(static_cast<int>(order.rows.size()));
+  const auto end = [&](std::vector<int>& starts) { starts.push_back(static_cast<int>(order.rows.size())); };
+  for (std::size_t k = 0; k < schedule.colours.size(); ++k) {
+    for (int task = 0; task < schedule.colours[k].tasks; ++task) {
+      const Span slices = schedule.colours[k].slices_of(task, task_starts.data());
+      const std::int64_t last = std::int64_t{slices.first} + slices.count;
+      if (schedule.keeps_rows()) {
+        for (int row = slices.first * lane_count;
+             row < lesser<std::int64_t>(last * lane_count, schedule.size); ++row)
+          order.rows.push_back(row);
+        end(order.cluster_starts);
+        continue;
+      }
+      for (int lane = 0; lane < spans[slices.first].count; ++lane) {
+        for (int s = slices.first; s < last && lane < spans[s].count; ++s)
+          order.rows.push_back(rows[spans[s].first + lane]);
+        end(order.cluster_starts);
       }
     }
-    if (layout.ends_colour(k)) order.colour_starts.push_back(static_cast<int>(order.rows.size()));
+    if (schedule.ends_colour(k)) end(order.colour_starts);
   }
   return order;
 }

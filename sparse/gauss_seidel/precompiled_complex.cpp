@@ -1,4 +1,4 @@
-#include <ksparse/gauss_seidel/engine.hpp>
+#include <ksparse/gauss_seidel/sweeps.hpp>
 
 namespace ksparse::detail {
 

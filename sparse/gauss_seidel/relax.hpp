@@ -1,15 +1,16 @@
 #pragma once
 
-// What a sweep does with a row's sum over one triangle. All vectors are in sweep order.
+// The row formulas of a sweep. All vectors are in sweep order.
 
-#include <ksparse/storage/slice_kernel.hpp>
+#include <ksparse/formats/formula.hpp>
 
 namespace ksparse::detail {
 
-/// out = keep old + scale inverse (in - sum - diagonal old), and saved = rhs - sum.
 /// A null vector or diagonal is zero, and a null inverse is one. `out` may be `in` or `old`.
-template <class Scalar, class Exact>
-struct Relax {
+template <class ScalarType, class Exact>
+struct RelaxArrays {
+  using Scalar = ScalarType;
+
   Scalar* out;
   const Scalar* in;
   const Scalar* old;
@@ -20,122 +21,117 @@ struct Relax {
   Scalar* saved = nullptr;
   const Scalar* rhs = nullptr;
   std::int64_t stride = 0;  // from one vector to the next
-  std::int64_t count = 0;
+
+  /// Whether it needs only the inverse and one vector, as both halves of a preconditioner's sweep do.
+  bool is_simple() const {
+    return inverse != nullptr && diagonal == nullptr && saved == nullptr &&
+           (in == nullptr) != (old == nullptr);
+  }
 
   /// The bytes that it moves for each row.
-  double row_bytes(int block_size) const {
+  double row_bytes(int block_size, std::int64_t count) const {
     const int vectors = 1 + (in != nullptr) + (old != nullptr) + (saved != nullptr ? 2 : 0);
     return static_cast<double>(vectors * count * sizeof(Scalar)) +
            ((inverse != nullptr) + (diagonal != nullptr)) * block_size * sizeof(Exact);
   }
+};
 
-  template <class Lanes>
-  KOKKOS_FORCEINLINE_FUNCTION void save(const Lanes& lanes, int rows, std::int64_t at,
-                                        PerLane<Lanes, Scalar>& sum) const {
-    if (saved == nullptr) return;
-    const Scalar* given = rhs + at;
-    Scalar* kept = saved + at;
-    lanes.each(rows, [&](int lane) { kept[lane] = given[lane] - sum[lane]; });
+///   out   = keep old + scale inverse (in - diagonal old - sum)
+///   saved = rhs - sum
+///
+/// `Simple` drops the tests that is_simple() has made, and those for skipped rows.
+template <class Scalar, class Exact, bool Simple>
+struct Relax : RelaxArrays<Scalar, Exact>, PlainFormula {
+  struct Inputs {
+    Scalar inverse;
+    Scalar in;
+    Scalar old;
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION Relax loaded() const { return *this; }
+
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void each_input(std::int64_t vector, Visit visit) const {
+    if (Simple || this->inverse != nullptr) visit(this->inverse);
+    if (this->in != nullptr) visit(this->in + vector * this->stride);
+    if (this->old != nullptr) visit(this->old + vector * this->stride);
   }
 
-  template <int Width, class Lanes, class RowSums>
-  KOKKOS_FORCEINLINE_FUNCTION void apply(const Lanes& lanes, const Visit& visit, RowSums row_sums) const {
-    const int rows = visit.slice.lanes;
-    const int first = visit.slice.first;
-    const auto place = [&](int w) { return Width == 1 ? first : first + (visit.first_vector + w) * stride; };
-    PerLane<Lanes, Scalar> factor;
-    PerLane<Lanes, Scalar> rest;
-    PerLane<Lanes, Scalar> before;
-    const auto read = [&](int w) {
-      if (w == 0) load(lanes, rows, inverse, first, factor, Scalar(1));
-      load(lanes, rows, in, place(w), rest);
-      load(lanes, rows, old, place(w), before);
-    };
-    RowSums::reads_early ? read(0) : row_sums.expect(inverse, first);
-    KSPARSE_UNROLL
-    for (int w = RowSums::reads_early ? 1 : 0; w < Width && visit.first_vector + w < count; ++w) {
-      row_sums.expect(in, place(w));
-      row_sums.expect(old, place(w));
+  KOKKOS_FORCEINLINE_FUNCTION Inputs read(std::int64_t position, std::int64_t vector) const {
+    const std::int64_t at = vector * this->stride + position;
+    if constexpr (Simple) {
+      const Scalar given = (this->in != nullptr ? this->in : this->old)[at];
+      return {convert<Scalar>(this->inverse[position]), given, given};
+    } else {
+      return {this->inverse != nullptr ? convert<Scalar>(this->inverse[position]) : Scalar(1),
+              this->in != nullptr ? this->in[at] : Scalar(), this->old != nullptr ? this->old[at] : Scalar()};
     }
-    PerLane<Lanes, Scalar> sums[Width];
-    row_sums(sums);
-    KSPARSE_UNROLL
-    for (int w = 0; w < Width; ++w) {
-      if (Width > 1 && visit.first_vector + w >= count) break;
-      const std::int64_t at = place(w);
-      auto& sum = sums[w];
-      if (w > 0 || !RowSums::reads_early) read(w);
-      if (const Exact* own = diagonal; own != nullptr) {
-        lanes.each(rows, [&](int lane) { rest[lane] -= convert<Scalar>(own[first + lane]) * before[lane]; });
-      }
-      row_sums.settle(sum, [&, kept = keep, scaled = scale](int lane) {
-        return Affine<Scalar>{kept * before[lane] + scaled * factor[lane] * rest[lane],
-                              scaled * factor[lane]};
-      });
-      save(lanes, rows, at, sum);
-      lanes.each(rows, [&, result = out + at, kept = keep, scaled = scale](int lane) {
-        result[lane] = kept * before[lane] + scaled * factor[lane] * (rest[lane] - sum[lane]);
-      });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Affine<Scalar> affine(std::int64_t position, const Inputs& row, Scalar) const {
+    const Scalar factor = this->scale * row.inverse;
+    if constexpr (Simple) {
+      return {(this->in != nullptr ? factor : Scalar(this->keep)) * row.in, factor};
+    } else {
+      const Scalar own =
+          this->diagonal != nullptr ? convert<Scalar>(this->diagonal[position]) * row.old : Scalar();
+      return {Affine<Scalar>{this->keep * row.old, factor}.at(own - row.in), factor};
     }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION DotTerms write(std::int64_t position, std::int64_t vector, const Inputs& row,
+                                             Scalar known_sum, Scalar sum) const {
+    const std::int64_t at = vector * this->stride + position;
+    const Affine<Scalar> x = affine(position, row, known_sum);
+    if (!Simple && this->saved != nullptr) this->saved[at] = this->rhs[at] - sum;
+    this->out[at] = Simple ? x.base - x.factor * sum : x.at(sum);
+    return {};
   }
 };
 
-/// The same with blocks for `inverse` and `diagonal`. A block's rows are in one lane of consecutive slices:
-/// each leaves its remainder in `remainders`, and the last to be reached applies the inverse to them all.
+/// Relax with blocks for `inverse` and `diagonal`. Each row of a block leaves its remainder, and the last to
+/// be reached applies the inverse to them all.
 template <class Scalar, class Exact>
-struct RelaxBlocks : Relax<Scalar, Exact> {
-  using OneShape = void;
+struct RelaxBlocks : RelaxArrays<Scalar, Exact>, PlainFormula {
+  static constexpr bool by_blocks = true;
+  struct Inputs {};
 
-  const Slice* slices;
-  const int* rows;
-  std::int64_t positions;
+  const int* rows;       // of each position
+  const int* positions;  // of each row
+  std::int64_t swept;    // rows in all
   int size;
   int last;  // the row of a block that is reached last
   Scalar* remainders;
 
-  template <int Width, class Lanes, class RowSums>
-  KOKKOS_FORCEINLINE_FUNCTION void apply(const Lanes& lanes, const Visit& visit, RowSums row_sums) const {
-    PerLane<Lanes, Scalar> sums[Width];
-    row_sums(sums);
-    KSPARSE_UNROLL
-    for (int w = 0; w < Width; ++w) {
-      if (visit.first_vector + w < this->count)
-        relax(lanes, visit, (visit.first_vector + w) * this->stride, sums[w]);
-    }
-  }
+  KOKKOS_FORCEINLINE_FUNCTION RelaxBlocks loaded() const { return *this; }
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void each_input(std::int64_t, Visit) const {}
+  KOKKOS_FORCEINLINE_FUNCTION Inputs read(std::int64_t, std::int64_t) const { return {}; }
 
-  template <class Lanes>
-  KOKKOS_FUNCTION void relax(const Lanes& lanes, const Visit& visit, std::int64_t vector,
-                             PerLane<Lanes, Scalar>& sum) const {
-    const int blocks = visit.slice.lanes;
-    const int first = visit.slice.first;
-    const int within = rows[first] % size;
-    const Slice* own = slices + visit.index - within;
-    // result += sign * (the row of `matrix` at `position`) times the block's part of `vectors`
-    const auto add_row = [&](PerLane<Lanes, Scalar>& result, RealOf<Scalar> sign, const Exact* matrix,
-                             int position, const Scalar* vectors) {
-      for (int e = 0; e < size; ++e) {
-        const Exact* entries = matrix + e * positions + position;
-        const Scalar* part = vectors + vector + own[e].first;
-        lanes.each(blocks,
-                   [&](int lane) { result[lane] += sign * convert<Scalar>(entries[lane]) * part[lane]; });
-      }
+  KOKKOS_FUNCTION DotTerms write(std::int64_t position, std::int64_t vector, Inputs, Scalar,
+                                 Scalar sum) const {
+    const std::int64_t start = vector * this->stride;
+    const int within = rows[position] % size;
+    const int* block = positions + rows[position] - within;
+    // A singular block that is skipped has an inverse of zeros, which takes no notice of a NaN.
+    const auto row_times = [&](const Exact* matrix, std::int64_t row, const Scalar* vectors) {
+      Scalar total{};
+      for (int e = 0; e < size; ++e)
+        total =
+            Affine<Scalar>{total, -convert<Scalar>(matrix[e * swept + row])}.at(vectors[start + block[e]]);
+      return total;
     };
-    PerLane<Lanes, Scalar> rest;
-    load(lanes, blocks, this->in, vector + first, rest);
+    Scalar rest = this->in != nullptr ? this->in[start + position] : Scalar();
     if (this->diagonal != nullptr && this->old != nullptr)
-      add_row(rest, -1, this->diagonal, first, this->old);
-    this->save(lanes, blocks, vector + first, sum);
-    Scalar* remainder = (this->inverse != nullptr ? remainders : this->out) + vector + first;
-    lanes.each(blocks, [&](int lane) { remainder[lane] = rest[lane] - sum[lane]; });
-    for (int row = 0; row < size && within == last && this->inverse != nullptr; ++row) {
-      const std::int64_t at = vector + own[row].first;
-      PerLane<Lanes, Scalar> result;
-      load(lanes, blocks, this->old, at, result);
-      lanes.each(blocks, [&](int lane) { result[lane] *= this->keep; });
-      add_row(result, this->scale, this->inverse, own[row].first, remainders);
-      lanes.each(blocks, [&](int lane) { this->out[at + lane] = result[lane]; });
+      rest -= row_times(this->diagonal, position, this->old);
+    if (this->saved != nullptr) this->saved[start + position] = this->rhs[start + position] - sum;
+    (this->inverse != nullptr ? remainders : this->out)[start + position] = rest - sum;
+    for (int e = 0; e < size && within == last && this->inverse != nullptr; ++e) {
+      const std::int64_t at = start + block[e];
+      this->out[at] = (this->old != nullptr ? this->keep * this->old[at] : Scalar()) +
+                      this->scale * row_times(this->inverse, block[e], remainders);
     }
+    return {};
   }
 };
 

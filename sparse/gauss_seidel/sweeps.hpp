@@ -4,51 +4,42 @@
 //   x <- (1 - omega) x + omega D^-1 (t - L x),  where t = b - U x from before it,
 // and it leaves t = b - L x for the backward half. So a symmetric sweep reads each triangle once.
 
-#include <ksparse/gauss_seidel/diagonal.hpp>
+#include <ksparse/gauss_seidel/engine.hpp>
 #include <ksparse/gauss_seidel/relax.hpp>
-#include <ksparse/gauss_seidel/substitute.hpp>
-#include <ksparse/gauss_seidel/triangles.hpp>
-#include <ksparse/storage/product.hpp>
 #include <ksparse/support/labels.hpp>
 
 namespace ksparse::detail {
 
-template <class Scalar>
-struct SweepCall {
-  Vectors<const Scalar> b;
-  Vectors<Scalar> x;
-  std::optional<Vectors<Scalar>> residual;
-  SweepOptions options;
-};
+/// A half of a sweep is named for the triangle that it solves.
+constexpr Part opposite(Part triangle) { return triangle == Part::lower ? Part::upper : Part::lower; }
+constexpr const char* direction_of(Part triangle) { return triangle == Part::lower ? "forward" : "backward"; }
 
-template <class Stored, class Value, class Scalar, class Device>
+template <class Value, class Scalar, class Device>
 class Sweeps {
   using Space = SpaceOf<Device>;
-  using Update = Relax<Scalar, DoubleOf<Value>>;
+  using Exact = DoubleOf<Value>;
+  using Arrays = RelaxArrays<Scalar, Exact>;
   using Real = RealOf<Scalar>;
 
  public:
-  Sweeps(const Space& space, const GaussSeidelOptions& options, const Layout<Device>& layout,
-         const Triangles<Stored, Device>& triangles, const Diagonal<Value, Device>& diagonal,
-         const SweepCall<Scalar>& call, Scratch<Device>& scratch)
-      : options_(options),
-        layout_(layout),
-        slicing_(layout.slicing),
-        triangles_(triangles),
-        diagonal_(diagonal),
+  Sweeps(const Space& space, SmootherParts<Value, Device>& parts, const SweepCall<Scalar>& call)
+      : parts_(parts),
+        options_(parts.options),
+        schedule_(parts.schedule),
+        diagonal_(parts.diagonal),
         call_(call),
-        omega_(static_cast<Real>(call.options.omega.value_or(options.omega))),
-        stride_(work_stride(slicing_.positions)),
+        omega_(static_cast<Real>(call.options.omega.value_or(options_.omega))),
+        stride_(work_stride(schedule_.size)),
         count_(call.b.count) {
     // Every call of a width takes the same room, so that only the first allocates.
-    const bool staged = options.kind == SmootherKind::two_stage;
     const std::int64_t vector = stride_ * count_;
-    const std::int64_t sums = slicing_.whole.segments * count_;
+    const std::int64_t sums = schedule_.whole.segments * count_;
     const std::int64_t packed =
-        triangles.fixed.empty() || call.x.row_stride == 1 ? 0 : work_stride(call.x.rows) * count_;
-    const int vectors = 3 + (options.block_size > 1 ? 1 : 0) + (staged ? 2 : 0);
-    x_ = scratch.template reserve<Scalar>("KokkosSparse::gauss_seidel::work", space,
-                                          vectors * vector + sums + packed);
+        parts.fixed.empty() || call.x.row_stride == 1 ? 0 : work_stride(call.x.rows) * count_;
+    const int vectors =
+        3 + (options_.block_size > 1 ? 1 : 0) + (options_.kind == SmootherKind::two_stage ? 2 : 0);
+    x_ = parts.scratch.template reserve<Scalar>("KokkosSparse::gauss_seidel::work", space,
+                                                vectors * vector + sums + packed);
     own_b_ = x_ + vector;
     b_ = own_b_;
     t_ = own_b_ + vector;
@@ -56,7 +47,7 @@ class Sweeps {
     remainders_ = x_ + (vectors - 1) * vector;
     segment_sums_ = x_ + vectors * vector;
     packed_ = segment_sums_ + sums;
-    if (layout.keeps_rows()) take_vectors_in_place();
+    if (schedule_.keeps_rows()) take_vectors_in_place();
   }
 
   /// All that the launches depend on, besides the smoother's own arrays.
@@ -72,44 +63,55 @@ class Sweeps {
     const bool symmetric = how.direction == Direction::symmetric;
     const bool from_zero = how.guess == Guess::zero;
     const std::int64_t halves = how.sweeps * std::int64_t{symmetric ? 2 : 1};
-    const auto travel_of = [&](std::int64_t index) {
-      return how.direction == Direction::backward || (symmetric && index % 2 == 1) ? Travel::backward
-                                                                                   : Travel::forward;
+    const auto half_at = [&](std::int64_t index) {
+      return how.direction == Direction::backward || (symmetric && index % 2 == 1) ? Part::upper
+                                                                                   : Part::lower;
     };
-    if (needs_one_vector()) return precondition(steps, travel_of(0), symmetric);
+    // One sweep from zero needs one vector, since its forward half leaves b - L x = D x / omega.
+    if (needs_one_vector()) {
+      if (b_ == own_b_) gather(steps, call_.b, x_);
+      pass(steps, label_of(half_at(0), "zero_guess"), {half_at(0), true}, x_,
+           damped(b_ == own_b_ ? x_ : b_, nullptr, 0));
+      if (symmetric) pass(steps, label_of(Part::upper), {Part::upper, true}, x_, damped(nullptr, x_, 1));
+      return scatter(steps, x_, call_.x);
+    }
     if (b_ == own_b_) gather(steps, call_.b, own_b_);
     if (!from_zero) {
       gather(steps, call_.x.read_only(), x_);
       subtract_fixed(steps);
     } else if (halves == 0) {
-      pass(steps, "KokkosSparse::gauss_seidel::clear", Part::lower, nullptr,
+      pass(steps, "KokkosSparse::gauss_seidel::clear", {Part::lower, false}, nullptr,
            {x_, nullptr, nullptr, 0, 0, nullptr});
     }
-    // The direction whose triangle t has just been saved for, if any.
-    std::optional<Travel> saved;
+    // The triangle whose product t has just been saved for, if any.
+    std::optional<Part> saved;
     for (std::int64_t index = 0; index < halves; ++index) {
-      const Travel travel = travel_of(index);
+      const Part half = half_at(index);
       const bool zero = from_zero && index == 0;
       if (options_.kind == SmootherKind::two_stage) {
-        two_stage_half(steps, travel, zero);
+        two_stage_half(steps, half, zero);
         continue;
       }
-      if (!zero && !saved) subtract_ahead(steps, travel);
+      if (!zero && !saved) subtract_opposite(steps, half);
       const bool saves = index + 1 < halves ? symmetric : call_.residual.has_value();
-      Update update = damped(zero ? b_ : t_, zero ? nullptr : x_, 0);
-      update.saved = saves ? t_ : nullptr;
-      update.rhs = b_;
-      sweep(steps, travel, zero ? "zero_guess" : nullptr, x_, update);
-      saved = saves ? std::optional(travel) : std::nullopt;
+      Arrays arrays = damped(zero ? b_ : t_, zero ? nullptr : x_, 0);
+      arrays.saved = saves ? t_ : nullptr;
+      arrays.rhs = b_;
+      pass(steps, label_of(half, zero ? "zero_guess" : nullptr), {half, true}, x_, arrays);
+      saved = saves ? std::optional(half) : std::nullopt;
     }
     scatter(steps, x_, call_.x);
     if (!call_.residual) return;
-    if (!saved) subtract_ahead(steps, Travel::backward);
-    finish_residual(steps, ahead(saved.value_or(Travel::forward)));
+    if (!saved) subtract_opposite(steps, Part::upper);
+    finish_residual(steps, opposite(saved.value_or(Part::lower)));
     scatter(steps, t_, *call_.residual);
   }
 
  private:
+  const std::string& label_of(Part half, const char* option = nullptr) const {
+    return label("KokkosSparse::gauss_seidel::PSGS", name_of(options_.kind), direction_of(half), option);
+  }
+
   bool needs_one_vector() const {
     return call_.options.guess == Guess::zero && call_.options.sweeps == 1 && !call_.residual &&
            options_.kind != SmootherKind::two_stage;
@@ -124,22 +126,12 @@ class Sweeps {
       return given.row_stride == 1 && (count_ == 1 || given.stride == stride_);
     };
     if (fits(call_.x)) x_ = call_.x.data;
-    if (fits(call_.b) && (triangles_.fixed.empty() || call_.options.guess == Guess::zero)) b_ = call_.b.data;
+    if (fits(call_.b) && (parts_.fixed.empty() || call_.options.guess == Guess::zero)) b_ = call_.b.data;
     if (call_.residual && fits(*call_.residual)) t_ = call_.residual->data;
   }
 
-  /// One sweep from zero, in one vector. The forward half leaves b - L x = D x / omega, which needs no
-  /// saving.
-  template <class Steps>
-  void precondition(Steps& steps, Travel first, bool symmetric) const {
-    if (b_ == own_b_) gather(steps, call_.b, x_);
-    sweep(steps, first, "zero_guess", x_, damped(b_ == own_b_ ? x_ : b_, nullptr, 0));
-    if (symmetric) sweep(steps, Travel::backward, nullptr, x_, damped(nullptr, x_, 1));
-    scatter(steps, x_, call_.x);
-  }
-
   /// x <- (1 + extra) x + omega inverse (in - sum - D x), without D if the inverse is its own.
-  Update damped(const Scalar* in, const Scalar* old, Real extra) const {
+  Arrays damped(const Scalar* in, const Scalar* old, Real extra) const {
     const bool plain = diagonal_.is_inverted || old == nullptr;
     const Real keep = 1 + extra - (plain ? omega_ : 0);
     return {x_,
@@ -153,121 +145,111 @@ class Sweeps {
 
   /// x += h, where Jacobi iterations from zero give h for (D / omega + L) h = b - A x.
   template <class Steps>
-  void two_stage_half(Steps& steps, Travel travel, bool zero) const {
+  void two_stage_half(Steps& steps, Part half, bool zero) const {
     if (!zero) {
-      subtract_ahead(steps, travel);
-      finish_residual(steps, behind(travel));
+      subtract_opposite(steps, half);
+      finish_residual(steps, half);
     }
     const auto gamma = static_cast<Real>(options_.inner_damping);
     const Scalar* h = nullptr;
     for (int inner = 0; inner <= options_.inner_sweeps; ++inner) {
       Scalar* next =
           zero && inner == options_.inner_sweeps ? x_ : corrections_ + inner % 2 * stride_ * count_;
-      sweep(steps, travel, zero ? "zero_guess" : nullptr, h,
-            {next, zero ? b_ : t_, gamma == 1 ? nullptr : h, 1 - gamma, gamma * omega_,
-             diagonal_.inverses.data()});
+      pass(steps, label_of(half, zero ? "zero_guess" : nullptr), {half, true}, h,
+           {next, zero ? b_ : t_, gamma == 1 ? nullptr : h, 1 - gamma, gamma * omega_,
+            diagonal_.inverses.data()});
       h = next;
     }
     if (zero) return;
     transfer("KokkosSparse::gauss_seidel::add_correction", steps,
-             Transfer<Scalar>{vectors(h), nullptr, vectors(x_), nullptr, slicing_.positions, Arrival::added});
+             Transfer<Scalar>{vectors(h), nullptr, vectors(x_), nullptr, schedule_.size, Arrival::added});
   }
 
-  /// t = b - (the triangle ahead) x
+  /// t = b - (the triangle that this half does not solve) x
   template <class Steps>
-  void subtract_ahead(Steps& steps, Travel travel) const {
-    pass(steps,
-         label("KokkosSparse::gauss_seidel::PSGS", name_of(options_.kind), name_of(travel), "old_values"),
-         ahead(travel), x_, {t_, b_, nullptr, 0, 1, nullptr});
+  void subtract_opposite(Steps& steps, Part half) const {
+    pass(steps, label_of(half, "old_values"), {opposite(half), false}, x_, {t_, b_, nullptr, 0, 1, nullptr});
   }
 
   /// t -= (triangle + D) x
   template <class Steps>
   void finish_residual(Steps& steps, Part triangle) const {
-    pass(steps, "KokkosSparse::gauss_seidel::residual", triangle, x_,
+    pass(steps, "KokkosSparse::gauss_seidel::residual", {triangle, false}, x_,
          {t_, t_, x_, 0, 1, nullptr, diagonal_.blocks.data()});
   }
 
   /// b -= (the fixed columns) times the caller's x
   template <class Steps>
   void subtract_fixed(Steps& steps) const {
-    if (triangles_.fixed.empty()) return;
+    if (parts_.fixed.empty()) return;
     Vectors<Scalar> x = call_.x;
     if (x.row_stride != 1) {
       x = {packed_, x.rows, count_, 1, work_stride(x.rows)};
       transfer("KokkosSparse::gauss_seidel::pack", steps,
                Transfer<Scalar>{call_.x.read_only(), nullptr, x, nullptr, x.rows});
     }
-    launch(steps, "KokkosSparse::gauss_seidel::fixed_columns", Part::fixed, std::nullopt,
-           {x.data, x.stride, count_, segment_sums_}, {own_b_, b_, nullptr, 0, 1, nullptr});
+    Relax<Scalar, Exact, false> formula{{own_b_, b_, nullptr, 0, 1, nullptr}, {}};
+    formula.stride = stride_;
+    steps.run("KokkosSparse::gauss_seidel::fixed_columns",
+              parts_.fixed.work(count_) + Work{schedule_.size * formula.row_bytes(1, count_), 0},
+              [&](auto& sequence) {
+                launch_pass(sequence, parts_.fixed, schedule_, {Part::fixed, false},
+                            Operand<Scalar>{x.data, x.stride, count_, nullptr}, formula);
+              });
   }
 
+  /// Multiplies `operand`, which is zero if null, by a triangle, and relaxes each row.
   template <class Steps>
-  void sweep(Steps& steps, Travel travel, const char* option, const Scalar* operand,
-             const Update& update) const {
-    launch(steps, label("KokkosSparse::gauss_seidel::PSGS", name_of(options_.kind), name_of(travel), option),
-           behind(travel), travel, {operand, stride_, count_, segment_sums_}, update);
-  }
-
-  template <class Steps>
-  void pass(Steps& steps, const std::string& name, Part part, const Scalar* operand,
-            const Update& update) const {
-    launch(steps, name, part, std::nullopt, {operand, stride_, count_, segment_sums_}, update);
-  }
-
-  /// Stage by stage in a direction, or all rows at once without one.
-  template <class Steps>
-  void launch(Steps& steps, const std::string& name, Part part, std::optional<Travel> travel,
-              const Operand<Scalar>& operand, Update update) const {
-    update.stride = stride_;
-    update.count = count_;
+  void pass(Steps& steps, const std::string& name, Pass how, const Scalar* operand, Arrays arrays) const {
+    arrays.stride = stride_;
+    const Operand<Scalar> x{operand, stride_, count_, segment_sums_};
     const int size = options_.block_size;
-    const double rows = slicing_.positions;
-    const Work work = Work{rows * update.row_bytes(size), rows * count_ * (2 * size + 2)} +
-                      (triangles_.work(part, count_) + Work{rows * count_ * sizeof(Scalar), 0}) *
-                          (operand.data != nullptr ? 1 : 0);
-    const RelaxBlocks<Scalar, DoubleOf<Value>> blocks{
-        update, triangles_.sliced(part).pattern.slices.data(), slicing_.rows.data(), slicing_.positions,
-        size,   travel == Travel::backward ? 0 : size - 1,     remainders_};
-    steps.run(name, work, [&](auto& sequence) {
-      const auto run = [&](auto width) {
-        constexpr int at_once = decltype(width)::value;
-        if (size > 1)
-          return triangles_.template launch<at_once>(sequence, part, slicing_, travel, operand, blocks);
-        if (triangles_.is_striped(part) && needs_one_vector() && update.diagonal == nullptr) {
-          const bool is_second = update.in == nullptr;
-          return triangles_.template launch_striped<at_once>(
-              sequence, part, slicing_, true, operand,
-              Substitute<Scalar, DoubleOf<Value>>{x_, is_second ? x_ : update.in, update.inverse, update.keep,
-                                                  omega_, is_second, stride_, count_});
+    const double rows = schedule_.size;
+    parts_.visit([&](const auto& triangles) {
+      const Work work = Work{rows * arrays.row_bytes(size, count_), rows * count_ * (2 * size + 2)} +
+                        (triangles.work(how.part, count_) + Work{rows * count_ * sizeof(Scalar), 0}) *
+                            (operand != nullptr ? 1 : 0);
+      using Format = std::decay_t<decltype(triangles)>;
+      steps.run(name, work, [&](auto& sequence) {
+        if (size == 1 && arrays.is_simple() && !diagonal_.skips_rows) {
+          launch_pass(sequence, triangles, schedule_, how, x, Relax<Scalar, Exact, true>{arrays, {}});
+        } else if (size == 1) {
+          launch_pass(sequence, triangles, schedule_, how, x, Relax<Scalar, Exact, false>{arrays, {}});
+        } else if constexpr (Format::takes_blocks) {
+          launch_pass(sequence, triangles, schedule_, how, x,
+                      RelaxBlocks<Scalar, Exact>{arrays,
+                                                 {},
+                                                 schedule_.rows.data(),
+                                                 schedule_.positions.data(),
+                                                 schedule_.size,
+                                                 size,
+                                                 how.is_backward() ? 0 : size - 1,
+                                                 remainders_});
         }
-        triangles_.template launch<at_once>(sequence, part, slicing_, travel, operand, update);
-      };
-      count_ == 1 ? run(Int<1>()) : run(Int<vectors_at_once>());
+      });
     });
   }
 
   template <class T>
   Vectors<T> vectors(T* data) const {
-    return {data, slicing_.positions, count_, 1, stride_};
+    return {data, schedule_.size, count_, 1, stride_};
   }
 
   template <class Steps>
   void gather(Steps& steps, const Vectors<const Scalar>& from, Scalar* to) const {
     if (from.data == to) return;
-    transfer("KokkosSparse::gauss_seidel::permute[in]", steps, layout_.to_sweep_order(from, vectors(to)));
+    transfer("KokkosSparse::gauss_seidel::permute[in]", steps, schedule_.to_sweep_order(from, vectors(to)));
   }
 
   template <class Steps>
   void scatter(Steps& steps, const Scalar* from, const Vectors<Scalar>& to) const {
     if (from == to.data) return;
-    transfer("KokkosSparse::gauss_seidel::permute[out]", steps, layout_.to_given_order(vectors(from), to));
+    transfer("KokkosSparse::gauss_seidel::permute[out]", steps, schedule_.to_given_order(vectors(from), to));
   }
 
+  SmootherParts<Value, Device>& parts_;
   const GaussSeidelOptions& options_;
-  const Layout<Device>& layout_;
-  const Slicing<Device>& slicing_;
-  const Triangles<Stored, Device>& triangles_;
+  const Schedule<Device>& schedule_;
   const Diagonal<Value, Device>& diagonal_;
   const SweepCall<Scalar>& call_;
   Real omega_;
@@ -282,5 +264,40 @@ class Sweeps {
   Scalar* segment_sums_;
   Scalar* packed_;
 };
+
+template <class Arrays>
+template <class Scalar>
+void SmootherEngine<Arrays>::apply(const Space& space, const SweepCall<Scalar>& call) {
+  constexpr const char* function = "GaussSeidel::apply";
+  const Fingerprint& shape = parts_->fingerprint;
+  const bool without_ghosts = call.options.guess == Guess::zero && call.x.rows == shape.rows;
+  require_valid(call.options);
+  require_shape(function, "b", call.b, shape.rows, call.b.count);
+  require_shape(function, "x", call.x, without_ghosts ? shape.rows : shape.cols, call.b.count);
+  require_apart(function, "b and x", call.x, call.b);
+  if (call.residual) {
+    require_shape(function, "residual", *call.residual, shape.rows, call.b.count);
+    require_apart(function, "x and residual", *call.residual, call.x);
+    require_apart(function, "b and residual", *call.residual, call.b);
+  }
+  if (parts_->schedule.size == 0 || call.b.count == 0) return;
+  if (call.b.count > 1 &&
+      parts_->visit([](const auto& triangles) { return triangles.takes_vectors_singly(); })) {
+    for (std::int64_t j = 0; j < call.b.count; ++j) {
+      apply<Scalar>(space,
+                    {call.b.only(j), call.x.only(j),
+                     call.residual ? std::optional(call.residual->only(j)) : std::nullopt, call.options});
+    }
+    return;
+  }
+  const Sweeps<Value, Scalar, Device> sweeps(space, *parts_, call);
+  parts_->replays.run(space, sweeps.key(), [&](auto& steps) { sweeps.run(steps); });
+}
+
+#define KSPARSE_SMOOTHER(EXTERN, Value, Offset)                                                            \
+  EXTERN template class SmootherEngine<PrecompiledCsr<Value, Offset>>;                                     \
+  EXTERN template void SmootherEngine<PrecompiledCsr<Value, Offset>>::apply(const SpaceOf<DefaultDevice>&, \
+                                                                            const SweepCall<Value>&);
+KSPARSE_FOR_PRECOMPILED(KSPARSE_SMOOTHER, extern)
 
 }  // namespace ksparse::detail

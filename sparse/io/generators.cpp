@@ -1,8 +1,8 @@
+#include <ksparse/backend/tally.hpp>
 #include <ksparse/io/generators.hpp>
 #include <ksparse/io/matrix_file.hpp>
 #include <ksparse/support/launch.hpp>
 #include <ksparse/support/region.hpp>
-#include <ksparse/support/tally.hpp>
 
 #include <fmt/format.h>
 

@@ -13,12 +13,13 @@ namespace detail {
 /// A View whose k-th element is element(k), filled on the host.
 template <class View, class Element>
 View from_host(const char* label, std::int64_t count, Element element) {
-  const auto view = uninitialised<View>(label, count);
+  const auto view = uninitialised<View>(label, typename View::execution_space(), count);
   constexpr bool direct =
       Kokkos::SpaceAccessibility<Kokkos::HostSpace, typename View::memory_space>::accessible &&
       !is_gpu<typename View::device_type>;
   using Staging = Kokkos::View<typename View::value_type*, Kokkos::HostSpace>;
-  const Staging staging = direct ? Staging(view.data(), count) : uninitialised<Staging>(label, count);
+  const Staging staging = direct ? Staging(view.data(), count)
+                                 : uninitialised<Staging>(label, Kokkos::DefaultHostExecutionSpace(), count);
   for (std::int64_t k = 0; k < count; ++k) staging(k) = element(k);
   if (!direct) Kokkos::deep_copy(view, staging);
   return view;

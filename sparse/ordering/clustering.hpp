@@ -98,13 +98,15 @@ struct Matching {
   }
 };
 
-/// Connected clusters of at most `size` vertices, in the order of their lowest vertices.
+/// Connected clusters of at most `size` vertices, in the order of their lowest vertices. The vertices are
+/// `nodes` of the matrix `a`.
 template <class Device>
-Clusters<Device> find_clusters(const SpaceOf<Device>& space, const Pattern& edges, int size) {
+Clusters<Device> find_clusters(const SpaceOf<Device>& space, const Pattern& edges, int size, const Pattern& a,
+                               const Grouping& nodes) {
   using Match = Matching<Device>;
   using Index = Kokkos::IndexType<std::int64_t>;
   const auto array = [&](const char* label) {
-    return uninitialised<Array<int, Device>>(label, edges.rows + 1LL);
+    return uninitialised<Array<int, Device>>(label, space, edges.rows + 1LL);
   };
   Match match{edges,
               array("KokkosSparse::clustering::cluster_of"),
@@ -116,7 +118,11 @@ Clusters<Device> find_clusters(const SpaceOf<Device>& space, const Pattern& edge
       "KokkosSparse::clustering::start", range(space, edges.rows), KOKKOS_LAMBDA(std::int64_t vertex) {
         match.cluster_of(vertex) = static_cast<int>(vertex);
         match.next(vertex) = Match::none;
-        match.sizes(vertex) = edges.length(vertex) > longest_short_row ? Match::alone : 1;
+        // A long row's segments are summed ahead of its stage, so it must need no row of its own cluster.
+        std::int64_t longest = edges.length(vertex);
+        for (int k = 0; k < nodes.node_size; ++k)
+          longest = greater(longest, a.length(nodes.member(vertex, 0) * nodes.node_size + k));
+        match.sizes(vertex) = longest > longest_short_row ? Match::alone : 1;
       });
   size = lesser(size, lesser(edges.rows, Match::alone / 2));
   for (int reached = 1; reached < size; reached = match.limit) {
@@ -137,7 +143,8 @@ Clusters<Device> find_clusters(const SpaceOf<Device>& space, const Pattern& edge
       "KokkosSparse::clustering::count", range(space, edges.rows),
       KOKKOS_LAMBDA(std::int64_t vertex) { match.sizes(vertex) = match.sizes(vertex) > 0 ? 1 : 0; });
   const int count = counts_to_starts(space, match.sizes);
-  const auto numbers = uninitialised<Array<int, Device>>("KokkosSparse::clustering::cluster_of", edges.rows);
+  const auto numbers =
+      uninitialised<Array<int, Device>>("KokkosSparse::clustering::cluster_of", space, edges.rows);
   Kokkos::parallel_for(
       "KokkosSparse::clustering::number", range(space, edges.rows),
       KOKKOS_LAMBDA(std::int64_t vertex) { numbers(vertex) = match.sizes(match.cluster_of(vertex)); });

@@ -17,11 +17,12 @@ struct Colouring {
 /// The vertices with more than longest_short_row edges, in rising order.
 template <class Device>
 Array<int, Device> find_long_rows(const SpaceOf<Device>& space, const Pattern& edges) {
-  const auto starts = uninitialised<Array<int, Device>>("KokkosSparse::colouring::starts", edges.rows + 1LL);
+  const auto starts =
+      uninitialised<Array<int, Device>>("KokkosSparse::colouring::starts", space, edges.rows + 1LL);
   Kokkos::parallel_for(
       "KokkosSparse::colouring::long_rows[count]", range(space, edges.rows),
       KOKKOS_LAMBDA(std::int64_t row) { starts(row) = edges.length(row) > longest_short_row ? 1 : 0; });
-  const auto rows = uninitialised<Array<int, Device>>("KokkosSparse::colouring::long_rows",
+  const auto rows = uninitialised<Array<int, Device>>("KokkosSparse::colouring::long_rows", space,
                                                       counts_to_starts(space, starts));
   Kokkos::parallel_for(
       "KokkosSparse::colouring::long_rows[place]", range(space, rows.size() > 0 ? edges.rows : 0),

@@ -4,8 +4,8 @@
 // made symmetric. A graph may repeat an edge, and its loops and its columns past the vertices count for
 // nothing.
 
-#include <ksparse/storage/slicing.hpp>
-#include <ksparse/support/tally.hpp>
+#include <ksparse/backend/tally.hpp>
+#include <ksparse/formats/schedule.hpp>
 
 namespace ksparse::detail {
 
@@ -53,8 +53,8 @@ struct Grouping {
 /// The graph of the groups, in which most repeated edges are dropped.
 template <class Device>
 Graph<Device> quotient(const SpaceOf<Device>& space, const Pattern& edges, const Grouping& grouping) {
-  const auto offsets =
-      uninitialised<Array<std::int64_t, Device>>("KokkosSparse::graph::offsets", grouping.groups + 1LL);
+  const auto offsets = uninitialised<Array<std::int64_t, Device>>("KokkosSparse::graph::offsets", space,
+                                                                  grouping.groups + 1LL);
   Array<int, Device> neighbours;
   for (const bool place : {false, true}) {
     Kokkos::parallel_for(
@@ -80,7 +80,7 @@ Graph<Device> quotient(const SpaceOf<Device>& space, const Pattern& edges, const
           if (!place) offsets(group) = at;
         });
     if (place) break;
-    neighbours = uninitialised<Array<int, Device>>("KokkosSparse::graph::neighbours",
+    neighbours = uninitialised<Array<int, Device>>("KokkosSparse::graph::neighbours", space,
                                                    counts_to_starts(space, offsets));
   }
   return Graph<Device>::owning(offsets, neighbours);
@@ -98,7 +98,7 @@ KOKKOS_FORCEINLINE_FUNCTION void each_entry(const Pattern& a, std::int64_t run, 
 }
 
 template <class Device>
-inline constexpr std::int64_t entry_run = is_gpu<Device> ? 32 : 1 << 14;
+inline constexpr std::int64_t entry_run = Constants<Device>::entries_per_item;
 
 /// Whether each edge has its reverse, as often. A 64-bit hash decides.
 template <class Device>
@@ -124,8 +124,8 @@ bool is_symmetric(const SpaceOf<Device>& space, const Pattern& edges) {
 /// The graph with the reverse of each edge added.
 template <class Device>
 Graph<Device> with_reversed_edges(const SpaceOf<Device>& space, const Pattern& edges) {
-  const auto heads = uninitialised<Array<int, Device>>("KokkosSparse::graph::heads", edges.entries);
-  const auto tails = uninitialised<Array<int, Device>>("KokkosSparse::graph::tails", edges.entries);
+  const auto heads = uninitialised<Array<int, Device>>("KokkosSparse::graph::heads", space, edges.entries);
+  const auto tails = uninitialised<Array<int, Device>>("KokkosSparse::graph::tails", space, edges.entries);
   const auto runs = range(space, divide_up(edges.entries, entry_run<Device>));
   Kokkos::parallel_for(
       "KokkosSparse::graph::list_edges", runs, KOKKOS_LAMBDA(std::int64_t run) {
@@ -137,9 +137,9 @@ Graph<Device> with_reversed_edges(const SpaceOf<Device>& space, const Pattern& e
   const auto reversed = group_by<std::int64_t>(space, heads, edges.rows);
   const std::int64_t added = to_host<Device>(space, reversed.starts.data() + edges.rows, 1)[0];
   const auto offsets =
-      uninitialised<Array<std::int64_t, Device>>("KokkosSparse::graph::offsets", edges.rows + 1LL);
+      uninitialised<Array<std::int64_t, Device>>("KokkosSparse::graph::offsets", space, edges.rows + 1LL);
   const auto neighbours =
-      uninitialised<Array<int, Device>>("KokkosSparse::graph::neighbours", edges.entries + added);
+      uninitialised<Array<int, Device>>("KokkosSparse::graph::neighbours", space, edges.entries + added);
   // Each vertex has its own edges, and then the reversed ones.
   Kokkos::parallel_for(
       "KokkosSparse::graph::add_reversed",

@@ -7,45 +7,8 @@
 // distances. Otherwise they run [colour][task][d][lane], with a task's larger clusters in its first lanes.
 
 #include <ksparse/ordering/colouring.hpp>
-#include <ksparse/ordering/runs.hpp>
 
 namespace ksparse::detail {
-
-template <class Device>
-struct Layout {
-  Slicing<Device> slicing;
-  Array<int, Device> positions;  // of each row, or -1; empty if the rows keep their places
-  std::vector<Stage> colours;    // the stages before any were joined; several may have one colour
-  Runs runs;                     // if the rows keep their places
-
-  /// These walk the caller's vectors in order, unless only some of the rows are swept.
-  template <class Scalar>
-  Transfer<Scalar> to_sweep_order(const Vectors<const Scalar>& from, const Vectors<Scalar>& to) const {
-    if (has_all_rows()) return {from, nullptr, to, data_or_null(positions), slicing.positions};
-    return {from, slicing.rows.data(), to, nullptr, slicing.positions};
-  }
-  template <class Scalar>
-  Transfer<Scalar> to_given_order(const Vectors<const Scalar>& from, const Vectors<Scalar>& to) const {
-    if (has_all_rows()) return {from, data_or_null(positions), to, nullptr, slicing.positions};
-    return {from, nullptr, to, slicing.rows.data(), slicing.positions};
-  }
-  bool ends_colour(std::size_t k) const {
-    return k + 1 == colours.size() || colours[k + 1].colour != colours[k].colour;
-  }
-  bool has_all_rows() const { return positions.size() == slicing.rows.size(); }
-  bool keeps_rows() const { return runs.length > 0; }
-};
-
-template <class Device>
-Layout<Device> lay_out_runs(int rows, const Runs& runs, const std::vector<Stage>& stages) {
-  Layout<Device> layout;
-  layout.runs = runs;
-  Slicing<Device>& slicing = layout.slicing;
-  slicing.positions = slicing.whole.positions = rows;
-  slicing.slices = slicing.whole.tasks = static_cast<int>(divide_up(rows, lane_count));
-  slicing.stages = layout.colours = stages;
-  return layout;
-}
 
 /// The clusters of each task.
 struct Tasks {
@@ -77,12 +40,12 @@ struct Tasks {
 template <class Device>
 void place_rows(const SpaceOf<Device>& space, const Tasks& tasks, int depth,
                 const Array<int, Device>& first_slices, const Array<int, Device>& first_positions,
-                const Layout<Device>& layout) {
-  const auto rows = layout.slicing.rows;
-  const auto spans = layout.slicing.spans;
-  const auto positions = layout.positions;
+                const Schedule<Device>& schedule) {
+  const auto rows = schedule.rows;
+  const auto spans = schedule.spans;
+  const auto positions = schedule.positions;
   Kokkos::parallel_for(
-      "KokkosSparse::layout::place_rows", range(space, first_slices.size() - 1),
+      "KokkosSparse::schedule::place_rows", range(space, first_slices.size() - 1),
       KOKKOS_LAMBDA(std::int64_t t) {
         const auto [colour, first, count] = tasks[t];
         int clusters[lane_count];
@@ -113,14 +76,14 @@ void place_rows(const SpaceOf<Device>& space, const Tasks& tasks, int depth,
 /// The slices by their first rows, roughly. Set-up takes them in this order, and so reads the CSR arrays
 /// once.
 template <class Device>
-Array<int, Device> order_by_row(const SpaceOf<Device>& space, const Slicing<Device>& slicing,
+Array<int, Device> order_by_row(const SpaceOf<Device>& space, const Schedule<Device>& schedule,
                                 int matrix_rows) {
   constexpr int bin = 512;
-  const auto bins = uninitialised<Array<int, Device>>("KokkosSparse::layout::bins", slicing.slices);
-  const auto rows = slicing.rows;
-  const auto spans = slicing.spans;
+  const auto bins = uninitialised<Array<int, Device>>("KokkosSparse::schedule::bins", space, schedule.slices);
+  const auto rows = schedule.rows;
+  const auto spans = schedule.spans;
   Kokkos::parallel_for(
-      "KokkosSparse::layout::bin_slices", range(space, slicing.slices),
+      "KokkosSparse::schedule::bin_slices", range(space, schedule.slices),
       KOKKOS_LAMBDA(std::int64_t s) { bins(s) = rows(spans(s).first) / bin; });
   return group_by<int>(space, bins, matrix_rows / bin + 1).members;
 }
@@ -130,11 +93,11 @@ template <class Device>
 std::vector<Stage> list_stages(const SpaceOf<Device>& space, const std::vector<int>& first_tasks, int depth,
                                const Array<int, Device>& first_slices,
                                const Array<int, Device>& first_positions) {
-  const auto marks = to_device<Device>("KokkosSparse::layout::first_tasks", space, first_tasks);
+  const auto marks = to_device<Device>("KokkosSparse::schedule::first_tasks", space, first_tasks);
   const auto found =
-      uninitialised<Array<Span, Device>>("KokkosSparse::layout::stage_starts", first_tasks.size());
+      uninitialised<Array<Span, Device>>("KokkosSparse::schedule::stage_starts", space, first_tasks.size());
   Kokkos::parallel_for(
-      "KokkosSparse::layout::find_stages", range(space, marks.size()),
+      "KokkosSparse::schedule::find_stages", range(space, marks.size()),
       KOKKOS_LAMBDA(std::int64_t c) { found(c) = {first_positions(marks(c)), first_slices(marks(c))}; });
   const auto starts = to_host(space, found);
   std::vector<Stage> stages;
@@ -142,34 +105,35 @@ std::vector<Stage> list_stages(const SpaceOf<Device>& space, const std::vector<i
     const auto [position, slice] = starts[c];
     const int tasks = first_tasks[c + 1] - first_tasks[c];
     if (tasks > 0)
-      stages.push_back({slice, tasks, depth, first_tasks[c], position, starts[c + 1].first - position, 0, 0,
+      stages.push_back({slice, tasks, depth, depth, first_tasks[c], position, starts[c + 1].first - position,
                         static_cast<int>(c)});
   }
   return stages;
 }
 
 template <class Device>
-Layout<Device> lay_out(const SpaceOf<Device>& space, int matrix_rows, const Grouping& clusters,
-                       const int* nodes, const Colouring<Device>& colouring) {
+Schedule<Device> lay_out(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row,
+                         const Grouping& clusters, const int* nodes, const Colouring<Device>& colouring) {
+  const int matrix_rows = a.rows;
   const auto by_colour = group_by<int>(space, colouring.colours, colouring.count);
   const std::vector<int> colour_starts = to_host(space, by_colour.starts);
   std::vector<int> first_tasks{0};
   for (int c = 0; c < colouring.count; ++c) {
     first_tasks.push_back(first_tasks[c] + divide_up(colour_starts[c + 1] - colour_starts[c], lane_count));
   }
-  const auto first_tasks_there = to_device<Device>("KokkosSparse::layout::first_tasks", space, first_tasks);
+  const auto first_tasks_there = to_device<Device>("KokkosSparse::schedule::first_tasks", space, first_tasks);
   const Tasks tasks{
       clusters,       nodes, by_colour.members.data(), by_colour.starts.data(), first_tasks_there.data(),
       colouring.count};
 
   const int task_count = first_tasks.back();
   const auto first_slices =
-      uninitialised<Array<int, Device>>("KokkosSparse::layout::task_starts", task_count + 1);
+      uninitialised<Array<int, Device>>("KokkosSparse::schedule::task_starts", space, task_count + 1);
   const auto first_positions =
-      uninitialised<Array<int, Device>>("KokkosSparse::layout::sizes", task_count + 1);
+      uninitialised<Array<int, Device>>("KokkosSparse::schedule::sizes", space, task_count + 1);
   const auto deepest = make_tally<Device>(space, {0});
   Kokkos::parallel_for(
-      "KokkosSparse::layout::measure_tasks", range(space, task_count), KOKKOS_LAMBDA(std::int64_t t) {
+      "KokkosSparse::schedule::measure_tasks", range(space, task_count), KOKKOS_LAMBDA(std::int64_t t) {
         const auto task = tasks[t];
         int slices = 0;
         int rows = 0;
@@ -183,35 +147,37 @@ Layout<Device> lay_out(const SpaceOf<Device>& space, int matrix_rows, const Grou
         keep_greatest(deepest(0), slices);
       });
 
-  Layout<Device> layout;
-  Slicing<Device>& slicing = layout.slicing;
-  slicing.slices = counts_to_starts(space, first_slices);
-  slicing.positions = counts_to_starts(space, first_positions);
+  Schedule<Device> schedule;
+  schedule.slices = counts_to_starts(space, first_slices);
+  schedule.size = counts_to_starts(space, first_positions);
   const auto largest = static_cast<std::int64_t>(to_host(space, deepest)[0]);
-  const int depth = largest * clusters.groups == slicing.positions ? static_cast<int>(largest) : 0;
-  if (depth == 0) slicing.task_starts = first_slices;
-  slicing.rows = uninitialised<Array<int, Device>>("KokkosSparse::layout::rows", slicing.positions);
-  slicing.spans = uninitialised<Array<Span, Device>>("KokkosSparse::layout::spans", slicing.slices);
-  layout.positions = slicing.positions < matrix_rows
-                         ? filled<int, Device>("KokkosSparse::layout::positions", space, matrix_rows, -1)
-                         : uninitialised<Array<int, Device>>("KokkosSparse::layout::positions", matrix_rows);
-  place_rows(space, tasks, depth, first_slices, first_positions, layout);
-  slicing.row_order = order_by_row(space, slicing, matrix_rows);
-  slicing.stages = list_stages(space, first_tasks, depth, first_slices, first_positions);
-  return layout;
+  const int depth = largest * clusters.groups == schedule.size ? static_cast<int>(largest) : 0;
+  if (depth == 0) schedule.task_starts = first_slices;
+  schedule.rows = uninitialised<Array<int, Device>>("KokkosSparse::schedule::rows", space, schedule.size);
+  schedule.spans =
+      uninitialised<Array<Span, Device>>("KokkosSparse::schedule::spans", space, schedule.slices);
+  schedule.positions =
+      schedule.size < matrix_rows
+          ? filled<int, Device>("KokkosSparse::schedule::positions", space, matrix_rows, -1)
+          : uninitialised<Array<int, Device>>("KokkosSparse::schedule::positions", space, matrix_rows);
+  place_rows(space, tasks, depth, first_slices, first_positions, schedule);
+  schedule.row_order = order_by_row(space, schedule, matrix_rows);
+  schedule.stages = list_stages(space, first_tasks, depth, first_slices, first_positions);
+  cut_long_rows(space, a, longest_row, schedule);
+  return schedule;
 }
 
 /// Joins runs of stages that are too small to be worth a launch into one task. Long rows need their own
 /// launch.
 template <class Device>
-void merge_small_stages(Layout<Device>& layout) {
-  constexpr int few_slices = is_gpu<Device> ? 1 : 12;
-  const std::vector<Stage>& colours = layout.colours = std::move(layout.slicing.stages);
+void join_small_stages(Schedule<Device>& schedule) {
+  constexpr int few_slices = Constants<Device>::slices_in_small_stage;
+  const std::vector<Stage>& colours = schedule.colours;
   std::vector<Stage> stages;
   bool open = false;
   for (std::size_t c = 0; c < colours.size(); ++c) {
     const Stage& colour = colours[c];
-    const int end = c + 1 < colours.size() ? colours[c + 1].first_slice : layout.slicing.slices;
+    const int end = c + 1 < colours.size() ? colours[c + 1].first_slice : schedule.slices;
     const bool small = colour.segments == 0 && (colour.tasks == 1 || end - colour.first_slice <= few_slices);
     if (small && open) {
       stages.back().positions += colour.positions;
@@ -220,11 +186,11 @@ void merge_small_stages(Layout<Device>& layout) {
     }
     if (small) {
       stages.back().tasks = 1;
-      stages.back().depth = end - stages.back().first_slice;
+      stages.back().stride = stages.back().depth = end - stages.back().first_slice;
     }
     open = small;
   }
-  layout.slicing.stages = std::move(stages);
+  schedule.stages = std::move(stages);
 }
 
 }  // namespace ksparse::detail

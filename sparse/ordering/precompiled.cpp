@@ -1,9 +1,10 @@
-#include <ksparse/ordering/sweep_layout.hpp>
+#include <ksparse/ordering/diagonals.hpp>
+#include <ksparse/ordering/sweep_graph.hpp>
 
 namespace ksparse::detail {
 
-template Layout<DefaultDevice> make_sweep_layout<DefaultDevice>(const char*, const SpaceOf<DefaultDevice>&,
-                                                                const Pattern&, std::int64_t,
-                                                                const LayoutRequest&);
+template class SweepGraph<DefaultDevice>;
+template std::optional<std::vector<OffDiagonal>> find_diagonals<DefaultDevice>(const SpaceOf<DefaultDevice>&,
+                                                                               const Pattern&, int, Search);
 
 }  // namespace ksparse::detail

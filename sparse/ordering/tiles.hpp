@@ -4,8 +4,8 @@
 // Instead the vertices are cut into runs, and one thread takes such a tile through all its colours. Tiles
 // that are not coupled form a phase, and go at once.
 
+#include <ksparse/ordering/block_colouring.hpp>
 #include <ksparse/ordering/layout.hpp>
-#include <ksparse/ordering/phases.hpp>
 
 #include <numeric>
 #include <optional>
@@ -23,16 +23,15 @@ struct Tiling {
 /// `a` is the matrix, and `edges` the graph that was coloured.
 template <class Space>
 std::optional<Tiling> choose_tiles(const Space& space, const Pattern& a, const Pattern& edges, int colours) {
-  constexpr int tiles_in_phase = 16;
-  constexpr double tile_entries = 800e3;
-  constexpr double tile_rows = 64e3;
-  const double wanted = std::max(static_cast<double>(a.entries) / tile_entries, a.rows / tile_rows);
+  constexpr int tiles_in_phase = HostConstants::tasks_per_colour;
+  const double wanted = std::max(static_cast<double>(a.entries) / HostConstants::entries_per_tile,
+                                 a.rows / HostConstants::rows_per_tile);
   if (wanted < 2 || edges.rows == 0) return std::nullopt;
   const std::int64_t whole_slices = std::int64_t{colours} * lane_count;
   const std::int64_t tiles = std::max(1L, std::lround(wanted / (2 * tiles_in_phase))) * 2 * tiles_in_phase;
   const auto size = static_cast<int>(divide_up(divide_up(edges.rows, tiles), whole_slices) * whole_slices);
   if (size < 8 * whole_slices) return std::nullopt;  // too many slices would straddle two tiles
-  const std::vector<int> phases = find_phases(space, edges, size);
+  const std::vector<int> phases = colour_blocks(space, edges, size);
   const int count = *std::max_element(phases.begin(), phases.end()) + 1;
   if (4 * static_cast<int>(phases.size()) < 3 * count * tiles_in_phase) return std::nullopt;
   return Tiling{size, colours, phases};
@@ -56,31 +55,30 @@ void split_colours(const SpaceOf<Device>& space, const Tiling& tiling, Colouring
   colouring.count = static_cast<int>(tiles.size()) * tiling.colours;
 }
 
-/// Makes a stage of each phase, from a layout of the split colours. For its user, the tiles of a phase share
-/// their colours again, which is an equal order.
+/// Makes a stage of each phase, from a schedule of the split colours. For its user, the tiles of a phase
+/// share their colours again, which is an equal order.
 template <class Device>
-void join_tiles(Tiling tiling, Layout<Device>& layout) {
-  Slicing<Device>& slicing = layout.slicing;
+void join_tiles(Tiling tiling, Schedule<Device>& schedule) {
   std::sort(tiling.phases.begin(), tiling.phases.end());
-  slicing.tile_stages = std::exchange(slicing.stages, {});
+  schedule.tile_stages = std::exchange(schedule.stages, {});
   int last_tile = -1;
-  for (Stage colour : slicing.tile_stages) {
+  for (Stage colour : schedule.tile_stages) {
     const int tile = colour.colour / tiling.colours;
     if (last_tile < 0 || tiling.phases[tile] != tiling.phases[last_tile]) {
-      slicing.stages.push_back(
-          {0, 0, Stage::tiled, static_cast<int>(slicing.tile_starts.size()), colour.first_position});
+      schedule.stages.push_back(
+          {0, 0, Stage::tiled, 0, static_cast<int>(schedule.tile_starts.size()), colour.first_position});
     }
     if (tile != last_tile) {
-      slicing.tile_starts.push_back(static_cast<int>(layout.colours.size()));
-      ++slicing.stages.back().tasks;
+      schedule.tile_starts.push_back(static_cast<int>(schedule.colours.size()));
+      ++schedule.stages.back().tasks;
     }
-    slicing.stages.back().positions += colour.positions;
+    schedule.stages.back().positions += colour.positions;
     colour.colour = tiling.phases[tile] * tiling.colours + colour.colour % tiling.colours;
-    layout.colours.push_back(colour);
+    schedule.colours.push_back(colour);
     last_tile = tile;
   }
-  slicing.tile_starts.push_back(static_cast<int>(layout.colours.size()));
-  std::stable_sort(layout.colours.begin(), layout.colours.end(),
+  schedule.tile_starts.push_back(static_cast<int>(schedule.colours.size()));
+  std::stable_sort(schedule.colours.begin(), schedule.colours.end(),
                    [](const Stage& i, const Stage& j) { return i.colour < j.colour; });
 }
 

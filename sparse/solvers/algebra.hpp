@@ -3,10 +3,10 @@
 // The solvers' work on single, contiguous vectors. Sums are made in double precision and in a fixed order.
 // They queue up on the device, and collect() fetches them with one wait and one call of the caller's hook.
 
+#include <ksparse/backend/sequence.hpp>
+#include <ksparse/backend/sums.hpp>
 #include <ksparse/solvers/options.hpp>
 #include <ksparse/support/memory.hpp>
-#include <ksparse/support/sequence.hpp>
-#include <ksparse/support/sums.hpp>
 #include <ksparse/support/vectors.hpp>
 
 #include <utility>
@@ -92,7 +92,7 @@ class Algebra {
       : space_(space),
         rows_(rows),
         options_(options),
-        totals_(uninitialised<Array<Total, Device>>("KokkosSparse::solve::sums", most_sums)) {}
+        totals_(uninitialised<Array<Total, Device>>("KokkosSparse::solve::sums", space, most_sums)) {}
 
   /// y = alpha x + beta y. A zero factor leaves its vector unread.
   void add(Scalar alpha, const Scalar* x, Scalar beta, Scalar* y) const {
@@ -145,12 +145,12 @@ class Algebra {
 
   template <class Term>
   void queue(const std::string& label, const Term& term, std::int64_t series, const Work& traffic) {
-    const std::int64_t run_length = is_gpu<Device> ? 512 : 4096;
+    const std::int64_t run_length = Constants<Device>::rows_per_sum;
     const std::int64_t runs = divide_up(rows_, run_length);
     Total* partial = partial_.template reserve<Total>("KokkosSparse::solve::partial_sums", space_,
                                                       series_room(runs) * totals_.size());
     Sequence<Space>::run(label, space_, traffic, [&](auto& sequence) {
-      sequence.launch(runs * series, SumRuns<Total, Term>{term, rows_, run_length, series, partial}, 1);
+      sequence.launch(runs * series, SumRuns<Total, Term>{term, rows_, run_length, series, partial});
       add_series<Space>(sequence, partial, runs, series,
                         KeepTotals<std::remove_pointer_t<decltype(partial)>>{totals_.data() + queued_});
     });

@@ -3,7 +3,7 @@
 // CG for a plan and a smoother that hold the same matrix. The sweeps then do the product too
 // (fused_updates.hpp), and the vectors stay in sweep order through a cycle.
 
-#include <ksparse/gauss_seidel/engine.hpp>
+#include <ksparse/gauss_seidel/sweeps.hpp>
 #include <ksparse/solvers/fused_updates.hpp>
 
 #include <array>
@@ -13,7 +13,7 @@ namespace ksparse::detail {
 template <class Value, class Device>
 bool can_fuse(const Fingerprint& a, const SmootherParts<Value, Device>& smoother) {
   return a.same_matrix(smoother.fingerprint) && a.rows == a.cols && a.rows > 0 &&
-         smoother.layout.has_all_rows() && smoother.options.kind != SmootherKind::two_stage &&
+         smoother.schedule.has_all_rows() && smoother.options.kind != SmootherKind::two_stage &&
          smoother.options.block_size == 1 && !smoother.is_single() && !smoother.diagonal.skips_rows;
 }
 
@@ -26,17 +26,19 @@ class FusedCg {
   FusedCg(const Space& space, SmootherParts<Value, Device>& smoother)
       : space_(space),
         smoother_(smoother),
-        slicing_(smoother.layout.slicing),
-        stride_(work_stride(slicing_.positions)) {
-    const std::int64_t scalars = 5 * stride_ + work_stride(2 * slicing_.whole.segments);
-    const std::int64_t partial_sums = 2 * series_room(slicing_.slices);
+        schedule_(smoother.schedule),
+        stride_(work_stride(schedule_.size)) {
+    const std::int64_t terms = std::visit(
+        [&](const auto& triangles) { return triangles.partial_dots(schedule_); }, smoother.triangles);
+    const std::int64_t scalars = 5 * stride_ + work_stride(2 * schedule_.whole.segments);
+    const std::int64_t partial_sums = 2 * series_room(terms);
     auto* work = reinterpret_cast<Scalar*>(smoother.scratch.template reserve<char>(
         "KokkosSparse::gauss_seidel::work", space,
         scalars * sizeof(Scalar) + partial_sums * sizeof(double) + sizeof(FusedSums)));
     auto* partial = reinterpret_cast<double*>(work + scalars);
     sums_ = reinterpret_cast<FusedSums*>(partial + partial_sums);
     segment_sums_ = work + 5 * stride_;
-    if (!smoother.news) smoother.news.emplace();
+    if (!smoother.news) smoother.news.emplace(space);
     const auto& diagonal = smoother.diagonal;
     vectors_ = {work,
                 work + stride_,
@@ -47,33 +49,32 @@ class FusedCg {
                 diagonal.is_inverted ? nullptr : diagonal.blocks.data(),
                 static_cast<RealOf<Scalar>>(smoother.options.omega),
                 sums_,
-                partial,
-                slicing_.slices};
+                {partial, terms}};
   }
 
   void run_cycle(Solve<Scalar, Device>& solve) {
+    const Region named(smoother_.region.c_str());
     const std::int64_t rows = solve.rows;
     Steps<Space> direct{space_};
     for (Scalar* vector : std::array{vectors_.p, vectors_.w, vectors_.x})
       solve.algebra.add(0, nullptr, 0, vector);
     transfer("KokkosSparse::gauss_seidel::permute[in]", direct,
-             smoother_.layout.template to_sweep_order<Scalar>({solve.r(), rows, 1}, {vectors_.r, rows, 1}));
+             schedule_.template to_sweep_order<Scalar>({solve.r(), rows, 1}, {vectors_.r, rows, 1}));
     // A forward half along p = 0 gives the first u and rho.
     copy_to_device<Device>(space_, sums_, std::vector<FusedSums>{{1, 1, 0}});
     forward(direct);
-    const auto replay = [&](Travel travel) {
-      smoother_.replays.run(
-          space_, std::tuple(vectors_.p, travel, sizeof(Scalar), is_complex<Scalar>),
-          [&](auto& steps) { travel == Travel::forward ? forward(steps) : backward(steps); });
+    const auto replay = [&](Part part) {
+      smoother_.replays.run(space_, std::tuple(vectors_.p, part, sizeof(Scalar), is_complex<Scalar>),
+                            [&](auto& steps) { part == Part::lower ? forward(steps) : backward(steps); });
     };
-    // A backward half changes neither x nor r. So a GPU starts the next one while the host judges an
+    // A backward half changes neither x nor r. So CUDA starts the next one while the host judges an
     // iteration.
-    if (is_gpu<Device>) replay(Travel::backward);
+    if (is_cuda<Device>) replay(Part::upper);
     do {
-      if (!is_gpu<Device>) replay(Travel::backward);
-      replay(Travel::forward);
+      if (!is_cuda<Device>) replay(Part::upper);
+      replay(Part::lower);
       smoother_.news->post(space_);
-      if (is_gpu<Device>) replay(Travel::backward);
+      if (is_cuda<Device>) replay(Part::upper);
       const IterationNews news = smoother_.news->collect();
       if (!is_cg_step(news.alpha)) {
         solve.progress.break_down();
@@ -82,7 +83,7 @@ class FusedCg {
       solve.progress.estimate(0, solve.relative(0, news.square));
       if (news.beta < 0) solve.progress.break_down();
     } while (solve.progress.end_iteration());
-    auto add = smoother_.layout.template to_given_order<Scalar>({vectors_.x, rows, 1}, {solve.x(), rows, 1});
+    auto add = schedule_.template to_given_order<Scalar>({vectors_.x, rows, 1}, {solve.x(), rows, 1});
     add.arrival = Arrival::added;
     transfer("KokkosSparse::gauss_seidel::permute[out]", direct, add);
   }
@@ -90,35 +91,38 @@ class FusedCg {
  private:
   template <class Steps>
   void backward(Steps& steps) const {
-    half<1>(steps, Travel::backward, FusedBackward<Scalar, Exact>{vectors_}, 5, FinishBackward{sums_});
+    half(steps, Part::upper, FusedBackward<Scalar, Exact>{vectors_}, 5, FinishBackward{sums_});
   }
 
   template <class Steps>
   void forward(Steps& steps) const {
-    half<2>(steps, Travel::forward, FusedForward<Scalar, Exact>{vectors_}, 9,
-            FinishForward{sums_, smoother_.news->data()});
+    half(steps, Part::lower, FusedForward<Scalar, Exact>{vectors_}, 9,
+         FinishForward{sums_, smoother_.news->data()});
   }
 
-  /// Multiplies `Width` vectors, and makes as many sums.
-  template <int Width, class Steps, class Update, class Finish>
-  void half(Steps& steps, Travel travel, const Update& update, int vector_passes,
-            const Finish& finish) const {
-    const double rows = slicing_.positions;
-    steps.run(label("KokkosSparse::gauss_seidel::PSGS", name_of(smoother_.options.kind), name_of(travel),
-                    "fused_cg"),
-              smoother_.triangles.work(behind(travel), Width) +
-                  Work{rows * (vector_passes * sizeof(Scalar) + sizeof(Exact)), rows * 7 * Width},
-              [&](auto& sequence) {
-                smoother_.triangles.template launch<Width>(
-                    sequence, behind(travel), slicing_, travel,
-                    Operand<Scalar>{vectors_.p, stride_, Width, segment_sums_}, update);
-                add_series<Space>(sequence, vectors_.partial, slicing_.slices, Width, finish);
-              });
+  template <class Steps, class Formula, class Finish>
+  void half(Steps& steps, Part part, const Formula& formula, int vector_passes, const Finish& finish) const {
+    constexpr int width = Formula::known + 1;
+    const double rows = schedule_.size;
+    std::visit(
+        [&](const auto& triangles) {
+          steps.run(label("KokkosSparse::gauss_seidel::PSGS", name_of(smoother_.options.kind),
+                          direction_of(part), "fused_cg"),
+                    triangles.work(part, width) +
+                        Work{rows * (vector_passes * sizeof(Scalar) + sizeof(Exact)), rows * 7 * width},
+                    [&](auto& sequence) {
+                      launch_pass(sequence, triangles, schedule_, {part, true},
+                                  Operand<Scalar>{vectors_.p, stride_, width, segment_sums_}, formula);
+                      add_series<Space>(sequence, formula.partial.sums, formula.partial.length, Formula::dots,
+                                        finish);
+                    });
+        },
+        smoother_.triangles);
   }
 
   const Space& space_;
   SmootherParts<Value, Device>& smoother_;
-  const Slicing<Device>& slicing_;
+  const Schedule<Device>& schedule_;
   std::int64_t stride_;
   FusedVectors<Scalar, Exact> vectors_;
   FusedSums* sums_;

@@ -1,17 +1,21 @@
 #pragma once
 
-// CG's iteration as the two halves of a symmetric sweep (after Eisenstat), for A = L + D + U and E = d /
-// omega, where d is the smoother's diagonal. With u = (E + L)^-1 r and w = E^-1 (E + U) p:
+// CG's iteration as the two halves of a symmetric sweep (after Eisenstat). Let A = L + D + U, and E = d /
+// omega for the smoother's diagonal d. With u = (E + L)^-1 r and w = E^-1 (E + U) p:
 //
-//   backward   w = u + beta w       p = w - E^-1 U p       sigma = p^H A p = sum 2 Re(conj(p) E w) - (2 E -
-//   D) |p|^2 forward    x += alpha p         r -= alpha (L p + E w + (D - E) p)
-//              u = E^-1 (r - L u)   rho = r^H M^-1 r = sum E |u|^2
+//   backward:  w     = u + beta w
+//              p     = w - E^-1 U p
+//              sigma = p^H A p = sum of 2 Re(conj(p) E w) - (2 E - D) |p|^2
+//
+//   forward:   x    += alpha p
+//              r    -= alpha (L p + E w + (D - E) p)
+//              u     = E^-1 (r - L u)
+//              rho   = r^H M^-1 r = sum of E |u|^2
 //
 // So the matrix is read once, and the residual itself is still at hand. Alpha and beta stay on the device.
 
-#include <ksparse/gauss_seidel/engine.hpp>
+#include <ksparse/gauss_seidel/parts.hpp>
 #include <ksparse/solvers/cg.hpp>
-#include <ksparse/storage/slice_kernel.hpp>
 
 namespace ksparse::detail {
 
@@ -45,8 +49,10 @@ struct FinishForward {
   }
 };
 
-template <class Scalar, class Exact>
+template <class ScalarType, class Exact>
 struct FusedVectors {
+  using Scalar = ScalarType;
+  static constexpr bool by_blocks = false;
   using Real = RealOf<Scalar>;
 
   Scalar* p;
@@ -58,8 +64,7 @@ struct FusedVectors {
   const Exact* diagonal;  // null if `inverse` is its inverse
   Real omega;
   const FusedSums* sums;
-  double* partial;
-  std::int64_t slices;
+  PartialDots partial;
 
   /// E^-1, E and D of a row, from its inverse diagonal.
   struct Scales {
@@ -79,90 +84,100 @@ struct FusedVectors {
 };
 
 template <class Scalar, class Exact>
-struct FusedBackward {
-  FusedVectors<Scalar, Exact> vectors;
+struct FusedBackward : FusedVectors<Scalar, Exact> {
+  static constexpr int known = 0;
+  static constexpr int dots = 1;  // sigma
+  struct Inputs {
+    Exact inverse;
+    Scalar u;
+    Scalar w;
+  };
 
-  template <int Width, class Lanes, class RowSums>
-  KOKKOS_FORCEINLINE_FUNCTION void apply(const Lanes& lanes, const Visit& visit, RowSums row_sums) const {
-    const FusedVectors<Scalar, Exact> v = vectors;  // in registers, whatever the stores may alias
-    const Input<Lanes, RowSums, Exact> inverse(lanes, row_sums, visit.slice, v.inverse);
-    const Input<Lanes, RowSums, Scalar> u(lanes, row_sums, visit.slice, v.u);
-    const Input<Lanes, RowSums, Scalar> w(lanes, row_sums, visit.slice, v.w);
-    const auto beta = static_cast<RealOf<Scalar>>(v.sums->beta);
-    PerLane<Lanes, Scalar> products[1];
-    row_sums(products);
-    const std::int64_t first = visit.slice.first;
-    row_sums.settle(products[0], [&](int lane) {
-      return Affine<Scalar>{u[lane] + beta * w[lane], v.scales(first + lane, inverse[lane]).inverse_e};
-    });
-    PerLane<Lanes, double> sigma;
-    lanes.each(visit.slice.lanes, [&](int lane) {
-      const auto [inverse_e, e, d] = v.scales(first + lane, inverse[lane]);
-      const Scalar new_w = u[lane] + beta * w[lane];
-      const Scalar new_p = new_w - inverse_e * products[0][lane];
-      v.w[first + lane] = new_w;
-      v.p[first + lane] = new_p;
-      sigma[lane] = real_product(new_p, 2 * e * (new_w - new_p) + d * new_p);
-    });
-    const double total = sum_of_first(lanes, visit.slice.lanes, sigma);
-    if (lanes.leads()) v.partial[visit.index] = total;
+  RealOf<Scalar> beta = 0;
+
+  KOKKOS_FORCEINLINE_FUNCTION FusedBackward loaded() const {
+    return {*this, static_cast<RealOf<Scalar>>(this->sums->beta)};
+  }
+
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void each_input(std::int64_t, Visit visit) const {
+    visit(this->inverse);
+    visit(this->u);
+    visit(this->w);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Inputs read(std::int64_t position, std::int64_t) const {
+    return {this->inverse[position], this->u[position], this->w[position]};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Affine<Scalar> affine(std::int64_t position, const Inputs& row, Scalar) const {
+    return {row.u + beta * row.w, this->scales(position, row.inverse).inverse_e};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION DotTerms write(std::int64_t position, std::int64_t, const Inputs& row,
+                                             Scalar known_sum, Scalar sum) const {
+    const auto [inverse_e, e, d] = this->scales(position, row.inverse);
+    const Scalar new_w = affine(position, row, known_sum).base;
+    const Scalar new_p = new_w - inverse_e * sum;
+    this->w[position] = new_w;
+    this->p[position] = new_p;
+    return {real_product(new_p, 2 * e * (new_w - new_p) + d * new_p), 0};
   }
 };
 
 template <class Scalar, class Exact>
-struct FusedForward {
-  static constexpr int known_vectors = 1;  // p
+struct FusedForward : FusedVectors<Scalar, Exact> {
+  static constexpr int known = 1;  // p
+  static constexpr int dots = 2;   // rho, and the residual's square
+  struct Inputs {
+    Exact inverse;
+    Scalar p;
+    Scalar w;
+    Scalar r;
+    Scalar x;
+  };
 
-  FusedVectors<Scalar, Exact> vectors;
+  RealOf<Scalar> alpha = 0;  // 0 after a breakdown, which the host sees too; x then stays as it is
 
-  template <int Width, class Lanes, class RowSums>
-  KOKKOS_FORCEINLINE_FUNCTION void apply(const Lanes& lanes, const Visit& visit, RowSums row_sums) const {
-    const FusedVectors<Scalar, Exact> v = vectors;  // in registers, whatever the stores may alias
-    const Input<Lanes, RowSums, Exact> inverse(lanes, row_sums, visit.slice, v.inverse);
-    const Input<Lanes, RowSums, Scalar> p(lanes, row_sums, visit.slice, v.p);
-    const Input<Lanes, RowSums, Scalar> w(lanes, row_sums, visit.slice, v.w);
-    const Input<Lanes, RowSums, Scalar> r(lanes, row_sums, visit.slice, v.r);
-    const Input<Lanes, RowSums, Scalar> x(lanes, row_sums, visit.slice, v.x);
-    const double step = v.sums->alpha;
-    PerLane<Lanes, Scalar> products[2];  // L p and L u
-    if constexpr (sweeps_while_summing<RowSums>) {
-      const auto weight = static_cast<RealOf<Scalar>>(step);
-      row_sums.sweep(products, weight, [&](int lane) {
-        const auto [inverse_e, e, d] = v.scales(visit.slice.first + lane, inverse[lane]);
-        return Affine<Scalar>{inverse_e * (r[lane] - weight * (e * (w[lane] - p[lane]) + d * p[lane])),
-                              inverse_e};
-      });
-    } else {
-      row_sums(products);
-    }
-    if (!is_cg_step(step)) return;  // the host sees the same, and stops
-    const auto alpha = static_cast<RealOf<Scalar>>(step);
-    const int rows = visit.slice.lanes;
-    const std::int64_t first = visit.slice.first;
-    PerLane<Lanes, Scalar> new_r;
-    PerLane<Lanes, RealOf<Scalar>> factor;
-    lanes.each(rows, [&](int lane) {
-      const auto [inverse_e, e, d] = v.scales(first + lane, inverse[lane]);
-      const Scalar direction = p[lane];
-      factor[lane] = inverse_e;
-      new_r[lane] = r[lane] - alpha * (products[0][lane] + e * (w[lane] - direction) + d * direction);
-      v.x[first + lane] = x[lane] + alpha * direction;
-      v.r[first + lane] = new_r[lane];
-    });
-    row_sums.settle(products[1],
-                    [&](int lane) { return Affine<Scalar>{factor[lane] * new_r[lane], factor[lane]}; });
-    PerLane<Lanes, double> rho;
-    PerLane<Lanes, double> square;
-    lanes.each(rows, [&](int lane) {
-      const Scalar rest = new_r[lane] - products[1][lane];
-      v.u[first + lane] = factor[lane] * rest;
-      rho[lane] = factor[lane] * real_product(rest, rest);
-      square[lane] = real_product(new_r[lane], new_r[lane]);
-    });
-    const double totals[] = {sum_of_first(lanes, rows, rho), sum_of_first(lanes, rows, square)};
-    if (!lanes.leads()) return;
-    v.partial[visit.index] = totals[0];
-    v.partial[v.slices + visit.index] = totals[1];
+  KOKKOS_FORCEINLINE_FUNCTION FusedForward loaded() const {
+    return {*this, static_cast<RealOf<Scalar>>(is_cg_step(this->sums->alpha) ? this->sums->alpha : 0)};
+  }
+
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void each_input(std::int64_t, Visit visit) const {
+    visit(this->inverse);
+    visit(this->p);
+    visit(this->w);
+    visit(this->r);
+    visit(this->x);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Inputs read(std::int64_t position, std::int64_t) const {
+    return {this->inverse[position], this->p[position], this->w[position], this->r[position],
+            this->x[position]};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Scalar residual(std::int64_t position, const Inputs& row,
+                                              Scalar lower_p) const {
+    const auto scales = this->scales(position, row.inverse);
+    return row.r - alpha * (lower_p + scales.e * (row.w - row.p) + scales.d * row.p);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Affine<Scalar> affine(std::int64_t position, const Inputs& row,
+                                                    Scalar lower_p) const {
+    const auto inverse_e = this->scales(position, row.inverse).inverse_e;
+    return {inverse_e * residual(position, row, lower_p), inverse_e};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION DotTerms write(std::int64_t position, std::int64_t, const Inputs& row,
+                                             Scalar lower_p, Scalar lower_u) const {
+    const auto inverse_e = this->scales(position, row.inverse).inverse_e;
+    const Scalar new_r = residual(position, row, lower_p);
+    const Scalar rest = new_r - lower_u;
+    this->x[position] = Affine<Scalar>{row.x, -alpha}.at(row.p);
+    this->r[position] = new_r;
+    this->u[position] = inverse_e * rest;
+    return {inverse_e * real_product(rest, rest), real_product(new_r, new_r)};
   }
 };
 

@@ -63,7 +63,7 @@ class Solve {
 
   /// Room for `sets` sets of vectors, each like b.
   Room allocate(std::int64_t sets) const {
-    return uninitialised<Room>("KokkosSparse::solve::work", sets * count * rows);
+    return uninitialised<Room>("KokkosSparse::solve::work", system.space, sets * count * rows);
   }
 
   Scalar* x(std::int64_t column = 0) const { return state_.data() + column * rows; }

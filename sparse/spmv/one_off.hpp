@@ -1,10 +1,10 @@
 #pragma once
 
-#include <ksparse/spmv/csr_kernels.hpp>
-#include <ksparse/storage/blocks.hpp>
+#include <ksparse/formats/csr/one_off_cuda.hpp>
+#include <ksparse/formats/point_rows.hpp>
+#include <ksparse/spmv/operands.hpp>
 #include <ksparse/support/labels.hpp>
 #include <ksparse/support/region.hpp>
-#include <ksparse/support/temporary.hpp>
 
 namespace ksparse {
 namespace detail {
@@ -19,23 +19,25 @@ void multiply_csr(const SpaceOf<typename Arrays::Device>& space, const Arrays& a
   const Work work = operands.work() +
                     Work{entries * (sizeof *a.values + sizeof *a.columns) + a.rows * sizeof *a.row_offsets,
                          entries * operands.y.count * (is_complex<Scalar> ? 8 : 2)};
+  OneOffProduct<Arrays, Scalar> product{a,
+                                        operands.x,
+                                        {{}, operands.alpha, operands.beta, operands.y, nullptr, false},
+                                        is_conjugated(operands.mode),
+                                        nullptr};
   if (is_transposed(operands.mode)) {
     using Scatter = ScatterRows<Arrays, Scalar>;
     scale_output(space, operands);
-    announce(work);
-    Kokkos::parallel_for(name, range(space, divide_up(a.entries, Scatter::run)),
-                         Scatter{{a, operands, nullptr}});
-    return;
+    return Sequence<Space>::run(name, space, work, [&](auto& sequence) {
+      sequence.launch_threads(divide_up(a.entries, Scatter::run), Scatter{product});
+    });
   }
   const std::int64_t chunks = a.entries / chunk_length;
   const Temporary<Scalar, Space> chunk_sums(space, chunks * operands.y.count);
-  SumRows<Arrays, Scalar> rows{{a, operands, chunk_sums.data()}, 1};
-  while (rows.lanes_per_row < lane_count && 8 * rows.lanes_per_row * a.rows < a.entries)
-    rows.lanes_per_row *= 2;
+  product.chunk_sums = chunk_sums.data();
   Sequence<Space>::run(name, space, work, [&](auto& sequence) {
     const std::int64_t items = divide_up(chunks, lane_count);
-    sequence.launch(items, SumChunks<Arrays, Scalar>{{a, operands, chunk_sums.data()}, items});
-    sequence.launch(divide_up(a.rows, rows.rows_per_item()), rows, 1);
+    sequence.launch(items, SumChunks<Arrays, Scalar>{product, items});
+    launch_row_sums(sequence, product);
   });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ksparse/choice/storage.hpp>
+
 namespace ksparse {
 
 /// op(A) in y = alpha op(A) x + beta y: N, T, C and H.
@@ -12,6 +14,10 @@ struct SpmvOptions {
   SpmvBackend backend = SpmvBackend::native;
   /// Builds the stored transpose at set-up. Otherwise the first transposed product does, and waits for it.
   bool prepare_transpose = false;
+  /// A storage that does not fit the matrix is refused. A vendor's is CSR.
+  StorageKind storage = StorageKind::automatic;
+  /// If not empty, each call runs in the region KokkosSparse::named[name].
+  std::string name{};
 };
 
 namespace detail {

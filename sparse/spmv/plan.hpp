@@ -1,7 +1,7 @@
 #pragma once
 
+#include <ksparse/formats/point_rows.hpp>
 #include <ksparse/spmv/plan_engine.hpp>
-#include <ksparse/storage/blocks.hpp>
 #include <ksparse/support/engine.hpp>
 #include <ksparse/support/region.hpp>
 
@@ -23,6 +23,8 @@ class SpmvPlan {
 
   /// Refuses invalid CSR, and names the row. Waits for `space`.
   SpmvPlan(const execution_space& space, const Matrix& a, const SpmvOptions& options = {}) {
+    const std::string name = detail::named_region(options.name);
+    const detail::Region named(name.c_str());
     const detail::Region region(options.backend == SpmvBackend::cusparse
                                     ? "KokkosSparse::spmv::setup[TPL_CUSPARSE]"
                                 : options.backend == SpmvBackend::mkl ? "KokkosSparse::spmv::setup[TPL_MKL]"
@@ -34,6 +36,7 @@ class SpmvPlan {
   /// Takes the values of a matrix with the pattern of the set-up, and refuses any other. Waits for `space`.
   void update_values(const execution_space& space, const Matrix& a) {
     auto& engine = engine_.get("SpmvPlan::update_values");
+    const detail::Region named(engine.region());
     const detail::Region region(
         engine.backend() == SpmvBackend::cusparse ? "KokkosSparse::spmv::update_values[TPL_CUSPARSE]"
         : engine.backend() == SpmvBackend::mkl    ? "KokkosSparse::spmv::update_values[TPL_MKL]"
@@ -47,6 +50,7 @@ class SpmvPlan {
   void apply(const execution_space& space, const Alpha& alpha, const X& x, const Beta& beta, const Y& y,
              Mode mode = Mode::normal) const {
     auto& engine = engine_.get("SpmvPlan::apply");
+    const detail::Region named(engine.region());
     const detail::Region region(engine.backend() == SpmvBackend::cusparse ? "KokkosSparse::spmv[TPL_CUSPARSE]"
                                 : engine.backend() == SpmvBackend::mkl    ? "KokkosSparse::spmv[TPL_MKL]"
                                 : detail::is_precompiled<Arrays, detail::ScalarOf<Y>>
@@ -57,6 +61,8 @@ class SpmvPlan {
 
   std::int64_t rows() const { return engine_.get("SpmvPlan::rows").fingerprint().rows; }
   std::int64_t cols() const { return engine_.get("SpmvPlan::cols").fingerprint().cols; }
+  /// The storage, and why it was chosen.
+  StorageChoice choice() const { return engine_.get("SpmvPlan::choice").choice(); }
   StorageSummary storage() const { return engine_.get("SpmvPlan::storage").storage(); }
   /// The memory held now, with the work vectors and the transpose that products have called for.
   std::size_t bytes() const { return engine_.get("SpmvPlan::bytes").bytes(); }

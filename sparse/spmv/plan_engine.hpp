@@ -2,12 +2,52 @@
 
 // What an SpmvPlan holds and does, for one kind of CSR arrays.
 
-#include <ksparse/spmv/transposed_product.hpp>
+#include <ksparse/choice/choose.hpp>
+#include <ksparse/formats/symmetry.hpp>
+#include <ksparse/spmv/transpose.hpp>
 #include <ksparse/spmv/vendor.hpp>
-#include <ksparse/storage/band_builder.hpp>
-#include <ksparse/storage/csr.hpp>
+#include <ksparse/support/csr_arrays.hpp>
+#include <ksparse/support/region.hpp>
 
 namespace ksparse::detail {
+
+/// y = alpha op(A) x + beta y in any format, where `a` holds op(A) but for its conjugation. conj(A) x is
+/// taken as conj(A conj(x)).
+template <class Value, class Format, class Scalar, class Device>
+void multiply(const SpaceOf<Device>& space, const Format& a, const Operands<Scalar>& operands,
+              Scratch<Device>& scratch) {
+  const Vectors<const Scalar>& x = operands.x;
+  if (x.count > 1 && a.takes_vectors_singly()) {
+    for (std::int64_t j = 0; j < x.count; ++j)
+      multiply<Value>(
+          space, a,
+          Operands<Scalar>{operands.alpha, x.only(j), operands.beta, operands.y.only(j), operands.mode},
+          scratch);
+    return;
+  }
+  const bool conjugated = is_complex<Value> && is_conjugated(operands.mode);
+  const bool packed = conjugated || x.row_stride != 1 || a.column_positions.size() > 0;
+  const std::int64_t stride = packed ? work_stride(x.rows) : 0;
+  Scalar* work = scratch.template reserve<Scalar>("KokkosSparse::spmv::work", space,
+                                                  (stride + a.schedule.whole.segments) * x.count);
+  const Transfer<Scalar> pack{x,
+                              nullptr,
+                              {work, x.rows, x.count, 1, stride},
+                              data_or_null(a.column_positions),
+                              x.rows,
+                              conjugated ? Arrival::conjugated : Arrival::copied};
+  const Operand<Scalar> operand{packed ? work : x.data, packed ? stride : x.stride, x.count,
+                                work + stride * x.count};
+  const Product<Scalar> formula{
+      {}, operands.alpha, operands.beta, operands.y, data_or_null(a.schedule.rows), conjugated};
+  Sequence<SpaceOf<Device>>::run(label("KokkosSparse::spmv::sliced", letter_of(operands.mode)), space,
+                                 a.work(x.count) + operands.work() + pack.work() * (packed ? 1 : 0),
+                                 [&](auto& sequence) {
+                                   sequence.start_early();
+                                   if (packed) pack.launch(sequence);
+                                   a.multiply(sequence, operand, formula);
+                                 });
+}
 
 template <class Arrays>
 class PlanEngine {
@@ -24,44 +64,47 @@ class PlanEngine {
   void apply(const Space& space, const Operands<Scalar>& operands);
 
   SpmvBackend backend() const { return backend_; }
+  const char* region() const { return region_.c_str(); }
   const Fingerprint& fingerprint() const { return fingerprint_; }
+  const StorageChoice& choice() const { return choice_.storage; }
   StorageSummary storage() const;
   std::size_t bytes() const;
 
  private:
-  using Product = SlicedProduct<Value, Device>;
-  using Transposed = TransposedProduct<Value, Device>;
-
-  void store_whole(const Space& space, const Pattern& a, const Value* values, std::int64_t longest_row);
-  void prepare_transpose(const Space& space);
+  void build(const char* function, const Space& space, const Pattern& a, const Value* values,
+             std::int64_t longest_row);
+  std::unique_ptr<Transpose<Value, Device>> transpose_of(const Space& space,
+                                                         const PlanMatrix<Value, Device>& matrix) const;
 
   SpmvBackend backend_;
+  StorageKind asked_;
+  std::string region_;
   Fingerprint fingerprint_;
+  Choice choice_;
   Array<Count, Device> tally_;
-  bool needs_transpose_ = false;
-  std::unique_ptr<Product> product_;
-  std::unique_ptr<Transposed> transposed_;
-  std::unique_ptr<VendorProduct<Value, Device>> vendor_;
+  PlanMatrix<Value, Device> matrix_;
+  std::unique_ptr<Transpose<Value, Device>> transpose_;
+  std::unique_ptr<VendorProduct<Value, Device>> vendor_;  // instead of those
   Scratch<Device> scratch_;
 };
 
 template <class Arrays>
 PlanEngine<Arrays>::PlanEngine(const Space& space, const Arrays& a, const SpmvOptions& options)
-    : backend_(options.backend), tally_(make_inspection_tally<Device>()) {
-  require_backend(backend_, is_gpu<Device>);
+    : backend_(options.backend),
+      asked_(options.storage),
+      region_(named_region(options.name)),
+      tally_(make_inspection_tally<Device>(space)) {
+  require_backend(options, is_gpu<Device>);
   Pattern pattern = pattern_of("SpmvPlan", a);
   const Inspection found = inspect("SpmvPlan", space, pattern, a.values, tally_);
   fingerprint_ = found.fingerprint;
   if (backend_ == SpmvBackend::native) {
-    const auto bands = build_bands<Device>(space, pattern, a.values, found.longest_row, tally_);
-    if (bands.empty()) {
-      store_whole(space, pattern, a.values, found.longest_row);
-    } else {
-      product_ = std::make_unique<Product>(bands);
-    }
-    if (options.prepare_transpose) prepare_transpose(space);
-  } else if (pattern.entries > 0) {
-    vendor_ = std::make_unique<VendorProduct<Value, Device>>(space, pattern, a.values);
+    build("SpmvPlan", space, pattern, a.values, found.longest_row);
+    if (options.prepare_transpose) transpose_ = transpose_of(space, matrix_);
+  } else {
+    choice_.storage = {StorageKind::csr, "a vendor's library has the matrix"};
+    if (pattern.entries > 0)
+      vendor_ = std::make_unique<VendorProduct<Value, Device>>(space, pattern, a.values);
   }
   space.fence();
 }
@@ -69,22 +112,41 @@ PlanEngine<Arrays>::PlanEngine(const Space& space, const Arrays& a, const SpmvOp
 template <class Arrays>
 PlanEngine<Arrays>::~PlanEngine() = default;
 
-/// Changes nothing if memory runs out.
+/// Changes nothing if it throws.
 template <class Arrays>
-void PlanEngine<Arrays>::store_whole(const Space& space, const Pattern& a, const Value* values,
-                                     std::int64_t longest_row) {
-  auto whole = std::make_unique<Product>(space, a, longest_row);
-  whole->matrix.copy_values(space, whole->slicing, a.row_offsets, values);
-  if (needs_transpose_) transposed_ = std::make_unique<Transposed>(space, *whole, a.rows, a.cols);
-  product_ = std::move(whole);
+void PlanEngine<Arrays>::build(const char* function, const Space& space, const Pattern& a,
+                               const Value* values, std::int64_t longest_row) {
+  Facts facts = facts_of<Device>(space, a, longest_row);
+  facts.has_symmetric_values = [&] { return has_symmetric_values(space, a, values, tally_); };
+  PlanMatrix<Value, Device> matrix;
+  const Choice choice = choose_and_build(
+      {function, Purpose::product, asked_, {}}, facts, backend_of<Device>, [&](const Choice& chosen) {
+        matrix = {};
+        if (chosen.storage.kind == StorageKind::csr)
+          matrix = CsrProduct<Value, Device>(space, a, longest_row);
+        if constexpr (!is_portable<Device>) {
+          if (chosen.storage.kind == StorageKind::sell)
+            matrix = SellProduct<Value, Device>(space, a, longest_row);
+          if (chosen.storage.kind == StorageKind::dia)
+            matrix = DiaMatrix<Value, Device>(space, a, chosen.distances,
+                                              chosen.is_mirrored ? Mirror::upper : Mirror::none);
+        }
+        std::visit([&](auto& format) { format.copy_values(space, a, values); }, matrix);
+      });
+  if (transpose_) transpose_ = transpose_of(space, matrix);
+  matrix_ = std::move(matrix);
+  choice_ = choice;
 }
 
-/// Bands are their own transpose.
 template <class Arrays>
-void PlanEngine<Arrays>::prepare_transpose(const Space& space) {
-  if (!transposed_ && product_->bands.empty())
-    transposed_ = std::make_unique<Transposed>(space, *product_, fingerprint_.rows, fingerprint_.cols);
-  needs_transpose_ = true;
+auto PlanEngine<Arrays>::transpose_of(const Space& space, const PlanMatrix<Value, Device>& matrix) const
+    -> std::unique_ptr<Transpose<Value, Device>> {
+  return std::visit(
+      [&](const auto& format) {
+        return std::make_unique<Transpose<Value, Device>>(space, format, fingerprint_.rows,
+                                                          fingerprint_.cols);
+      },
+      matrix);
 }
 
 template <class Arrays>
@@ -93,14 +155,13 @@ void PlanEngine<Arrays>::update_values(const Space& space, const Arrays& a) {
   Pattern pattern = pattern_of(function, a);
   const Inspection found = inspect(function, space, pattern, a.values, tally_);
   require_same_pattern(function, fingerprint_, found.fingerprint);
-  if (vendor_) vendor_->update_values(space, a.values);
-  if (product_ && product_->bands.empty()) {
-    product_->matrix.copy_values(space, product_->slicing, pattern.row_offsets, a.values);
-    if (transposed_) transposed_->copy_values(space, *product_);
-  } else if (product_ && has_symmetric_values(space, pattern, a.values, tally_)) {
-    fill_bands(space, product_->bands, pattern, a.values, tally_);
-  } else if (product_) {
-    store_whole(space, pattern, a.values, found.longest_row);
+  if (backend_ != SpmvBackend::native) {
+    if (vendor_) vendor_->update_values(space, a.values);
+  } else if (choice_.is_mirrored && !has_symmetric_values(space, pattern, a.values, tally_)) {
+    build(function, space, pattern, a.values, found.longest_row);
+  } else {
+    std::visit([&](auto& format) { format.copy_values(space, pattern, a.values); }, matrix_);
+    if (transpose_) transpose_->refresh(space);
   }
   fingerprint_ = found.fingerprint;
   space.fence();
@@ -118,21 +179,21 @@ void PlanEngine<Arrays>::apply(const Space& space, const Operands<Scalar>& opera
   if constexpr (std::is_same_v<Scalar, Value>) {
     if (vendor_) return vendor_->apply(space, operands, scratch_);
   }
-  if (is_transposed(operands.mode)) prepare_transpose(space);
-  const Product& product = is_transposed(operands.mode) && transposed_ ? transposed_->product() : *product_;
-  product.apply(space, operands, scratch_);
+  if (is_transposed(operands.mode) && !transpose_) transpose_ = transpose_of(space, matrix_);
+  std::visit([&](const auto& format) { multiply<Value>(space, format, operands, scratch_); },
+             is_transposed(operands.mode) ? transpose_->matrix() : matrix_);
 }
 
 template <class Arrays>
 StorageSummary PlanEngine<Arrays>::storage() const {
-  return product_ ? product_->matrix.pattern.summary + product_->bands.summary
-                  : StorageSummary{0, 0, fingerprint_.entries};
+  if (backend_ != SpmvBackend::native) return {0, 0, fingerprint_.entries};
+  return std::visit([](const auto& format) { return format.summary(); }, matrix_);
 }
 
 template <class Arrays>
 std::size_t PlanEngine<Arrays>::bytes() const {
-  return (product_ ? product_->bytes() : 0) + (transposed_ ? transposed_->bytes() : 0) +
-         (vendor_ ? vendor_->bytes() : 0) + scratch_.bytes();
+  return std::visit([](const auto& format) { return format.bytes(); }, matrix_) +
+         (transpose_ ? transpose_->bytes() : 0) + (vendor_ ? vendor_->bytes() : 0) + scratch_.bytes();
 }
 
 #define KSPARSE_PLAN(EXTERN, Value, Offset)                                                            \

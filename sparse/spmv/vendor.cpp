@@ -12,7 +12,11 @@ namespace {
 
 }  // namespace
 
-void require_backend(SpmvBackend backend, bool on_gpu) {
+void require_backend(const SpmvOptions& options, bool on_gpu) {
+  const SpmvBackend backend = options.backend;
+  if (backend != SpmvBackend::native && options.storage != StorageKind::automatic &&
+      options.storage != StorageKind::csr)
+    refuse("SpmvPlan", "options.storage", "csr, for a vendor's back end", to_string(options.storage));
 #ifndef KSPARSE_HAVE_CUSPARSE
   if (backend == SpmvBackend::cusparse) refuse_unbuilt("cuSPARSE");
 #endif
@@ -27,12 +31,12 @@ void require_backend(SpmvBackend backend, bool on_gpu) {
 
 #ifndef KSPARSE_HAVE_CUSPARSE
 template <class Value>
-std::unique_ptr<VendorLibrary<Value>> open_cusparse(const VendorCsr<Value>&) {
+std::unique_ptr<VendorLibrary<Value>> open_cusparse(const void*, const VendorCsr<Value>&) {
   refuse_unbuilt("cuSPARSE");
 }
 #define KSPARSE_CUSPARSE(Value) \
-  template std::unique_ptr<VendorLibrary<Value>> open_cusparse(const VendorCsr<Value>&);
-KSPARSE_FOR_SCALARS(KSPARSE_CUSPARSE)
+  template std::unique_ptr<VendorLibrary<Value>> open_cusparse(const void*, const VendorCsr<Value>&);
+KSPARSE_FOR_VENDOR_SCALARS(KSPARSE_CUSPARSE)
 #endif
 
 #ifndef KSPARSE_HAVE_MKL
@@ -41,7 +45,7 @@ std::unique_ptr<VendorLibrary<Value>> open_mkl(const VendorCsr<Value>&) {
   refuse_unbuilt("MKL");
 }
 #define KSPARSE_MKL(Value) template std::unique_ptr<VendorLibrary<Value>> open_mkl(const VendorCsr<Value>&);
-KSPARSE_FOR_SCALARS(KSPARSE_MKL)
+KSPARSE_FOR_VENDOR_SCALARS(KSPARSE_MKL)
 #endif
 
 }  // namespace ksparse::detail

@@ -2,12 +2,12 @@
 
 // A plan's product through cuSPARSE or MKL. Their headers stay in the library's own source files.
 
+#include <ksparse/backend/sequence.hpp>
+#include <ksparse/backend/transfer.hpp>
 #include <ksparse/spmv/operands.hpp>
-#include <ksparse/storage/pattern.hpp>
 #include <ksparse/support/labels.hpp>
 #include <ksparse/support/memory.hpp>
-#include <ksparse/support/sequence.hpp>
-#include <ksparse/support/transfer.hpp>
+#include <ksparse/support/pattern.hpp>
 
 #include <limits>
 #include <memory>
@@ -25,32 +25,32 @@ struct VendorCsr {
   Value* values;
 };
 
-/// `stream` is the instance's cudaStream_t, or null on a CPU.
+/// `space` points to the execution space instance, which is a Kokkos::Cuda for cuSPARSE.
 template <class Value>
 class VendorLibrary {
  public:
   virtual ~VendorLibrary() = default;
   virtual void values_changed() = 0;
   /// The operands fit, are not empty, and have contiguous columns. The mode is never `conjugate`.
-  virtual void apply(void* stream, const Operands<Value>& operands) = 0;
+  virtual void apply(const void* space, const Operands<Value>& operands) = 0;
 };
 
 /// Each is defined for the four scalar types, and throws if its library was not found when ksparse was built.
 template <class Value>
-std::unique_ptr<VendorLibrary<Value>> open_cusparse(const VendorCsr<Value>& a);
+std::unique_ptr<VendorLibrary<Value>> open_cusparse(const void* space, const VendorCsr<Value>& a);
 template <class Value>
 std::unique_ptr<VendorLibrary<Value>> open_mkl(const VendorCsr<Value>& a);
 
-#define KSPARSE_FOR_SCALARS(MACRO) \
+#define KSPARSE_FOR_VENDOR_SCALARS(MACRO) \
   MACRO(float) MACRO(double) MACRO(Kokkos::complex<float>) MACRO(Kokkos::complex<double>)
 
 /// Refuses a back end that was not built, or that does not run where the matrix is.
-void require_backend(SpmvBackend backend, bool on_gpu);
+void require_backend(const SpmvOptions& options, bool on_gpu);
 
 template <class Device>
 Array<int, Device> narrowed(const char* label, const SpaceOf<Device>& space, Indices indices,
                             std::int64_t count) {
-  const auto copy = uninitialised<Array<int, Device>>(label, count);
+  const auto copy = uninitialised<Array<int, Device>>(label, space, count);
   Kokkos::parallel_for(
       "KokkosSparse::spmv::copy_indices", range(space, count),
       KOKKOS_LAMBDA(std::int64_t k) { copy(k) = static_cast<int>(indices[k]); });
@@ -71,11 +71,11 @@ class VendorProduct {
     }
     row_offsets_ = narrowed<Device>("KokkosSparse::spmv::row_offsets", space, a.row_offsets, a.rows + 1);
     columns_ = narrowed<Device>("KokkosSparse::spmv::columns", space, a.columns, a.entries);
-    values_ = uninitialised<Array<Value, Device>>("KokkosSparse::spmv::values", a.entries);
+    values_ = uninitialised<Array<Value, Device>>("KokkosSparse::spmv::values", space, a.entries);
     copy_values(space, values);
     const VendorCsr<Value> csr{
         a.rows, a.cols, static_cast<int>(a.entries), row_offsets_.data(), columns_.data(), values_.data()};
-    library_ = is_gpu<Device> ? open_cusparse(csr) : open_mkl(csr);
+    library_ = is_gpu<Device> ? open_cusparse(&space, csr) : open_mkl(csr);
   }
 
   void update_values(const Space& space, const Value* values) {
@@ -83,12 +83,18 @@ class VendorProduct {
     library_->values_changed();
   }
 
-  /// Vendors take contiguous columns and have no mode C, so other calls go through copies of the vectors.
+  /// Vendors take contiguous columns, which for cuSPARSE start on 16 bytes, and have no mode C. Other calls
+  /// go through copies of the vectors.
   void apply(const Space& space, const Operands<Value>& operands, Scratch<Device>& scratch) {
     const auto& [alpha, x, beta, y, mode] = operands;
     const bool conjugated = is_complex<Value> && mode == Mode::conjugate;
     const Arrival arrival = conjugated ? Arrival::conjugated : Arrival::copied;
-    const bool packed = conjugated || x.row_stride != 1 || y.row_stride != 1;
+    const auto suits = [](const auto& given) {
+      const auto bytes =
+          reinterpret_cast<std::uintptr_t>(given.data) | (given.count > 1 ? given.stride * sizeof(Value) : 0);
+      return given.row_stride == 1 && (!is_gpu<Device> || bytes % 16 == 0);
+    };
+    const bool packed = conjugated || !suits(x) || !suits(y);
     Operands<Value> plain{conjugated ? conjugate(alpha) : alpha, x, conjugated ? conjugate(beta) : beta, y,
                           mode == Mode::conjugate ? Mode::normal : mode};
     Steps<Space> steps{space};
@@ -111,7 +117,7 @@ class VendorProduct {
           space,
           operands.work() +
               Work{entries * (sizeof(Value) + sizeof(int)), entries * (is_complex<Value> ? 8 : 2)});
-      library_->apply(stream_of(space), plain);
+      library_->apply(&space, plain);
     }
     if (!packed) return;
     transfer("KokkosSparse::spmv::unpack", steps,
@@ -122,13 +128,6 @@ class VendorProduct {
   std::size_t bytes() const { return bytes_of(row_offsets_, columns_, values_); }
 
  private:
-  static void* stream_of([[maybe_unused]] const Space& space) {
-#ifdef KOKKOS_ENABLE_CUDA
-    if constexpr (is_gpu<Space>) return space.cuda_stream();
-#endif
-    return nullptr;
-  }
-
   void copy_values(const Space& space, const Value* values) {
     copy_and_wait<Device, Device>(space, values_.data(), values, values_.size());
   }

@@ -23,7 +23,8 @@ class Cusparse : public VendorLibrary<Value> {
                                                          : CUDA_R_64F;
 
  public:
-  explicit Cusparse(const VendorCsr<Value>& a) : a_(a) {
+  Cusparse(const Kokkos::Cuda& space, const VendorCsr<Value>& a) : a_(a) {
+    const OnDevice current(space);
     cusparseHandle_t handle = nullptr;
     check(cusparseCreate(&handle));
     handle_.reset(handle, cusparseDestroy);
@@ -31,12 +32,14 @@ class Cusparse : public VendorLibrary<Value> {
 
   void values_changed() override {}  // preprocessing looks at the indices alone
 
-  void apply(void* stream, const Operands<Value>& operands) override {
+  void apply(const void* instance, const Operands<Value>& operands) override {
+    const auto& space = *static_cast<const Kokkos::Cuda*>(instance);
+    const OnDevice current(space);
     const auto operation = !is_transposed(operands.mode) ? CUSPARSE_OPERATION_NON_TRANSPOSE
                            : is_complex<Value> && is_conjugated(operands.mode)
                                ? CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE
                                : CUSPARSE_OPERATION_TRANSPOSE;
-    check(cusparseSetStream(handle_.get(), static_cast<cudaStream_t>(stream)));
+    check(cusparseSetStream(handle_.get(), space.cuda_stream()));
     for (std::int64_t j = 0; j < operands.x.count; ++j) {
       const auto x = describe(const_cast<Value*>(operands.x.column(j)), operands.x.rows);
       const auto y = describe(operands.y.column(j), operands.y.rows);
@@ -50,7 +53,7 @@ class Cusparse : public VendorLibrary<Value> {
         std::size_t bytes = 0;
         call(cusparseSpMV_bufferSize, fresh.matrix.get(), &bytes);
         fresh.buffer =
-            uninitialised<decltype(fresh.buffer)>("KokkosSparse::spmv::cusparse_buffer", bytes + 1);
+            uninitialised<decltype(fresh.buffer)>("KokkosSparse::spmv::cusparse_buffer", space, bytes + 1);
 #if CUSPARSE_VERSION >= 12300
         call(cusparseSpMV_preprocess, fresh.matrix.get(), fresh.buffer.data());
 #endif
@@ -88,12 +91,12 @@ class Cusparse : public VendorLibrary<Value> {
 }  // namespace
 
 template <class Value>
-std::unique_ptr<VendorLibrary<Value>> open_cusparse(const VendorCsr<Value>& a) {
-  return std::make_unique<Cusparse<Value>>(a);
+std::unique_ptr<VendorLibrary<Value>> open_cusparse(const void* space, const VendorCsr<Value>& a) {
+  return std::make_unique<Cusparse<Value>>(*static_cast<const Kokkos::Cuda*>(space), a);
 }
 
 #define KSPARSE_CUSPARSE(Value) \
-  template std::unique_ptr<VendorLibrary<Value>> open_cusparse(const VendorCsr<Value>&);
-KSPARSE_FOR_SCALARS(KSPARSE_CUSPARSE)
+  template std::unique_ptr<VendorLibrary<Value>> open_cusparse(const void*, const VendorCsr<Value>&);
+KSPARSE_FOR_VENDOR_SCALARS(KSPARSE_CUSPARSE)
 
 }  // namespace ksparse::detail

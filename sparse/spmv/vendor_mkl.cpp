@@ -41,7 +41,7 @@ class Mkl : public VendorLibrary<Value> {
 
   void values_changed() override { optimise(); }  // the optimised form is a copy
 
-  void apply(void*, const Operands<Value>& operands) override {
+  void apply(const void*, const Operands<Value>& operands) override {
     const auto operation = !is_transposed(operands.mode) ? SPARSE_OPERATION_NON_TRANSPOSE
                            : is_complex<Value> && is_conjugated(operands.mode)
                                ? SPARSE_OPERATION_CONJUGATE_TRANSPOSE
@@ -97,6 +97,6 @@ std::unique_ptr<VendorLibrary<Value>> open_mkl(const VendorCsr<Value>& a) {
 }
 
 #define KSPARSE_MKL(Value) template std::unique_ptr<VendorLibrary<Value>> open_mkl(const VendorCsr<Value>&);
-KSPARSE_FOR_SCALARS(KSPARSE_MKL)
+KSPARSE_FOR_VENDOR_SCALARS(KSPARSE_MKL)
 
 }  // namespace ksparse::detail

@@ -34,14 +34,6 @@
 #define KSPARSE_KERNELS_SMOOTHERS KokkosSparse::Experimental
 #endif
 
-#ifdef __CUDA_ARCH__
-#define KSPARSE_UNROLL _Pragma("unroll")
-#define KSPARSE_UNROLL_BY_8 _Pragma("unroll 8")
-#else
-#define KSPARSE_UNROLL
-#define KSPARSE_UNROLL_BY_8
-#endif
-
 namespace ksparse {
 
 /// The device of the precompiled types.
@@ -54,11 +46,13 @@ using SpaceOf = typename Device::execution_space;
 
 /// Takes an execution space or a Kokkos::Device.
 template <class Device>
-#ifdef KOKKOS_ENABLE_CUDA
-inline constexpr bool is_gpu = std::is_same_v<SpaceOf<Device>, Kokkos::Cuda>;
-#else
-inline constexpr bool is_gpu = false;
-#endif
+inline constexpr bool is_gpu = !Kokkos::SpaceAccessibility<SpaceOf<Device>, Kokkos::HostSpace>::accessible;
+
+/// Kokkos::parallel_for without its calls of the profiling hooks. It is the same in 3.4 to 5.0.
+template <class Policy, class Functor>
+void run_unannounced(const Policy& policy, const Functor& functor) {
+  Kokkos::Impl::ParallelFor<Functor, Policy>(functor, policy).execute();
+}
 
 }  // namespace detail
 }  // namespace ksparse

@@ -17,36 +17,6 @@ auto range(const Space& space, std::int64_t count) {
       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
 }
 
-/// Deals [0, count) to a bounded number of workers: interleaved on a GPU, in runs on a CPU.
-template <class Device>
-class Share {
- public:
-  explicit Share(std::int64_t count, std::int64_t run = 1 << 14) : count_(count), run_(run) {}
-
-  std::int64_t workers() const {
-    return is_gpu<Device> ? lesser(count_, gpu_workers) : divide_up(count_, run_);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t begin(std::int64_t worker) const {
-    return is_gpu<Device> ? worker : worker * run_;
-  }
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t end(std::int64_t worker) const {
-    return is_gpu<Device> ? count_ : lesser(count_, (worker + 1) * run_);
-  }
-
-  template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void each(std::int64_t worker, Visit visit) const {
-    const std::int64_t last = end(worker);
-    KSPARSE_UNROLL_BY_8
-    for (std::int64_t k = begin(worker); k < last; k += is_gpu<Device> ? gpu_workers : 1) visit(k);
-  }
-
- private:
-  static constexpr std::int64_t gpu_workers = 1 << 18;
-  std::int64_t count_;
-  std::int64_t run_;
-};
-
 /// The memory traffic and arithmetic of a launch.
 struct Work {
   double bytes = 0;
@@ -56,6 +26,12 @@ struct Work {
   Work operator+(const Work& other) const { return {bytes + other.bytes, flops + other.flops}; }
 };
 
+/// The work of `count` multiplications by each of `entries` entries, which take `bytes` in all.
+template <class Stored>
+Work matrix_work(double bytes, double entries, std::int64_t count) {
+  return {bytes, (is_complex<Stored> ? 8 : 2) * entries * static_cast<double>(count)};
+}
+
 /// Tells a loaded tool the work of the next kernel.
 inline void announce(const Work& work) {
   if (!Kokkos::Profiling::profileLibraryLoaded()) return;
@@ -63,7 +39,7 @@ inline void announce(const Work& work) {
                                ",flops=" + std::to_string(static_cast<std::int64_t>(work.flops)));
 }
 
-/// Shows work that does not go through Kokkos (a replayed graph, a vendor call) to a tool as one kernel.
+/// Shows several launches, a replayed graph or a vendor call to a tool as one kernel.
 class AnnouncedKernel {
  public:
   template <class Space>

@@ -22,14 +22,14 @@ void prefer_huge_pages(void* data, std::size_t bytes);
 
 [[noreturn]] void out_of_memory(const char* label, double bytes, const char* memory_space);
 
-/// An array with no fill, which Kokkos 3.4 would run on the default instance.
-template <class View>
-View uninitialised(const char* label, std::int64_t count) {
+/// An array on the device of `space`. It has no fill, which Kokkos 3.4 would run on the default instance.
+template <class View, class Space>
+View uninitialised(const char* label, const Space& space, std::int64_t count) {
   using Memory = typename View::memory_space;
   constexpr std::size_t size = sizeof(typename View::value_type);
   View view;
   try {
-    view = View(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)), count);
+    view = View(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, std::string(label)), count);
   } catch (const std::exception&) {
     out_of_memory(label, static_cast<double>(count) * size, Memory::name());
   }
@@ -69,7 +69,7 @@ void copy_to_device(const SpaceOf<Device>& space, T* data, const std::vector<T>&
 
 template <class Device, class T>
 Array<T, Device> to_device(const char* label, const SpaceOf<Device>& space, const std::vector<T>& host) {
-  auto array = uninitialised<Array<T, Device>>(label, host.size());
+  auto array = uninitialised<Array<T, Device>>(label, space, host.size());
   copy_to_device<Device>(space, array.data(), host);
   return array;
 }
@@ -95,7 +95,7 @@ class Scratch {
     if (count * sizeof(T) > bytes_.size()) {
       if (bytes_.size() > 0) space.fence();  // earlier work may still use the old room
       bytes_ = {};
-      bytes_ = uninitialised<Array<char, Device>>(label, count * sizeof(T));
+      bytes_ = uninitialised<Array<char, Device>>(label, space, count * sizeof(T));
     }
     return reinterpret_cast<T*>(bytes_.data());
   }

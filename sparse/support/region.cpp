@@ -8,12 +8,14 @@ thread_local const Region* innermost_region = nullptr;
 }
 
 Region::Region(const char* name)
-    : name_(name), parent_(innermost_region), pushed_(Kokkos::Profiling::profileLibraryLoaded()) {
+    : name_(name),
+      parent_(innermost_region),
+      pushed_(*name != 0 && Kokkos::Profiling::profileLibraryLoaded()) {
   if (pushed_) {
     declare_configuration();
     Kokkos::Profiling::pushRegion(name);
   }
-  innermost_region = this;
+  if (*name != 0) innermost_region = this;
 }
 
 Region::~Region() {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <string>
+
 namespace ksparse::detail {
 
-/// Keeps a Kokkos profiling region open for its scope. `name` must outlive the guard.
+/// Keeps a Kokkos profiling region open for its scope. `name` must outlive the guard. An empty
+/// name opens none.
 class Region {
  public:
   explicit Region(const char* name);
@@ -20,6 +23,11 @@ class Region {
   const Region* parent_;
   bool pushed_;
 };
+
+/// The region that keeps the work of an object with this name apart in a profile; empty if it has no name.
+inline std::string named_region(const std::string& name) {
+  return name.empty() ? name : "KokkosSparse::named[" + name + "]";
+}
 
 /// Hands the bill of materials to the loaded Kokkos tool as metadata, the first time it is called.
 void declare_configuration();

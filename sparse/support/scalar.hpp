@@ -9,6 +9,9 @@
 
 namespace ksparse::detail {
 
+template <int Value>
+using Int = std::integral_constant<int, Value>;
+
 template <class T>
 struct ScalarTraits {
   using Real = T;

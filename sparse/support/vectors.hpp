@@ -6,6 +6,7 @@
 #include <ksparse/support/launch.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <string>
 
 namespace ksparse::detail {
@@ -67,16 +68,17 @@ bool overlap(const Vectors<const Scalar>& a, const Vectors<const Scalar>& b) {
   const std::less<const Scalar*> before;
   if (before(&a(a.rows - 1, a.count - 1), b.data) || before(&b(b.rows - 1, b.count - 1), a.data))
     return false;
-  const std::int64_t step = greater<std::int64_t>(b.row_stride, 1);
+  const std::int64_t a_step = greater<std::int64_t>(a.row_stride, 1);
+  const std::int64_t b_step = greater<std::int64_t>(b.row_stride, 1);
+  const std::int64_t period = b_step / std::gcd(a_step, b_step);  // of a's rows, modulo b's stride
   for (std::int64_t i = 0; i < a.count; ++i) {
-    for (std::int64_t j = 0; j < b.count; ++j) {
-      // From the first row of a at or past b's start, a's rows repeat modulo b's stride within `step` rows.
+    // With equal strides only i - j matters.
+    for (std::int64_t j = 0; j < (i > 0 && a.stride == b.stride ? 1 : b.count); ++j) {
       const std::int64_t distance = a.column(i) - b.column(j);
-      const std::int64_t first =
-          distance >= 0 ? 0 : divide_up(-distance, greater<std::int64_t>(a.row_stride, 1));
-      for (std::int64_t row = first; row < lesser(a.rows, first + step); ++row) {
+      const std::int64_t first = distance >= 0 ? 0 : divide_up(-distance, a_step);
+      for (std::int64_t row = first; row < lesser(a.rows, first + period); ++row) {
         const std::int64_t offset = distance + row * a.row_stride;
-        if (offset % step == 0 && offset / step < b.rows) return true;
+        if (offset % b_step == 0 && offset / b_step < b.rows) return true;
       }
     }
   }

@@ -5,6 +5,13 @@ target_link_libraries(test_support PUBLIC ksparse Catch2::Catch2WithMain)
 ksparse_warnings(test_support)
 
 add_executable(sparse_tests
+  choice_test.cpp
+  formats/bsr_test.cpp
+  formats/csr_sweep_test.cpp
+  formats/dia_product_test.cpp
+  formats/dia_sweep_test.cpp
+  formats/every_format_test.cpp
+  formats/storage_test.cpp
   gauss_seidel/gauss_seidel_test.cpp
   header_types_test.cpp
   instances_test.cpp
@@ -15,11 +22,7 @@ add_executable(sparse_tests
   solvers/solvers_test.cpp
   spmv/spmv_test.cpp
   spmv/vendor_test.cpp
-  storage/bands_test.cpp
-  storage/blocks_test.cpp
-  storage/lists_test.cpp
-  storage/storage_test.cpp
-  storage/stripes_test.cpp)
+  threads_test.cpp)
 target_link_libraries(sparse_tests PRIVATE test_support)
 target_compile_definitions(sparse_tests PRIVATE
   KSPARSE_HAVE_CUSPARSE=$<BOOL:${KSPARSE_HAVE_CUSPARSE}> KSPARSE_HAVE_MKL=$<BOOL:${KSPARSE_HAVE_MKL}>)

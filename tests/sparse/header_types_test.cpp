@@ -21,7 +21,7 @@ TEST_CASE("A float matrix sums double vectors in double") {
 }
 
 TEST_CASE("Other types match the reference on random shapes") {
-  for (int seed = 0; seed < 12; ++seed) {
+  for (int seed = 0; seed < seeds(12); ++seed) {
     check_random_product<Floats>(seed);
     check_random_product<Floats, double>(seed);
     check_random_product<ComplexFloats>(seed);
@@ -29,13 +29,13 @@ TEST_CASE("Other types match the reference on random shapes") {
     check_random_smoother<Floats, double>(seed + 20);
     check_random_smoother<ComplexFloats>(seed + 40);
   }
-  for (int seed = 0; seed < 4; ++seed) {
-    check_random_stripes<Floats>(seed);
-    check_random_stripes<Floats, double>(seed + 20);
-    check_random_stripes<ComplexFloats>(seed + 40);
+  for (int seed = 0; seed < seeds(4); ++seed) {
+    check_random_dia<Floats>(seed);
+    check_random_dia<Floats, double>(seed + 20);
+    check_random_dia<ComplexFloats>(seed + 40);
   }
-  check_random_lists<Floats, double>(0);
-  check_random_lists<ComplexFloats>(1);
+  check_random_csr<Floats, double>(0);
+  check_random_csr<ComplexFloats>(1);
   CHECK((events().regions.count("KokkosSparse::gauss_seidel::apply[noETI]") > 0) == is_recording());
   CHECK(events().regions.count("KokkosSparse::gauss_seidel::apply[ETI]") == 0);
 }
@@ -48,7 +48,7 @@ TEST_CASE("A symmetric grid in float multiplies float and double vectors") {
   check_products<double>(random, plan, a, {ksparse::Mode::normal, ksparse::Mode::transpose});
 }
 
-TEST_CASE("CG runs in float") {
+TEST_CASE("CG blocks in float") {
   const Sparse a = laplacian(10, 2);
   const auto x = vector_of<float>(Vector(100));
   ksparse::SolveOptions options;

@@ -19,6 +19,30 @@ using Matrix = MatrixOf<double>;
 template <class Scalar>
 using Vectors = Kokkos::View<Scalar**, Kokkos::LayoutLeft, Device>;
 
+using ksparse::StorageKind;
+
+constexpr bool is_host = ksparse::detail::is_host<Space>;
+constexpr bool is_portable = ksparse::detail::is_portable<Space>;
+
+/// The storages that this back end has.
+inline std::vector<StorageKind> storages() {
+  if (is_portable) return {StorageKind::csr};
+  return {StorageKind::sell, StorageKind::dia, StorageKind::csr};
+}
+
+/// What `automatic` gives where the tuned back ends give `tuned`.
+constexpr StorageKind automatic_storage(StorageKind tuned) { return is_portable ? StorageKind::csr : tuned; }
+
+/// How many seeds a property test takes. Under a sanitizer each is ten times as slow, and covers the same
+/// lines.
+constexpr int seeds(int count) {
+#ifdef __SANITIZE_ADDRESS__
+  return (count + 3) / 4;
+#else
+  return count;
+#endif
+}
+
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 template <class Scalar>
 constexpr bool is_complex = ksparse::detail::is_complex<Scalar>;

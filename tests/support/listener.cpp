@@ -60,7 +60,8 @@ void on_push(const char* name) {
   const std::lock_guard lock(mutex);
   events().regions.insert(name);
   open_regions.emplace_back(name);
-  if (in_library()) check_name(name, "region", R"(KokkosSparse(::[a-z_]+){1,2}\[(ETI|noETI|TPL_[A-Z]+)\])");
+  if (in_library() && !starts_with(name, "KokkosSparse::named["))
+    check_name(name, "region", R"(KokkosSparse(::[a-z_]+){1,2}\[(ETI|noETI|TPL_[A-Z]+)\])");
 }
 
 void on_pop() {

@@ -9,7 +9,7 @@
 
 namespace testing {
 
-/// Runs `use(view)` on columns that are laid out by rows or by columns, and returns what they then hold.
+/// Blocks `use(view)` on columns that are laid out by rows or by columns, and returns what they then hold.
 template <class Scalar, class Use>
 std::vector<Vector> with_vectors(Random& random, const std::vector<Vector>& columns, Use use) {
   using Strided = Kokkos::View<Scalar**, Kokkos::LayoutStride, Device>;
@@ -69,6 +69,7 @@ void check_random_product(int seed, const ksparse::SpmvOptions& options = {}) {
   Sparse a = random_matrix(random, complex, draw(random, 0, 1) * draw(random, 0, 500));
   if (draw(random, 0, 2) == 0) a = transposed(a);
   ksparse::SpmvPlan plan(Space(), upload<M>(a), options);
+  if (options.storage != StorageKind::automatic) CHECK(plan.choice().kind == options.storage);
   check_products<Scalar>(random, plan, a, {Mode::normal, Mode::transpose});
   plan.update_values(Space(), upload<M>(a = revalued(random, a, complex)));
   check_products<Scalar>(random, plan, a, {Mode::conjugate, Mode::conjugate_transpose});
@@ -197,7 +198,7 @@ ksparse::GaussSeidel<M> check_smoother(Random& random, Sparse a, const ksparse::
                draw(random, 0, 1) == 0 ? std::optional(1.25) : std::nullopt};
       }
       const bool with_residual = call > 0 && draw(random, 0, 1) == 0;
-      const int width = a.size() > 10000 ? 1 : std::min(draw_width(random), 5);
+      const int width = a.size() > 10000 ? 1 : std::min(draw_width(random), a.size() > 3000 ? 5 : 9);
       const auto b = random_columns(random, a.size(), width, is_complex<Scalar>);
       const auto x = random_columns(random, a.cols, width, is_complex<Scalar>);
       const auto b_view = upload_columns<Vectors<Scalar>>(b);
@@ -225,21 +226,24 @@ ksparse::GaussSeidel<M> check_smoother(Random& random, Sparse a, const ksparse::
 }
 
 template <class M, class Scalar = typename M::value_type>
-void check_random_smoother(int seed) {
+void check_random_smoother(int seed, StorageKind storage = StorageKind::automatic) {
   CAPTURE(seed);
   Random random(seed);
   const int block_size = std::max(1, draw(random, -6, 5));
   const Sparse a = random_matrix(random, is_complex<typename M::value_type>,
                                  draw(random, 0, 1) * draw(random, 0, 200), block_size);
-  check_smoother<M, Scalar>(random, a, random_options(random, block_size, a.size()));
+  auto options = random_options(random, block_size, a.size());
+  options.storage = storage;
+  const auto smoother = check_smoother<M, Scalar>(random, a, options);
+  if (storage != StorageKind::automatic) CHECK(smoother.choice().kind == storage);
 }
 
-/// Diagonals that suit stripes, with holes, on any number of rows, sorted or not, with or without ghosts.
+/// Diagonals that suit DIA, with holes, on any number of rows, sorted or not, with or without ghosts.
 inline Sparse random_diagonals(Random& random, int ghosts, int more = 0) {
   const int size = draw(random, 1024, 2600) + 120 * more;
   Sparse a{size + ghosts, std::vector<std::vector<Entry>>(size)};
-  std::vector<int> distances = std::vector<std::vector<int>>{
-      {1}, {1}, {32}, {1, 2, 3}, {2, 31}}[draw(random, 0, ksparse::detail::is_gpu<Space> ? 4 : 2)];
+  std::vector<int> distances =
+      std::vector<std::vector<int>>{{1}, {1}, {32}, {1, 2, 3}, {2, 31}}[draw(random, 0, is_host ? 2 : 4)];
   for (int far = draw(random, 0, 6) + more; far > 0; --far)
     distances.push_back(distances.back() + draw(random, 31, 64));
   for (int row = 0; row < size; ++row) {
@@ -257,17 +261,19 @@ inline Sparse random_diagonals(Random& random, int ghosts, int more = 0) {
   return a;
 }
 
-/// The default smoother on such a matrix, which it keeps in stripes.
+/// The default smoother on such a matrix, which it keeps in DIA.
 template <class M, class Scalar = typename M::value_type>
-void check_random_stripes(int seed) {
+void check_random_dia(int seed) {
   CAPTURE(seed);
   Random random(seed);
   const Sparse a = random_diagonals(random, draw(random, 0, 1) * 50);
   const auto options = random_free_options(random);
-  CHECK(check_smoother<M, Scalar>(random, a, options).kind() == ksparse::SmootherKind::cluster);
+  const auto smoother = check_smoother<M, Scalar>(random, a, options);
+  CHECK(smoother.choice().kind == automatic_storage(StorageKind::dia));
+  CHECK((smoother.kind() == ksparse::SmootherKind::cluster) == !is_portable);
 }
 
-/// Irregular rows that suit lists: near neighbours and a few far ones, with no symmetry. Untidy rows are
+/// Irregular rows that suit CSR: near neighbours and a few far ones, with no symmetry. Untidy rows are
 /// unsorted, and have duplicates.
 inline Sparse random_mesh(Random& random, int ghosts, bool tidy) {
   const int size = draw(random, 8300, 9000);
@@ -292,14 +298,15 @@ inline Sparse random_mesh(Random& random, int ghosts, bool tidy) {
   return a;
 }
 
-/// The default smoother on such a matrix, which a CPU keeps in lists.
+/// The default smoother on such a matrix, which a CPU keeps in CSR.
 template <class M, class Scalar = typename M::value_type>
-void check_random_lists(int seed) {
+void check_random_csr(int seed) {
   CAPTURE(seed);
   Random random(seed);
   const Sparse a = random_mesh(random, seed % 2 * 50, seed % 3 > 0);
   const auto smoother = check_smoother<M, Scalar>(random, a, random_free_options(random));
-  CHECK((smoother.kind() == ksparse::SmootherKind::cluster) == !ksparse::detail::is_gpu<Space>);
+  CHECK((smoother.kind() == ksparse::SmootherKind::cluster) == is_host);
+  if (is_host) CHECK(smoother.choice().kind == StorageKind::csr);
 }
 
 }  // namespace testing

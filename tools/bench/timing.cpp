@@ -1,7 +1,7 @@
 #include "timing.hpp"
 
+#include <ksparse/backend/sort.hpp>
 #include <ksparse/support/launch.hpp>
-#include <ksparse/support/sort.hpp>
 
 #include <algorithm>
 #include <chrono>

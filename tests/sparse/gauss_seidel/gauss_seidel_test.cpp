@@ -210,15 +210,16 @@ TEST_CASE("Single precision is by option, and halves the entries' bytes") {
   GaussSeidelOptions options;
   options.precision = ksparse::Precision::single;
   const ksparse::GaussSeidel single(Space(), a, options);
-  CHECK(single.bytes() < 0.7 * ksparse::GaussSeidel(Space(), a).bytes());
+  CHECK(single.bytes() < (is_portable ? 0.75 : 0.7) * ksparse::GaussSeidel(Space(), a).bytes());
   const auto x = vector_of(Vector(8000));
   CHECK(
       ksparse::cg(Space(), ksparse::SpmvPlan(Space(), a), single, vector_of(Vector(8000, 1)), x).converged());
 }
 
 TEST_CASE("Sweeps match the reference on random shapes and options") {
-  for (int seed = 0; seed < 150; ++seed) check_random_smoother<Matrix>(seed);
-  for (int seed = 1000; seed < 1040; ++seed) check_random_smoother<MatrixOf<Complex, int, std::size_t>>(seed);
+  for (int seed = 0; seed < seeds(150); ++seed) check_random_smoother<Matrix>(seed);
+  for (int seed = 1000; seed < 1000 + seeds(40); ++seed)
+    check_random_smoother<MatrixOf<Complex, int, std::size_t>>(seed);
 }
 
 TEST_CASE("Sweeps say what ran, and allocate only the first time") {

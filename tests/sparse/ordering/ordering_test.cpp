@@ -1,9 +1,9 @@
-#include <ksparse/ordering/shuffled.hpp>
+#include <ksparse/ordering/sync_free_greedy.hpp>
 
 #include <algorithm>
 #include <numeric>
 
-#include "support/device.hpp"
+#include "support/properties.hpp"
 
 namespace testing {
 namespace {
@@ -61,7 +61,7 @@ TEST_CASE("Rows coupled in one direction only never run at once") {
 }
 
 TEST_CASE("No coupled rows run at once on random shapes") {
-  for (int seed = 0; seed < 60; ++seed) {
+  for (int seed = 0; seed < seeds(60); ++seed) {
     CAPTURE(seed);
     Random random(seed);
     const Sparse a = random_matrix(random, false, seed % 7);
@@ -87,6 +87,7 @@ TEST_CASE("A large scattered graph with cliques takes hardly more colours than i
 }
 
 TEST_CASE("The colouring in one launch gives the colours of a loop over its turns") {
+  if (is_portable) return;
   namespace detail = ksparse::detail;
   const Sparse a = GENERATE(laplacian(3, 2), laplacian(64, 2), dense(std::vector(200, Vector(200, 1))),
                             to_sparse(ksparse::generate_host_matrix("mesh", 9000)));
@@ -94,7 +95,7 @@ TEST_CASE("The colouring in one launch gives the colours of a loop over its turn
   std::vector<int> expected(a.size(), -1);
   for (unsigned turn = 0; turn < shuffle.size(); ++turn) {
     const unsigned vertex = shuffle.vertex_at(turn);
-    REQUIRE(shuffle.turn_of(vertex) == turn);
+    REQUIRE(shuffle.rank_of(vertex) == turn);
     if (vertex >= expected.size()) continue;
     const auto& row = a.rows[vertex];
     int colour = 0;
@@ -105,7 +106,7 @@ TEST_CASE("The colouring in one launch gives the colours of a loop over its turn
   const auto matrix = upload(a);
   const detail::Region region("KokkosSparse::gauss_seidel::setup[ETI]");
   const auto found =
-      detail::colour_shuffled<Device>(Space(), detail::pattern_of("", detail::borrow("", matrix)));
+      detail::colour_sync_free<Device>(Space(), detail::pattern_of("", detail::borrow("", matrix)));
   CHECK(detail::to_host(Space(), found.colours) == expected);
   CHECK(found.count == *std::max_element(expected.begin(), expected.end()) + 1);
 }
@@ -128,6 +129,18 @@ TEST_CASE("A grid beyond the cache is swept in an order that it reports, with no
   sweep(a, b[1], expected, order.rows);
   sweep(a, b[1], expected, {order.rows.rbegin(), order.rows.rend()});
   CHECK(error(download(x, 1), expected) < 1e-12);
+}
+
+TEST_CASE("A long row with few neighbouring blocks joins no cluster") {
+  Sparse a = laplacian(400, 1);
+  for (int column = 0; column < 300; ++column) a.rows[200].push_back({column, 0.001});
+  ksparse::GaussSeidelOptions options;
+  options.kind = SmootherKind::cluster;
+  options.block_size = 2;
+  Random random(1);
+  const ksparse::SweepOrder order = check_smoother<Matrix>(random, a, options).sweep_order();
+  const std::vector<int> clusters = numbers_of(order, order.cluster_starts);
+  CHECK(std::count(clusters.begin(), clusters.end(), clusters[200]) == 2);
 }
 
 TEST_CASE("Clusters are compact, and their size is honoured") {

@@ -1,6 +1,6 @@
 #include "formats.hpp"
 
-#include <ksparse/support/sort.hpp>
+#include <ksparse/backend/sort.hpp>
 
 namespace bench {
 namespace {
@@ -11,7 +11,7 @@ using Indices = Kokkos::View<int*, Device>;
 
 template <class View>
 View array(std::int64_t count) {
-  return ksparse::detail::uninitialised<View>("KokkosSparse::bench::format", count);
+  return ksparse::detail::uninitialised<View>("KokkosSparse::bench::format", Space(), count);
 }
 
 }  // namespace

@@ -1,0 +1,37 @@
+#pragma once
+
+// The machine constants of NVIDIA GPUs. "Measured" means on an H100 and an H200, with ksparse-bench. What a
+// device can tell is asked of it (device.hpp).
+
+#include <cstdint>
+
+namespace ksparse::detail {
+
+struct CudaConstants {
+  // Sizes of work items.
+  static constexpr std::int64_t interleaved_workers = 1 << 18;  // the threads that an H100 holds at once
+  static constexpr std::int64_t entries_per_item = 32;          // one cache line of columns
+  static constexpr std::int64_t rows_per_sum = 512;             // 16 loads for each lane
+  static constexpr std::int64_t terms_per_sum = 256;            // 8 likewise
+  static constexpr std::int64_t keys_per_sort = 64;             // two cache lines
+  static constexpr std::int64_t entries_per_scatter = 8;        // one sector of columns
+  static constexpr int threads_per_slice = 32;
+  static constexpr int warps_per_block = 4;        // one for each scheduler of a multiprocessor
+  static constexpr int slices_in_small_stage = 1;  // a warp takes slices one after the other
+  static constexpr int cluster_size = 8;           // measured: larger clusters leave too few warps
+
+  // The model of a sweep's time, from which a cyclic colouring is chosen.
+  static constexpr double bytes_per_second = 3e12;          // measured on an H100
+  static constexpr double seconds_per_colour = 6e-6;        // measured: two dependent launches
+  static constexpr double seconds_per_block_colour = 1e-5;  // measured: the same, with solves within slices
+  static constexpr double usable_cache = 0.76;  // measured: the share of L2 in which x survives a colour
+
+  // The shapes of kernels, in warps for each multiprocessor.
+  static constexpr int warps_in_one_wave = 33;    // measured: up to here latency sets a stage's time
+  static constexpr int warps_in_small_stage = 9;  // measured: up to here several warps share a slice
+  static constexpr int short_row = 8;  // measured: shorter rows gain from more warps, not more loads
+
+  static constexpr std::uint64_t pooled_bytes = 64 << 20;  // a one-off product's work on 8e9 entries
+};
+
+}  // namespace ksparse::detail

@@ -1,0 +1,98 @@
+#include <ksparse/choice/choose.hpp>
+#include <ksparse/formats/dia/padding.hpp>
+
+#include <fmt/format.h>
+
+namespace ksparse {
+
+const char* to_string(StorageKind kind) {
+  return kind == StorageKind::sell  ? "sell"
+         : kind == StorageKind::dia ? "dia"
+         : kind == StorageKind::csr ? "csr"
+                                    : "automatic";
+}
+
+namespace detail {
+namespace {
+
+/// Why DIA is impossible, or else not worth while. Empty if neither, and `choice` then has its details.
+std::string obstacle_to_dia(const Request& request, const Facts& facts, Backend backend, Choice& choice) {
+  constexpr std::int64_t fewest_rows = 1024;
+  constexpr double most_slots_in_sweep = 1.3;     // for each entry; SELL needs about that with its sources
+  constexpr double most_slots_in_product = 0.75;  // since the mirrored values still come from a cache
+  const bool is_asked = request.storage == StorageKind::dia;
+  const bool is_product = request.purpose == Purpose::product;
+  if (request.purpose == Purpose::sweep) return "the options fix an order, and DIA has its own";
+  if (is_product && facts.rows != facts.cols) return "the matrix is not square";
+  if (facts.misfits_dia)
+    return is_asked ? "the matrix has duplicate entries"
+                    : "some entries are duplicates, or lie off the common diagonals";
+  if (!is_asked && facts.rows < fewest_rows)
+    return fmt::format("the matrix has fewer than {} rows", fewest_rows);
+  if (facts.longest_row > most_diagonals)
+    return fmt::format("a row has more than {} entries", most_diagonals);
+  const auto distances = facts.distances(most_diagonals / 2, is_asked ? Search::all : Search::sample);
+  if (!distances) return fmt::format("the matrix lies on more than {} diagonals", most_diagonals);
+  choice.distances = *distances;
+
+  const auto side = static_cast<double>(distances->size());
+  if (!is_asked && distances->empty()) return "the matrix is diagonal";
+  if (is_product) {
+    if (!is_asked && (side + 1) * facts.rows > most_slots_in_product * facts.entries)
+      return "one triangle's diagonals would save too little";
+    choice.is_mirrored = facts.has_symmetric_values();
+    return is_asked || choice.is_mirrored ? "" : "the values are not symmetric";
+  }
+  if (is_asked) return "";
+  if (2 * side * divide_up(facts.rows, lane_count) * lane_count >
+      most_slots_in_sweep * (facts.entries - facts.rows))
+    return "the diagonals have too many gaps";
+  const auto is_near = [](int distance) { return distance > 1 && distance < lane_count; };
+  if (backend == Backend::host && std::any_of(distances->begin(), distances->end(), is_near))
+    return "rows need others from 2 to 31 before them, which is slow in DIA on a CPU";
+  return "";
+}
+
+}  // namespace
+
+Choice choose(const Request& request, const Facts& facts, Backend backend) {
+  const StorageKind asked = request.storage;
+  const auto refuse_storage = [&](const std::string& obstacle) {
+    refuse(request.function, "options.storage", "a storage that fits",
+           fmt::format("{}, but {}", to_string(asked), obstacle));
+  };
+  Choice choice;
+  const auto chosen = [&](StorageKind kind, Ordering ordering, const std::string& reason) {
+    choice.storage = {kind, asked == StorageKind::automatic ? reason : "it was asked for"};
+    choice.ordering = ordering;
+    return choice;
+  };
+
+  const bool is_portable = backend == Backend::portable;
+  std::string obstacle = "the portable back end has only CSR";
+  if (is_portable && asked != StorageKind::automatic && asked != StorageKind::csr) refuse_storage(obstacle);
+  if (!is_portable && (asked == StorageKind::automatic || asked == StorageKind::dia)) {
+    obstacle = obstacle_to_dia(request, facts, backend, choice);
+    if (obstacle.empty()) {
+      return chosen(
+          StorageKind::dia, request.purpose == Purpose::product ? Ordering::none : Ordering::cyclic_blocks,
+          fmt::format("the matrix {}lies on {} diagonals", choice.is_mirrored ? "is symmetric and " : "",
+                      2 * choice.distances.size() + 1));
+    }
+    if (asked == StorageKind::dia) refuse_storage(obstacle);
+  }
+
+  const StorageKind general = is_portable || asked == StorageKind::csr ? StorageKind::csr : StorageKind::sell;
+  if (request.purpose == Purpose::product) return chosen(general, Ordering::none, obstacle);
+  if (request.ordering) return chosen(general, *request.ordering, obstacle);
+  if (facts.has_cyclic_colouring()) return chosen(general, Ordering::cyclic_colours, obstacle);
+  // One thread takes a block's long rows whole, which would hold up the others.
+  if (backend == Backend::host && request.purpose == Purpose::sweep_in_any_order &&
+      asked != StorageKind::sell && facts.longest_row <= longest_short_row && facts.has_few_block_colours())
+    return chosen(StorageKind::csr, Ordering::greedy_blocks,
+                  "the matrix is irregular, and neighbouring rows have near numbers");
+  return chosen(general, Ordering::greedy_colours, obstacle);
+}
+
+}  // namespace detail
+}  // namespace ksparse

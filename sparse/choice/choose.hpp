@@ -1,0 +1,79 @@
+#pragma once
+
+// The one place where a format and an ordering are chosen.
+
+#include <ksparse/backend/backend.hpp>
+#include <ksparse/choice/storage.hpp>
+#include <ksparse/formats/selection.hpp>
+#include <ksparse/ordering/diagonals.hpp>
+#include <ksparse/ordering/orderings.hpp>
+
+#include <functional>
+
+namespace ksparse::detail {
+
+enum class Purpose {
+  product,
+  sweep_in_any_order,  // the options let the rows stay in place
+  sweep
+};
+
+struct Request {
+  const char* function;  // for errors
+  Purpose purpose;
+  StorageKind storage;
+  std::optional<Ordering> ordering;  // if the options leave no choice
+};
+
+/// What is known of a matrix. A fact that costs a pass over it is a function, which is called at most once.
+struct Facts {
+  std::int64_t rows;
+  std::int64_t cols;
+  std::int64_t entries;
+  std::int64_t longest_row;
+  /// The rising distances from the main diagonal, unless there are more than `most`.
+  std::function<std::optional<std::vector<int>>(int most, Search)> distances;
+  bool misfits_dia = false;  // its set-up has met a duplicate, or a diagonal that the sample missed
+
+  std::function<bool()> has_symmetric_values{};   // for a product
+  std::function<bool()> has_cyclic_colouring{};   // for a sweep
+  std::function<bool()> has_few_block_colours{};  // likewise
+};
+
+struct Choice {
+  StorageChoice storage;
+  Ordering ordering = Ordering::none;
+  std::vector<int> distances{};  // for DIA
+  bool is_mirrored = false;      // whether a product's DIA keeps one triangle
+};
+
+/// Refuses a storage that was asked for and does not fit.
+Choice choose(const Request& request, const Facts& facts, Backend backend);
+
+/// The facts that products and sweeps share. It borrows `space` and `a`.
+template <class Device>
+Facts facts_of(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row) {
+  return {a.rows, a.cols, a.entries, longest_row,
+          [&](int most, Search search) -> std::optional<std::vector<int>> {
+            const auto diagonals = find_diagonals<Device>(space, a, most, search);
+            if (!diagonals) return std::nullopt;
+            std::vector<int> distances;
+            for (const OffDiagonal& diagonal : *diagonals) distances.push_back(diagonal.offset);
+            return distances;
+          }};
+}
+
+/// Calls build(choice). If the format finds that the matrix does not fit it after all, it chooses again.
+template <class Build>
+Choice choose_and_build(const Request& request, Facts facts, Backend backend, Build build) {
+  for (;; facts.misfits_dia = true) {
+    Choice choice = choose(request, facts, backend);
+    try {
+      build(choice);
+      return choice;
+    } catch (const Misfit&) {  // NOLINT(bugprone-empty-catch): the next round knows of it
+    }
+  }
+}
+
+}  // namespace ksparse::detail

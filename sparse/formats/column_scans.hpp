@@ -1,0 +1,29 @@
+#pragma once
+
+// A CPU's passes over the caller's columns. They are compiled with the library's instruction set.
+
+#include <ksparse/backend/tally.hpp>
+#include <ksparse/support/pattern.hpp>
+
+namespace ksparse::detail {
+
+struct ColumnScan {
+  Count hash;
+  Count highest;  // as unsigned, so that a negative column is high
+};
+
+/// The pair's term in the fingerprint of a pattern.
+KOKKOS_FORCEINLINE_FUNCTION Count hash_of_pair(Count first, Count second, std::int64_t pair) {
+  return mix(first << 32 | second, pair);
+}
+
+/// Of the pairs of entries in [begin, end). An odd last entry is paired with itself.
+ColumnScan scan_pairs(const Pattern& a, std::int64_t begin, std::int64_t end);
+
+/// For a row without exactly one entry on the diagonal, or with it too far on.
+inline constexpr int no_place = 0xffff;
+
+/// Sets places[row] to the place of the diagonal entry in each row of [first, last).
+void find_diagonal_places(const Pattern& a, int first, int last, std::uint16_t* places);
+
+}  // namespace ksparse::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+// A smoother's two triangles in CSR, for any schedule whose stages have not been joined.
+
+#include <ksparse/formats/csr/kernel.hpp>
+
+namespace ksparse::detail {
+
+template <class Stored, class Device>
+struct CsrTriangles : CsrMatrix<Stored, Device> {
+  using Matrix = CsrMatrix<Stored, Device>;
+  static constexpr bool takes_blocks = true;
+
+  CsrTriangles() = default;
+  CsrTriangles(const SpaceOf<Device>& space, const TriangleSource<Device>& source)
+      : Matrix(space, source.a, source.schedule, source.selection.with(Part::lower)) {}
+
+  template <class Value>
+  Count copy_values(const SpaceOf<Device>& space, const Schedule<Device>&, const Pattern& a,
+                    const Value* given, const Array<Count, Device>& tally) {
+    copy_to_device<Device>(space, tally.data(), std::vector<Count>{0});
+    Matrix::copy_values(space, a, given, nullptr, tally.data());
+    return to_host(space, tally)[0];
+  }
+
+  Work work(Part, std::int64_t count) const { return Matrix::work(count) * 0.5; }
+  std::int64_t partial_dots(const Schedule<Device>& schedule) const {
+    return std::int64_t{schedule.slices} * Constants<Device>::threads_per_slice;
+  }
+  bool takes_vectors_singly() const { return true; }
+};
+
+}  // namespace ksparse::detail

@@ -1,0 +1,174 @@
+// Padding is multiplied too, which spares a test. Should it meet an Inf or a NaN, the slice is redone
+// without it.
+
+#include <ksparse/backend/host/simd.hpp>
+#include <ksparse/formats/dia/kernel.hpp>
+
+#include <utility>
+
+#ifdef KSPARSE_HOST_PASS
+namespace ksparse::detail {
+namespace {
+
+/// sums += a step, in the lanes of its mask whose columns exist.
+template <class Stored, class Scalar>
+void add_by_lane(const DiaSlice<Stored>& a, DiaStep step, const Scalar* x, Sums<Scalar>& sums) {
+  const std::int64_t column = std::int64_t{a.first} + step.offset;
+  const std::int64_t end = lesser<std::int64_t>(lane_count - __builtin_clz(step.mask), a.rows - column);
+  for (auto lane = greater<std::int64_t>(__builtin_ctz(step.mask), -column); lane < end; ++lane) {
+    const Stored value = a.values[step.slot + lane];
+    if (!is_padding(value)) sums.lane[lane] += convert<Scalar>(value) * x[column + lane];
+  }
+}
+
+template <class T>
+inline void prefetch_lanes(const T* address) {
+  for (std::size_t at = 0; at < lane_count; at += 64 / sizeof(T)) __builtin_prefetch(address + at);
+}
+
+/// Whether all 32 columns of a step exist.
+template <class Stored>
+inline bool is_inside(const DiaSlice<Stored>& a, const DiaStep& step) {
+  const std::int64_t column = std::int64_t{a.first} + step.offset;
+  return column >= 0 && column <= a.rows - lane_count;
+}
+
+template <class Stored, class Real>
+inline void real_sums(const DiaSlice<Stored>& a, StepRange range, std::int64_t ahead, const Real* x,
+                      Sums<Real>& result) {
+  using Values = typename Register<Real>::Values;
+  constexpr std::ptrdiff_t size = register_bytes / sizeof(Real);
+  constexpr int registers = lane_count / size;
+  Values sums[registers];
+  each_register<Real>([&](auto r) { sums[r] = Values{}; });
+  // The link to the slice just before. A register of x would span two stores that are still under way.
+  const DiaStep last = range.end > range.begin ? a.steps[range.end - 1] : DiaStep{};
+  const bool is_linked = (last.mask == 1 || last.mask == 1U << (lane_count - 1)) && is_inside(a, last);
+  bool leaves_matrix = false;
+  for (int k = range.begin, end = range.end - (is_linked ? 1 : 0); k < end; ++k) {
+    const DiaStep step = a.steps[k];
+    const Stored* values = a.values + step.slot;
+    const Real* own = x + a.first + step.offset;
+    if (ahead != 0) prefetch_lanes(values + ahead);
+    if (k == range.begin)
+      prefetch_lanes(own + (a.forward ? 1 : -1) * HostConstants::prefetch_rows);  // the farthest
+    if (!is_inside(a, step)) {
+      leaves_matrix = true;
+    } else if (step.mask == ~0U) {
+      each_register<Real>([&](auto r) {
+        sums[r] += load_register<Real>(values + r * size) * load_register<Real>(own + r * size);
+      });
+    } else {
+      each_register<Real>([&](auto r) {
+        sums[r] += load_register<Real>(values + r * size) * load_masked(own, step.mask, r);
+      });
+    }
+  }
+  if (is_linked) {
+    const int lane = __builtin_ctz(last.mask);
+    const Real term = static_cast<Real>(a.values[last.slot + lane]) * x[a.first + last.offset + lane];
+    if (ahead != 0) prefetch_lanes(a.values + last.slot + ahead);
+    Values high{};
+    high[size - 1] = lane == 0 ? 0 : term;
+    sums[0] += Values{lane == 0 ? term : 0};
+    sums[registers - 1] += high;
+  }
+  each_register<Real>([&](auto r) { store_register(result.lane + r * size, sums[r]); });
+  for (int k = range.begin; leaves_matrix && k < range.end; ++k) {
+    if (!is_inside(a, a.steps[k])) add_by_lane(a, a.steps[k], x, result);
+  }
+}
+
+/// Each element from `Reach` places earlier in the sweep, or from `fill` if there is none.
+template <int Reach, class Values, int... K>
+inline Values shifted(Values values, Values fill, std::integer_sequence<int, K...>) {
+  constexpr int size = sizeof...(K);
+  return Values{(K - Reach >= 0 && K - Reach < size ? values[(K - Reach + size) % size] : fill[K])...};
+}
+
+/// Composes each element's map, value -> x + gain value, with all earlier ones of its register.
+template <int Way, int Reach, class Real, class Values>
+inline void compose(Values& x, Values& gain) {
+  constexpr int size = register_bytes / sizeof(Real);
+  if constexpr (Reach < size) {
+    x += gain * shifted<Way * Reach>(x, splat<Real>(0), std::make_integer_sequence<int, size>());
+    gain *= shifted<Way * Reach>(gain, splat<Real>(1), std::make_integer_sequence<int, size>());
+    compose<Way, 2 * Reach, Real>(x, gain);
+  }
+}
+
+/// The inner sums, where each row is an affine map of the one before it.
+template <int Way, class Stored, class Real>
+void solve_chain(const Stored* values, const Sums<Real>& starts, const Sums<Real>& factors,
+                 Sums<Real>& inner) {
+  using Values = typename Register<Real>::Values;
+  constexpr int size = register_bytes / sizeof(Real);
+  Values last{};
+  for (int done = 0; done < lane_count; done += size) {
+    const int at = Way > 0 ? done : lane_count - size - done;
+    const Values links = load_register<Real>(values + at);
+    Values x = load_register<Real>(starts.lane + at);
+    Values gain = -load_register<Real>(factors.lane + at) * links;
+    compose<Way, 1, Real>(x, gain);
+    x += gain * last;
+    const Values sums = links * shifted<Way>(x, last, std::make_integer_sequence<int, size>());
+    store_register(inner.lane + at, sums);
+    last = splat<Real>(x[Way > 0 ? size - 1 : 0]);
+  }
+}
+
+/// The inner sums row by row, for any inner steps, and without padding.
+template <class Stored, class Scalar>
+void solve_by_rows(const DiaSlice<Stored>& a, Sums<Scalar> x, const Sums<Scalar>& factors,
+                   Sums<Scalar>& inner) {
+  for (int step = 0; step < lane_count; ++step) {
+    const int lane = a.forward ? step : lane_count - 1 - step;
+    Scalar sum{};
+    for (int k = a.ranges.inner.begin; k < a.ranges.inner.end; ++k) {
+      const Stored value = a.values[a.steps[k].slot + lane];
+      if ((a.steps[k].mask >> lane & 1U) != 0 && !is_padding(value))
+        sum += convert<Scalar>(value) * x[lane + a.steps[k].offset];
+    }
+    inner[lane] = sum;
+    x[lane] = Affine<Scalar>{x[lane], factors.lane[lane]}.at(sum);
+  }
+}
+
+}  // namespace
+
+template <class Stored, class Scalar>
+void dia_row_sums(const DiaSlice<Stored>& a, StepRange range, std::int64_t ahead, const Scalar* x,
+                  Sums<Scalar>& sums) {
+  if constexpr (!is_complex<Scalar>) {
+    real_sums(a, range, ahead, x, sums);
+    if (!has_nan<Scalar>(sums)) return;
+  }
+  sums = {};
+  for (int k = range.begin; k < range.end; ++k) add_by_lane(a, a.steps[k], x, sums);
+}
+
+template <class Stored, class Scalar>
+void dia_solve_within(const DiaSlice<Stored>& a, const Sums<Scalar>& x, const Sums<Scalar>& factors,
+                      Sums<Scalar>& sums) {
+  Sums<Scalar> inner;
+  bool is_solved = false;
+  if constexpr (!is_complex<Scalar>) {
+    if (a.is_chain) {
+      const Stored* links = a.values + a.steps[a.ranges.inner.begin].slot;
+      a.forward ? solve_chain<1>(links, x, factors, inner) : solve_chain<-1>(links, x, factors, inner);
+      is_solved = !has_nan<Scalar>(inner);
+    }
+  }
+  if (!is_solved) solve_by_rows(a, x, factors, inner);
+  SimdLanes().each(lane_count, [&](int lane) { sums[lane] += inner[lane]; });
+}
+
+#define KSPARSE_DIA_SUMS(Stored, Scalar)                                                            \
+  template void dia_row_sums(const DiaSlice<Stored>&, StepRange, std::int64_t, const Scalar*,       \
+                             Sums<Scalar>&);                                                        \
+  template void dia_solve_within(const DiaSlice<Stored>&, const Sums<Scalar>&, const Sums<Scalar>&, \
+                                 Sums<Scalar>&);
+KSPARSE_FOR_SCALARS(KSPARSE_DIA_SUMS)
+
+}  // namespace ksparse::detail
+#endif

@@ -1,0 +1,134 @@
+#include <ksparse/backend/host/prefetch.hpp>
+#include <ksparse/formats/sell/kept_rows.hpp>
+
+#include <array>
+#include <cstring>
+
+#ifdef KSPARSE_HOST_PASS
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+namespace ksparse::detail {
+
+namespace {
+
+struct GivenRow {
+  std::int64_t begin;
+  int length;
+};
+
+void read_singly(const SelectedRows source, Span span, const GivenRow* rows, KeptRows& kept) {
+  std::size_t count = 0;
+  for (int lane = 0, position = span.first; lane < span.count; ++lane, ++position) {
+    const GivenRow given = rows[lane];
+    for (int k = 0, row = source.row(position); k < given.length; ++k) {
+      const int column = source.selection.column(row, position, source.a.column(given.begin + k));
+      kept.columns[count] = column;
+      kept.places[count] = static_cast<std::uint8_t>(k);
+      count += column != Selection::dropped ? 1 : 0;
+    }
+    kept.starts[lane + 1] = static_cast<int>(count);
+  }
+}
+
+#ifdef __AVX2__
+using Ints [[gnu::vector_size(32)]] = int;
+
+/// For each byte, the numbers of its set bits, one in each byte from the lowest up.
+constexpr auto set_bits = [] {
+  std::array<std::uint64_t, 256> table{};
+  for (unsigned mask = 0; mask < table.size(); ++mask) {
+    for (int bit = 7; bit >= 0; --bit) {
+      if ((mask >> bit & 1U) != 0) table[mask] = table[mask] << 8 | bit;
+    }
+  }
+  return table;
+}();
+
+/// Appends the chosen ones of a block that starts at `place` in its row. Returns the new count.
+inline int append(KeptRows& kept, int count, Ints columns, int place, Ints chosen) {
+  const int mask = _mm256_movemask_ps((__m256)chosen);
+  const __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(static_cast<std::int64_t>(set_bits[mask])));
+  const __m256i packed = _mm256_permutevar8x32_epi32((__m256i)columns, order);
+  const std::uint64_t places = set_bits[mask] + place * 0x0101010101010101ULL;
+  std::memcpy(kept.columns + count, &packed, sizeof packed);
+  std::memcpy(kept.places + count, &places, sizeof places);
+  return count + __builtin_popcount(mask);
+}
+
+/// One loop over all rows' blocks has no branch to mispredict, and so keeps many loads of positions in
+/// flight.
+template <int Parts>
+void read_in_blocks(const SelectedRows& source, Span span, const GivenRow* rows, KeptRows (&kept)[Parts]) {
+  constexpr int block = KeptRows::block;
+  constexpr int usual = 4;  // blocks that are listed for any row
+  std::uint16_t blocks[lane_count * (longest_short_row / block + 1) + usual];  // 256 lane + place
+  int listed = 0;
+  for (int lane = 0; lane < span.count; ++lane) {
+    const int own = greater(1, (rows[lane].length + block - 1) / block);
+    for (int k = 0; k < greater(own, +usual); ++k)
+      blocks[listed + k] = static_cast<std::uint16_t>(256 * lane + block * k);
+    listed += own;
+  }
+  const Selection selection = source.selection;
+  const auto* given = static_cast<const int*>(source.a.columns.data);
+  int counts[Parts] = {};
+  for (int k = 0; k < listed; ++k) {
+    const int lane = blocks[k] / 256;
+    const int place = blocks[k] % 256;
+    const Ints present = Ints{0, 1, 2, 3, 4, 5, 6, 7} < rows[lane].length - place;
+    auto columns = (Ints)_mm256_maskload_epi32(given + rows[lane].begin + place, (__m256i)present);
+    const Ints placed = present & (columns < selection.placed);
+    if (selection.positions != nullptr)
+      columns = (Ints)_mm256_mask_i32gather_epi32(__m256i{}, selection.positions, (__m256i)columns,
+                                                  (__m256i)placed, sizeof(int));
+    for (int p = 0; p < Parts; ++p) {
+      const Part part = Parts == 1 ? selection.part : p == 0 ? Part::lower : Part::upper;
+      const Ints chosen = placed &
+                          (columns > (part == Part::upper ? span.first + lane : Selection::dropped)) &
+                          (columns < (part == Part::lower ? span.first + lane : INT_MAX));
+      kept[p].starts[lane + 1] = counts[p] = append(kept[p], counts[p], columns, place, chosen);
+    }
+  }
+}
+#endif
+
+}  // namespace
+
+template <int Parts>
+void read_kept_rows(const SelectedRows& source, Span span, KeptRows (&kept)[Parts]) {
+  GivenRow rows[lane_count];
+  int longest = 0;
+  bool has_long_rows = false;
+  for (int lane = 0; lane < span.count; ++lane) {
+    const int row = source.row(span.first + lane);
+    const std::int64_t length = source.a.length(row);
+    has_long_rows = has_long_rows || length > longest_short_row;
+    const GivenRow own =
+        rows[lane] = {source.a.begin(row), length > longest_short_row ? 0 : static_cast<int>(length)};
+    longest = greater(longest, own.length);
+    source.a.columns.visit([own](const auto* given) { prefetch_row(given + own.begin, own.length); });
+  }
+  for (KeptRows& part : kept) {
+    part.longest = longest;
+    part.has_long_rows = has_long_rows;
+    part.starts[0] = 0;
+  }
+#ifdef __AVX2__
+  const Selection& selection = source.selection;
+  if (!source.a.columns.wide && selection.block_size == 1 && !selection.by_row_order)
+    return read_in_blocks(source, span, rows, kept);
+#endif
+  SelectedRows next = source;
+  for (KeptRows& part : kept) {
+    read_singly(next, span, rows, part);
+    next.selection.part = Part::upper;
+  }
+}
+
+template void read_kept_rows(const SelectedRows&, Span, KeptRows (&)[1]);
+template void read_kept_rows(const SelectedRows&, Span, KeptRows (&)[2]);
+
+}  // namespace ksparse::detail
+#endif

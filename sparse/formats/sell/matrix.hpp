@@ -1,0 +1,109 @@
+#pragma once
+
+// A SELL pattern with its values, and their refresh from CSR order.
+
+#include <ksparse/backend/sequence.hpp>
+#include <ksparse/formats/sell/pattern.hpp>
+
+namespace ksparse::detail {
+
+/// What kernels need of a SellMatrix.
+template <class Stored>
+struct SellView : SellTables {
+  const Stored* values;
+};
+
+/// Copies the values of slices, and then of segments. The value of CSR entry k is values[order[k]].
+template <class Stored, class Value>
+struct CopyValues {
+  SellTables tables;
+  const std::uint8_t* sources;
+  const std::uint16_t* segment_sources;
+  std::int64_t slices;
+  std::int64_t slice_slots;
+  const int* rows;
+  const int* row_order;
+  Indices row_offsets;
+  const Value* values;
+  const std::int64_t* order;  // null for k itself
+  Stored* stored;
+
+  KOKKOS_FORCEINLINE_FUNCTION Stored value(std::int64_t k) const {
+    return convert<Stored>(read_only(values + (order != nullptr ? order[k] : k)));
+  }
+
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
+    if (item >= slices) {
+      const Segment segment = tables.segments[item - slices];
+      for (int start = 0; start < segment.slots; start += lane_count) {
+        lanes.each(lesser(segment.slots - start, +lane_count), [&](int lane) {
+          const std::int64_t slot = segment.slot + start + lane;
+          stored[slot] = value(segment.source + segment_sources[slot - slice_slots]);
+        });
+      }
+      return;
+    }
+    const Slice slice = tables.slices[mapped(row_order, item)];
+    PerLane<Lanes, std::int64_t> begins{};
+    lanes.each(slice.lanes, [&](int lane) { begins[lane] = row_offsets[mapped(rows, slice.first + lane)]; });
+    const auto copy = [self = *this, places = sources + slice.slot, own = stored + slice.slot](
+                          int slot, std::int64_t begin) {
+      const int place = read_only(places + slot);
+      own[slot] = place == no_source ? Stored() : self.value(begin + place);
+    };
+    if (slice.form == Form::shared) return lanes.across(slice.width, begins, copy);
+    each_slot(lanes, tables, slice, [&](int lane, int slot) { copy(slot, begins[lane]); });
+  }
+};
+
+template <class Stored, class Device>
+struct SellMatrix {
+  SellPattern<Device> pattern;
+  Array<Stored, Device> values;
+
+  SellMatrix() = default;
+  SellMatrix(const SpaceOf<Device>& space, const SellPattern<Device>& built)
+      : pattern(built),
+        values(uninitialised<Array<Stored, Device>>("KokkosSparse::sell::values", space, built.slots())) {}
+
+  template <class Value>
+  CopyValues<Stored, Value> copier(const Schedule<Device>& schedule, Indices row_offsets, const Value* given,
+                                   const std::int64_t* order = nullptr) const {
+    return {pattern.tables(),
+            pattern.sources.data(),
+            pattern.segment_sources.data(),
+            schedule.slices,
+            static_cast<std::int64_t>(pattern.sources.size()),
+            data_or_null(schedule.rows),
+            data_or_null(schedule.row_order),
+            row_offsets,
+            given,
+            order,
+            values.data()};
+  }
+
+  template <class Value>
+  Work copy_work() const {
+    return {static_cast<double>(values.size() * (sizeof(Stored) + sizeof(Value) + 1)), 0};
+  }
+
+  template <class Value>
+  void copy_values(const SpaceOf<Device>& space, const Schedule<Device>& schedule, Indices row_offsets,
+                   const Value* given, const std::int64_t* order = nullptr) const {
+    if (empty()) return;
+    launch_on_lanes("KokkosSparse::sell::copy_values", space, schedule.slices + pattern.segments.size(),
+                    copier(schedule, row_offsets, given, order), copy_work<Value>());
+  }
+
+  bool empty() const { return values.size() == 0; }
+  SellView<Stored> for_kernels() const { return {pattern.tables(), values.data()}; }
+  std::size_t bytes() const { return pattern.bytes() + bytes_of(values); }
+
+  /// One pass over the matrix for `count` vectors, without the vectors' own traffic.
+  Work work(std::int64_t count) const {
+    return matrix_work<Stored>(pattern.streamed_bytes() + bytes_of(values), pattern.summary.entries(), count);
+  }
+};
+
+}  // namespace ksparse::detail

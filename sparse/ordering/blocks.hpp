@@ -1,0 +1,65 @@
+#pragma once
+
+// Block multicolour orderings. The rows stay in place, and are cut into blocks of whole slices, each of which
+// is swept in natural order.
+
+#include <ksparse/ordering/block_colouring.hpp>
+#include <ksparse/ordering/cycle.hpp>
+
+namespace ksparse::detail {
+
+struct CyclicBlocks {
+  int slices;  // in a block: one on a GPU, and on a CPU a thread's share of a colour
+  Cycle cycle;
+};
+
+/// For a matrix on the diagonals at these distances from the main one.
+CyclicBlocks choose_blocks(const Machine& machine, int rows, const std::vector<int>& distances);
+
+/// A stage for each colour.
+std::vector<Stage> list_stages(int rows, const CyclicBlocks& blocks);
+
+template <class Device>
+Schedule<Device> schedule_cyclic_blocks(const Machine& machine, int rows, const std::vector<int>& distances) {
+  const CyclicBlocks blocks = choose_blocks(machine, rows, distances);
+  Schedule<Device> schedule = unordered_schedule<Device>(rows);
+  schedule.block_slices = blocks.slices;
+  schedule.cycle = blocks.cycle;
+  schedule.stages = schedule.colours = list_stages(rows, blocks);
+  return schedule;
+}
+
+/// For the host. It needs a matrix whose neighbours mostly have near numbers, so that a block is coupled to
+/// few others, and gives nothing for any other.
+template <class Device>
+std::optional<Schedule<Device>> schedule_greedy_blocks(const SpaceOf<Device>& space, const Pattern& a) {
+  constexpr int most_blocks = 512;
+  constexpr int most_colours = 32;
+  constexpr int fewest_in_colour = 8;  // on average
+  int block_rows = 256;
+  if (a.rows < 2 * fewest_in_colour * block_rows) return std::nullopt;
+  while (divide_up(a.rows, block_rows) > most_blocks) block_rows *= 2;
+  const std::vector<int> colours = colour_blocks(space, a, block_rows);
+  const int count = *std::max_element(colours.begin(), colours.end()) + 1;
+  if (count > most_colours || count * fewest_in_colour > static_cast<int>(colours.size()))
+    return std::nullopt;
+
+  Schedule<Device> schedule = unordered_schedule<Device>(a.rows);
+  schedule.block_slices = block_rows / lane_count;
+  std::vector<int> starts;
+  for (int colour = 0; colour < count; ++colour) {
+    Stage stage{0, 0, schedule.block_slices, 0, static_cast<int>(starts.size())};
+    for (int block = 0; block < static_cast<int>(colours.size()); ++block) {
+      if (colours[block] == colour) starts.push_back(block * schedule.block_slices);
+    }
+    stage.tasks = static_cast<int>(starts.size()) - stage.first_task;
+    stage.colour = colour;
+    schedule.stages.push_back(stage);
+  }
+  schedule.colours = schedule.stages;
+  schedule.task_starts = to_device<Device>("KokkosSparse::schedule::task_starts", space, starts);
+  schedule.block_colours = to_device<Device>("KokkosSparse::colouring::colours", space, colours);
+  return schedule;
+}
+
+}  // namespace ksparse::detail

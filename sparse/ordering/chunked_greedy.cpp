@@ -1,0 +1,72 @@
+#include <ksparse/ordering/chunked_greedy.hpp>
+
+namespace ksparse::detail {
+namespace {
+
+/// Gives a vertex the lowest colour that no neighbour has, unless `blocks(neighbour)` holds for one.
+template <class Column, class Blocks>
+int colour_vertex(const ChunkedGreedy greedy, const Column* columns, int vertex, Blocks blocks) {
+  constexpr unsigned window = 63;  // of colours; the last bit takes all others
+  const std::int64_t begin = greedy.edges.begin(vertex);
+  const std::int64_t end = greedy.edges.end(vertex);
+  for (unsigned base = 0;; base += window) {
+    Count taken = 0;
+    bool is_blocked = false;
+    for (std::int64_t k = begin; k < end; ++k) {
+      const int other = columns[k] < greedy.edges.rows ? static_cast<int>(columns[k]) : vertex;
+      is_blocked |= blocks(other);
+      taken |= Count{1} << lesser(static_cast<unsigned>(peek(greedy.colours[other])) - base, +window);
+    }
+    if (is_blocked) return no_colour;
+    const unsigned lowest = lowest_clear_bit(taken & ~(Count{1} << window));
+    if (lowest < window) return greedy.colours[vertex] = static_cast<int>(base + lowest);
+  }
+}
+
+/// The same for those of [first, first + chunk_length) that have no colour yet. Returns the highest.
+template <class Blocks>
+int colour_remaining(const ChunkedGreedy greedy, std::int64_t first, Blocks blocks) {
+  const std::int64_t last = lesser<std::int64_t>(first + ChunkedGreedy::chunk_length, greedy.edges.rows);
+  int highest = no_colour;
+  greedy.edges.columns.visit([&](const auto* columns) {
+    for (auto vertex = static_cast<int>(first); vertex < last; ++vertex) {
+      if (greedy.colours[vertex] == no_colour)
+        highest = greater(highest, colour_vertex(greedy, columns, vertex, blocks));
+    }
+  });
+  return highest;
+}
+
+constexpr auto never = [](int) { return false; };
+
+}  // namespace
+
+int ChunkedGreedy::colour_chunk(std::int64_t chunk) const {
+  const auto first = static_cast<int>(chunk * chunk_length);
+  constexpr int round_bits = (count - 1) * chunk_length;
+  return colour_remaining(
+      *this, first, [first](int other) { return (((other ^ first) & round_bits) == 0) & (other < first); });
+}
+
+int ChunkedGreedy::finish_round(int round) const {
+  int highest = no_colour;
+  for (std::int64_t chunk = round; chunk * chunk_length < edges.rows; chunk += count)
+    highest = greater(highest, colour_remaining(*this, chunk * chunk_length, never));
+  return highest;
+}
+
+int ChunkedGreedy::colour_in_turn(const int* vertices, std::int64_t size) const {
+  // Long rows may need any number of colours, so they are marked in an array, in one pass.
+  std::vector<int> taken_by(size + 1, -1);
+  int highest = no_colour;
+  for (std::int64_t k = 0; k < size; ++k) {
+    const int vertex = vertices[k];
+    each_neighbour(edges, vertex, [&](int other) { taken_by[colours[other] + 1] = vertex; });
+    int colour = 0;
+    while (colour <= highest && taken_by[colour + 1] == vertex) ++colour;
+    highest = greater(highest, colours[vertex] = colour);
+  }
+  return highest;
+}
+
+}  // namespace ksparse::detail
