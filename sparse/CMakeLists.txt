@@ -20,10 +20,12 @@ add_library(ksparse STATIC
   ordering/runs.cpp
   ordering/waves.cpp
   solvers/least_squares.cpp
+  solvers/message.cpp
   solvers/options.cpp
   solvers/precompiled_complex.cpp
   solvers/precompiled_real.cpp
   solvers/progress.cpp
+  solvers/stopping_rule.cpp
   spmv/precompiled_complex.cpp
   spmv/precompiled_real.cpp
   spmv/vendor.cpp

@@ -4,6 +4,7 @@
 // They queue up on the device, and collect() fetches them with one wait and one call of the caller's hook.
 
 #include <ksparse/solvers/options.hpp>
+#include <ksparse/solvers/vector_kernels.hpp>
 #include <ksparse/support/memory.hpp>
 #include <ksparse/support/sequence.hpp>
 #include <ksparse/support/sums.hpp>
@@ -13,142 +14,112 @@
 
 namespace ksparse::detail {
 
-/// partial[series * runs + run] = the sum of term(k, series) over a run of rows.
-template <class Total, class Term>
-struct SumRuns {
-  Term term;
-  std::int64_t rows;
-  std::int64_t run_length;
-  std::int64_t series;
-  Total* partial;
+/// A sum or a factor on the host, whatever the vectors' type.
+using Number = std::complex<double>;
 
-  template <class Lanes>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
-    const std::int64_t run = item / series;
-    const std::int64_t own = item % series;
-    const Total sum = sum_over<Total>(lanes, run * run_length, lesser(rows, (run + 1) * run_length),
-                                      [own, of = term](std::int64_t k) { return of(k, own); });
-    if (lanes.leads()) partial[own * divide_up(rows, run_length) + run] = sum;
-  }
-};
-
-template <class Scalar>
-struct DotTerm {
-  const Scalar* left;
-  std::int64_t stride;
-  const Scalar* right;
-  KOKKOS_FORCEINLINE_FUNCTION DoubleOf<Scalar> operator()(std::int64_t k, std::int64_t series) const {
-    return conjugate(convert<DoubleOf<Scalar>>(left[series * stride + k])) *
-           convert<DoubleOf<Scalar>>(right[k]);
-  }
-};
-
-template <class Scalar>
-struct MagnitudeTerm {
-  Vectors<const Scalar> x;
-  KOKKOS_FORCEINLINE_FUNCTION DoubleOf<Scalar> operator()(std::int64_t k, std::int64_t series) const {
-    return magnitude(x(k, series));
-  }
-};
-
-template <class Scalar>
-struct StepTerm {
-  RealOf<Scalar> alpha;
-  const Scalar* p;
-  const Scalar* q;
-  Scalar* x;
-  Scalar* r;
-  KOKKOS_FORCEINLINE_FUNCTION DoubleOf<Scalar> operator()(std::int64_t k, std::int64_t) const {
-    const Scalar residual = r[k] - alpha * q[k];
-    x[k] += alpha * p[k];
-    r[k] = residual;
-    return real_product(residual, residual);
-  }
-};
-
-template <class Scalar>
-struct AddBasis {
-  static constexpr int most = 16;
-  const Scalar* basis;
-  std::int64_t stride;
-  int count;
-  Scalar* y;
-  Scalar factors[most];
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t k) const {
-    Scalar sum = y[k];
-    for (int i = 0; i < count; ++i) sum += factors[i] * basis[i * stride + k];
-    y[k] = sum;
-  }
+/// fraction 2^exponent, which may be more or less than a double holds.
+struct WideNorm {
+  double fraction = 0;
+  int exponent = 0;
+  double value() const { return std::ldexp(fraction, exponent); }
 };
 
 template <class Scalar, class Device>
 class Algebra {
- public:
   using Total = DoubleOf<Scalar>;
   using Space = SpaceOf<Device>;
 
-  /// `most_sums` may be queued at a time.
-  Algebra(const Space& space, std::int64_t rows, std::int64_t most_sums, const SolveOptions& options)
+ public:
+  /// The most vectors in one call of `dot` or `add_basis`.
+  static constexpr int batch = AddBasis<Scalar>::most;
+
+  Algebra(const Space& space, std::int64_t rows, const SolveOptions& options)
       : space_(space),
         rows_(rows),
         options_(options),
-        totals_(uninitialised<Array<Total, Device>>("KokkosSparse::solve::sums", most_sums)) {}
+        totals_(uninitialised<Array<Total, Device>>("KokkosSparse::solve::sums", 64 * batch)) {}
 
   /// y = alpha x + beta y. A zero factor leaves its vector unread.
-  void add(Scalar alpha, const Scalar* x, Scalar beta, Scalar* y) const {
-    combine<Space, Scalar>("KokkosSparse::solve::add", space_, alpha, {x, rows_, 1}, beta, {y, rows_, 1});
+  void add(Number alpha, const Scalar* x, Number beta, Scalar* y) const {
+    combine<Space, Scalar>("KokkosSparse::solve::add", space_, narrow(alpha), {x, rows_, 1}, narrow(beta),
+                           {y, rows_, 1});
   }
+  void copy(const Scalar* x, Scalar* y) const { add(1, x, 0, y); }
+  void scale(Number factor, Scalar* y) const { add(0, nullptr, factor, y); }
 
   /// y += the sum of factors[i] times the vector at basis + i * stride
-  void add_basis(const std::vector<Total>& factors, const Scalar* basis, std::int64_t stride,
+  void add_basis(const Number* factors, int count, const Scalar* basis, std::int64_t stride,
                  Scalar* y) const {
-    for (std::size_t first = 0; first < factors.size(); first += AddBasis<Scalar>::most) {
-      const auto count =
-          static_cast<int>(lesser<std::size_t>(AddBasis<Scalar>::most, factors.size() - first));
-      AddBasis<Scalar> add{basis + first * stride, stride, count, y, {}};
-      for (int i = 0; i < count; ++i) add.factors[i] = convert<Scalar>(factors[first + i]);
-      announce(work(count + 2, 2 * count));
-      Kokkos::parallel_for("KokkosSparse::solve::add_basis", range(space_, rows_), add);
+    AddBasis<Scalar> add{basis, stride, count, y, {}};
+    for (int i = 0; i < count; ++i) add.factors[i] = narrow(factors[i]);
+    for_rows("KokkosSparse::solve::add_basis", add, work(count + 2, 2 * std::int64_t{count}));
+  }
+
+  void fill_ones(Scalar* y) const { fill_random(0, y); }
+  /// `seed` is positive.
+  void fill_random(Count seed, Scalar* y) const {
+    for_rows("KokkosSparse::solve::fill", FillVector<Scalar>{seed, y}, work(1, 0));
+  }
+
+  template <class Kernel>
+  void for_rows(const std::string& label, const Kernel& kernel, const Work& traffic) const {
+    announce(traffic);
+    Kokkos::parallel_for(label, range(space_, rows_), kernel);
+  }
+
+  /// Queues left_i^H W^2 right for `count` vectors that are `stride` apart, where W holds the weights.
+  void dot(const Scalar* left, const Scalar* right, const RowWeights& weights = {}, std::int64_t count = 1,
+           std::int64_t stride = 0) {
+    const DotTerm<Scalar> term{left, stride, right};
+    const std::int64_t vectors = count + (left != right ? 1 : 0);
+    if (weights.sizes == nullptr)
+      return queue("KokkosSparse::solve::dot", term, count, work(vectors, 2 * count));
+    queue("KokkosSparse::solve::dot[weighted]", WeightedDotTerm<Scalar>{term, weights}, count,
+          work(vectors + 1, 5 * count));
+  }
+
+  /// x += alpha p and r -= alpha q. Queues r^H W^2 r.
+  void step(Number alpha, const Scalar* p, const Scalar* q, Scalar* x, Scalar* r, const RowWeights& weights) {
+    if (weights.sizes == nullptr)
+      return queue("KokkosSparse::solve::step", StepTerm<Scalar>{narrow(alpha), p, q, x, r}, 1, work(6, 6));
+    add(alpha, p, 1, x);
+    add(-alpha, q, 1, r);
+    dot(r, r, weights);
+  }
+
+  void squares(const SquareTerm<Scalar>& term) {
+    queue("KokkosSparse::solve::norm", term, term.series(), work(term.series(), 4 * term.series()));
+  }
+
+  /// The roots of the terms' series, in order. A sum that leaves the range is made again with a shift.
+  /// Nothing may be queued.
+  std::vector<WideNorm> norms(const std::vector<SquareTerm<Scalar>>& terms) {
+    for (const auto& term : terms) squares(term);
+    const std::vector<Number> sums = collect();
+    std::vector<WideNorm> found;
+    for (SquareTerm<Scalar> term : terms) {
+      for (std::int64_t series = 0; series < term.series(); ++series) {
+        double sum = sums[found.size()].real();
+        const int exponent = sum > 1e290 ? 600 : sum < 1e-290 ? -600 : 0;
+        if (exponent != 0) {
+          term.shift = std::ldexp(1.0, -exponent);
+          squares(term);
+          sum = collect()[series].real();
+        }
+        found.push_back({std::sqrt(sum), exponent});
+      }
     }
+    return found;
   }
 
-  /// Queues left_i^H right for `count` vectors that are `stride` apart.
-  void dot(const Scalar* left, const Scalar* right, std::int64_t count = 1, std::int64_t stride = 0) {
-    queue("KokkosSparse::solve::dot", DotTerm<Scalar>{left, stride, right}, count,
-          work(count + (left != right ? 1 : 0), 2 * count));
-  }
-
-  /// Queues each vector's 1-norm.
-  void add_magnitudes(const Vectors<const Scalar>& x) {
-    queue("KokkosSparse::solve::norm", MagnitudeTerm<Scalar>{x}, x.count, work(x.count, x.count));
-  }
-
-  /// x += alpha p and r -= alpha q. Queues r^H r.
-  void step(double alpha, const Scalar* p, const Scalar* q, Scalar* x, Scalar* r) {
-    queue("KokkosSparse::solve::step", StepTerm<Scalar>{static_cast<RealOf<Scalar>>(alpha), p, q, x, r}, 1,
-          work(6, 6));
-  }
-
-  /// The queued sums, in order.
-  std::vector<Total> collect() {
-    std::vector<Total> sums = to_host<Device>(space_, totals_.data(), std::exchange(queued_, 0));
-    const auto count = static_cast<int>(sums.size() * sizeof(Total) / sizeof(double));
-    if (options_.sum && count > 0) options_.sum(reinterpret_cast<double*>(sums.data()), count);
-    return sums;
-  }
-
- private:
-  Work work(std::int64_t vectors, std::int64_t flops) const {
-    return {static_cast<double>(rows_ * vectors * sizeof(Scalar)),
-            static_cast<double>(rows_ * flops * (is_complex<Scalar> ? 4 : 1))};
-  }
-
+  /// Queues the sums of a term's series over the rows.
   template <class Term>
   void queue(const std::string& label, const Term& term, std::int64_t series, const Work& traffic) {
+    if (queued_ + series > static_cast<std::int64_t>(totals_.size())) fetch();
     const std::int64_t run_length = is_gpu<Device> ? 512 : 4096;
     const std::int64_t runs = divide_up(rows_, run_length);
     Total* partial = partial_.template reserve<Total>("KokkosSparse::solve::partial_sums", space_,
-                                                      series_room(runs) * totals_.size());
+                                                      series_room(runs) * batch);
     Sequence<Space>::run(label, space_, traffic, [&](auto& sequence) {
       sequence.launch(runs * series, SumRuns<Total, Term>{term, rows_, run_length, series, partial}, 1);
       add_series<Space>(sequence, partial, runs, series,
@@ -157,12 +128,38 @@ class Algebra {
     queued_ += series;
   }
 
+  /// The queued sums, in order.
+  std::vector<Number> collect() {
+    fetch();
+    std::vector<Total> totals = std::exchange(fetched_, {});
+    const auto count = static_cast<int>(totals.size() * sizeof(Total) / sizeof(double));
+    if (options_.sum && count > 0) options_.sum(reinterpret_cast<double*>(totals.data()), count);
+    std::vector<Number> sums;
+    sums.reserve(totals.size());
+    for (const Total& total : totals) sums.emplace_back(real_part(total), imaginary_part(total));
+    return sums;
+  }
+
+  Work work(std::int64_t vectors, std::int64_t flops) const {
+    return {static_cast<double>(rows_ * vectors * sizeof(Scalar)),
+            static_cast<double>(rows_ * flops * (is_complex<Scalar> ? 4 : 1))};
+  }
+
+ private:
+  static Scalar narrow(Number value) { return from_parts<Scalar>(value.real(), value.imag()); }
+
+  void fetch() {
+    const std::vector<Total> totals = to_host<Device>(space_, totals_.data(), std::exchange(queued_, 0));
+    fetched_.insert(fetched_.end(), totals.begin(), totals.end());
+  }
+
   const Space& space_;
   std::int64_t rows_;
   const SolveOptions& options_;
   Array<Total, Device> totals_;
   Scratch<Device> partial_;
   std::int64_t queued_ = 0;
+  std::vector<Total> fetched_;
 };
 
 }  // namespace ksparse::detail

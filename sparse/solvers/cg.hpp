@@ -2,7 +2,7 @@
 
 // Preconditioned conjugate gradients, on all right-hand sides in step.
 
-#include <ksparse/solvers/solve.hpp>
+#include <ksparse/solvers/cycles.hpp>
 
 namespace ksparse::detail {
 
@@ -10,48 +10,53 @@ namespace ksparse::detail {
 KOKKOS_FORCEINLINE_FUNCTION bool is_cg_step(double alpha) { return alpha > 0 && alpha < 1e300; }
 
 template <class Scalar, class Device>
-void run_cg_cycle(Solve<Scalar, Device>& solve, Scalar* work) {
+void run_cg_cycle(Solve<Scalar, Device>& solve) {
   auto& algebra = solve.algebra;
   Progress& progress = solve.progress;
   const std::int64_t rows = solve.rows;
-  Scalar* p = work;
-  Scalar* q = work + solve.count * rows;  // M r, and then A p
+  Scalar* p = solve.work(2);
+  Scalar* q = p + solve.stride();  // M r, and then A p
   std::vector<double> rho(solve.count);
-  // Each of these visits the active right-hand sides, with the sum that was queued for each.
-  const auto with_sums = [&](auto visit) {
-    const auto sums = algebra.collect();
-    for (std::size_t k = 0; k < sums.size(); ++k) visit(progress.active()[k], real_part(sums[k]));
-  };
-  for (std::int64_t j = 0; j < solve.count; ++j) algebra.add(0, nullptr, 0, p + j * rows);
+  std::vector<int> sign(solve.count);
+  // The preconditioned norm needs M r at the end of an iteration, and the others at the start of the next.
+  const bool measures_z = solve.system.options.norm == ResidualNorm::preconditioned;
+  for (int j = 0; j < solve.count; ++j) algebra.scale(0, p + j * rows);
+  if (measures_z) solve.precondition(solve.r(), q);
   do {
-    solve.system.precondition(solve.r(), q);
+    if (!measures_z) solve.precondition(solve.r(), q);
     for (const int j : progress.active()) algebra.dot(solve.r(j), q + j * rows);
-    bool definite = true;
-    with_sums([&](int j, double sum) {
-      definite = definite && (rho[j] == 0 || sum / rho[j] > 0);
-      algebra.add(1, q + j * rows, convert<Scalar>(rho[j] == 0 ? 0 : sum / rho[j]), p + j * rows);
-      rho[j] = sum;
+    solve.with_sums(1, [&](int j, const Number* sum) {
+      const double beta = rho[j] == 0 ? 0 : sum->real() / rho[j];
+      if (!(beta >= 0)) return progress.break_down(j);
+      algebra.add(1, q + j * rows, beta, p + j * rows);
+      rho[j] = sum->real();
     });
-    solve.system.multiply(p, q);
+    solve.multiply(p, q);
     for (const int j : progress.active()) algebra.dot(p + j * rows, q + j * rows);
-    std::vector<double> alpha(solve.count);
-    with_sums([&](int j, double sigma) {
-      alpha[j] = rho[j] / sigma;
-      definite = definite && is_cg_step(alpha[j]);
+    solve.with_sums(1, [&](int j, const Number* sigma) {
+      // Without a preconditioner, a negative definite matrix takes negative steps throughout.
+      const double alpha = rho[j] / sigma->real();
+      if (sign[j] == 0) sign[j] = alpha < 0 && !solve.system.has_preconditioner ? -1 : 1;
+      if (!is_cg_step(sign[j] * alpha)) return progress.break_down(j);
+      algebra.step(alpha, p + j * rows, q + j * rows, solve.x(j), solve.r(j), solve.weights(j));
     });
-    if (!definite) return progress.break_down();
-    for (const int j : progress.active())
-      algebra.step(alpha[j], p + j * rows, q + j * rows, solve.x(j), solve.r(j));
-    with_sums([&](int j, double sum) { progress.estimate(j, solve.relative(j, sum)); });
+    if (!measures_z) {
+      solve.estimate_from_squares();
+      continue;
+    }
+    algebra.collect();
+    solve.precondition(solve.r(), q);
+    for (const int j : progress.active()) {
+      const auto& rhs = solve.rhs(j);
+      algebra.squares({q + j * rows, 1, nullptr, false, 1 / (rhs.gain * rhs.preconditioned_norm)});
+    }
+    solve.with_sums(1, [&](int j, const Number* square) { progress.estimate_in_norm(j, std::sqrt(square->real())); });
   } while (progress.end_iteration());
 }
 
 template <class Scalar, class Device>
 SolveReport solve_by_cg(const System<Scalar, Device>& system) {
-  Solve<Scalar, Device> solve(Method::cg, system, 1);
-  const auto work = solve.allocate(2);
-  while (solve.progress.begin_cycle(solve.true_residuals())) run_cg_cycle(solve, work.data());
-  return solve.finish();
+  return solve_in_cycles<Scalar, Device>(Method::cg, system, run_cg_cycle<Scalar, Device>);
 }
 
 }  // namespace ksparse::detail

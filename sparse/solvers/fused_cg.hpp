@@ -17,6 +17,20 @@ bool can_fuse(const Fingerprint& a, const SmootherParts<Value, Device>& smoother
          smoother.options.block_size == 1 && !smoother.is_single() && !smoother.diagonal.skips_rows;
 }
 
+/// Takes a smoother's work memory away for a while, so that `on_iteration` may apply the smoother.
+template <class Device>
+class ScratchLoan {
+ public:
+  explicit ScratchLoan(Scratch<Device>& owner) : owner_(owner), held_(std::exchange(owner, {})) {}
+  ~ScratchLoan() { owner_ = held_; }
+  ScratchLoan(const ScratchLoan&) = delete;
+  ScratchLoan& operator=(const ScratchLoan&) = delete;
+
+ private:
+  Scratch<Device>& owner_;
+  Scratch<Device> held_;
+};
+
 template <class Value, class Scalar, class Device>
 class FusedCg {
   using Space = SpaceOf<Device>;
@@ -52,10 +66,11 @@ class FusedCg {
   }
 
   void run_cycle(Solve<Scalar, Device>& solve) {
+    const ScratchLoan loan(smoother_.scratch);
     const std::int64_t rows = solve.rows;
     Steps<Space> direct{space_};
     for (Scalar* vector : std::array{vectors_.p, vectors_.w, vectors_.x})
-      solve.algebra.add(0, nullptr, 0, vector);
+      solve.algebra.scale(0, vector);
     transfer("KokkosSparse::gauss_seidel::permute[in]", direct,
              smoother_.layout.template to_sweep_order<Scalar>({solve.r(), rows, 1}, {vectors_.r, rows, 1}));
     // A forward half along p = 0 gives the first u and rho.
@@ -76,11 +91,11 @@ class FusedCg {
       if (is_gpu<Device>) replay(Travel::backward);
       const IterationNews news = smoother_.news->collect();
       if (!is_cg_step(news.alpha)) {
-        solve.progress.break_down();
+        solve.progress.break_down(0);
         break;
       }
       solve.progress.estimate(0, solve.relative(0, news.square));
-      if (news.beta < 0) solve.progress.break_down();
+      if (news.beta < 0) solve.progress.break_down(0);
     } while (solve.progress.end_iteration());
     auto add = smoother_.layout.template to_given_order<Scalar>({vectors_.x, rows, 1}, {solve.x(), rows, 1});
     add.arrival = Arrival::added;
@@ -127,11 +142,11 @@ class FusedCg {
 
 template <class Value, class Scalar, class Device>
 SolveReport solve_by_fused_cg(const System<Scalar, Device>& system, SmootherParts<Value, Device>& smoother) {
-  Solve<Scalar, Device> solve(Method::cg, system, 1);
-  while (solve.progress.begin_cycle(solve.true_residuals())) {
+  return solve_in_cycles<Scalar, Device>(Method::cg, system, [&](Solve<Scalar, Device>& solve) {
+    // The sweeps sum the residual's squares without weights.
+    if (solve.weights(0).sizes != nullptr) return run_cg_cycle(solve);
     FusedCg<Value, Scalar, Device>(system.space, smoother).run_cycle(solve);
-  }
-  return solve.finish();
+  });
 }
 
 }  // namespace ksparse::detail

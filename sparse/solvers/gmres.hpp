@@ -2,102 +2,138 @@
 
 // Restarted GMRES, on all right-hand sides in step. It is preconditioned from the right, so that its estimate
 // is of the true residual, and orthogonalises by classical Gram-Schmidt twice, which needs few global sums.
+// The flexible form also keeps M times each basis vector, so that M may change.
 
+#include <ksparse/solvers/cycles.hpp>
 #include <ksparse/solvers/least_squares.hpp>
-#include <ksparse/solvers/solve.hpp>
 
 namespace ksparse::detail {
 
+/// Up to `most` sets of vectors, each like b. They are allocated a batch at a time, when first needed.
 template <class Scalar, class Device>
-class GmresCycle {
-  using Total = DoubleOf<Scalar>;
-  using Column = std::vector<LeastSquares::Number>;
+class KrylovBasis {
+  static constexpr int batch = Algebra<Scalar, Device>::batch;
 
  public:
-  /// `basis` has room for length + 1 sets of vectors. The solve's r serves as work space.
-  GmresCycle(Solve<Scalar, Device>& solve, Scalar* basis, int length)
-      : solve_(solve), algebra_(solve.algebra), basis_(basis), length_(length), problems_(solve.count) {}
+  KrylovBasis(const System<Scalar, Device>& system, std::int64_t most)
+      : rows_(system.b.rows), stride_(system.b.rows * system.b.count), most_(most) {}
 
-  void run() {
-    Progress& progress = solve_.progress;
-    for (std::int64_t j = 0; j < solve_.count; ++j) algebra_.dot(solve_.r(j), solve_.r(j));
-    const auto squares = algebra_.collect();
-    for (std::int64_t j = 0; j < solve_.count; ++j) {
-      const double norm = std::sqrt(real_part(squares[j]));
-      problems_[j] = LeastSquares(norm);
-      algebra_.add(convert<Scalar>(norm > 0 ? 1 / norm : 0), solve_.r(j), 0, vector(0, j));
+  Scalar* vector(int index, int column = 0) {
+    while (static_cast<int>(batches_.size()) <= index / batch) {
+      const auto sets = lesser<std::int64_t>(batch, most_ - batch * static_cast<std::int64_t>(batches_.size()));
+      batches_.push_back(uninitialised<Array<Scalar, Device>>("KokkosSparse::solve::basis", sets * stride_));
     }
-    int size = 0;
-    do {
-      extend(++size);
-    } while (progress.end_iteration() && size < length_);
+    return batches_[index / batch].data() + index % batch * stride_ + column * rows_;
+  }
 
-    // x += M (V y)
-    for (std::int64_t j = 0; j < solve_.count; ++j) {
-      std::vector<Total> y;
-      for (const auto& entry : problems_[j].solution())
-        y.push_back(from_parts<Total>(entry.real(), entry.imag()));
-      algebra_.add(0, nullptr, 0, solve_.r(j));
-      algebra_.add_basis(y, vector(0, j), stride(), solve_.r(j));
-    }
-    solve_.system.precondition(solve_.r(), vector(0, 0));
-    for (std::int64_t j = 0; j < solve_.count; ++j) {
-      if (!problems_[j].solution().empty()) algebra_.add(1, vector(0, j), 1, solve_.x(j));
-    }
+  /// Queues the inner products of a column's first `size` vectors with y.
+  void dot(Algebra<Scalar, Device>& algebra, int column, int size, const Scalar* y, const RowWeights& weights) {
+    for (int first = 0; first < size; first += batch)
+      algebra.dot(vector(first, column), y, weights, lesser(+batch, size - first), stride_);
+  }
+
+  /// y += the sum of factors[i] times a column's vector i
+  void add(Algebra<Scalar, Device>& algebra, int column, const std::vector<Number>& factors, Scalar* y) {
+    const auto size = static_cast<int>(factors.size());
+    for (int first = 0; first < size; first += batch)
+      algebra.add_basis(&factors[first], lesser(+batch, size - first), vector(first, column), stride_, y);
   }
 
  private:
-  std::int64_t stride() const { return solve_.count * solve_.rows; }
-  Scalar* vector(int index, std::int64_t column) const {
-    return basis_ + index * stride() + column * solve_.rows;
+  std::int64_t rows_;
+  std::int64_t stride_;
+  std::int64_t most_;
+  std::vector<Array<Scalar, Device>> batches_;
+};
+
+template <class Scalar, class Device>
+class Gmres {
+ public:
+  explicit Gmres(const System<Scalar, Device>& system)
+      : length_(greater(1, lesser(system.options.restart, system.options.max_iterations))),
+        basis_(system, length_ + std::int64_t{1}),
+        preconditioned_(system, length_) {}
+
+  /// The solve's r serves as work space.
+  void operator()(Solve<Scalar, Device>& solve) {
+    auto& algebra = solve.algebra;
+    const std::vector<int> columns = solve.progress.active();
+    std::vector<LeastSquares> problems(solve.count);
+    std::vector<double> inverse_norms(solve.count);
+    for (const int j : columns) algebra.dot(solve.r(j), solve.r(j), solve.weights(j));
+    solve.with_sums(1, [&](int j, const Number* square) {
+      const double norm = std::sqrt(square->real());
+      problems[j] = LeastSquares(norm);
+      inverse_norms[j] = norm > 0 ? 1 / norm : 0;
+    });
+    for (int j = 0; j < solve.count; ++j) algebra.add(inverse_norms[j], solve.r(j), 0, basis_.vector(0, j));
+    int size = 0;
+    do {
+      extend(solve, problems, ++size);
+    } while (solve.progress.end_iteration() && size < length_);
+
+    if (solve.method == Method::fgmres) {
+      for (const int j : columns)
+        preconditioned_.add(algebra, j, problems[j].solution(solve.epsilon), solve.x(j));
+      return;
+    }
+    // x += M (V y)
+    for (int j = 0; j < solve.count; ++j) {
+      algebra.scale(0, solve.r(j));
+      basis_.add(algebra, j, problems[j].solution(solve.epsilon), solve.r(j));
+    }
+    solve.precondition(solve.r(), basis_.vector(0));
+    for (const int j : columns) algebra.add(1, basis_.vector(0, j), 1, solve.x(j));
   }
 
+ private:
   /// Makes basis vector `size` from A M times the one before.
-  void extend(int size) {
-    const std::vector<int>& active = solve_.progress.active();
-    solve_.system.precondition(vector(size - 1, 0), solve_.r());
-    solve_.system.multiply(solve_.r(), vector(size, 0));
-    std::vector<Column> columns(active.size(), Column(size + 1));
+  void extend(Solve<Scalar, Device>& solve, std::vector<LeastSquares>& problems, int size) {
+    auto& algebra = solve.algebra;
+    Progress& progress = solve.progress;
+    Scalar* z = solve.method == Method::fgmres ? preconditioned_.vector(size - 1) : solve.r();
+    solve.precondition(basis_.vector(size - 1), z);
+    solve.multiply(z, basis_.vector(size));
+    std::vector<std::vector<Number>> hessenberg(solve.count, std::vector<Number>(size + 1));
     for (int pass = 0; pass < 2; ++pass) {
-      for (const int j : active) algebra_.dot(vector(0, j), vector(size, j), size, stride());
-      const auto sums = algebra_.collect();
-      for (std::size_t k = 0; k < active.size(); ++k) {
-        std::vector<Total> factors;
+      for (const int j : progress.active()) basis_.dot(algebra, j, size, basis_.vector(size, j), solve.weights(j));
+      solve.with_sums(size, [&](int j, const Number* sums) {
+        std::vector<Number> factors(size);
         for (int i = 0; i < size; ++i) {
-          const Total sum = sums[k * size + i];
-          columns[k][i] += LeastSquares::Number(real_part(sum), imaginary_part(sum));
-          factors.push_back(-sum);
+          hessenberg[j][i] += sums[i];
+          factors[i] = -sums[i];
         }
-        algebra_.add_basis(factors, vector(0, active[k]), stride(), vector(size, active[k]));
-      }
+        basis_.add(algebra, j, factors, basis_.vector(size, j));
+      });
     }
-    for (const int j : active) algebra_.dot(vector(size, j), vector(size, j));
-    const auto squares = algebra_.collect();
-    for (std::size_t k = 0; k < active.size(); ++k) {
-      const int j = active[k];
-      const double norm = std::sqrt(real_part(squares[k]));
-      columns[k][size] = norm;
-      if (!problems_[j].add(std::move(columns[k]))) solve_.progress.break_down();
-      solve_.progress.estimate(j, solve_.relative(j, 1) * problems_[j].residual());
-      algebra_.add(0, nullptr, convert<Scalar>(norm > 0 ? 1 / norm : 0), vector(size, j));
-    }
+    for (const int j : progress.active())
+      algebra.dot(basis_.vector(size, j), basis_.vector(size, j), solve.weights(j));
+    std::vector<double> inverse_norms(solve.count);  // a right-hand side that has left goes on as zeros
+    solve.with_sums(1, [&](int j, const Number* square) {
+      const double norm = std::sqrt(square->real());
+      hessenberg[j][size] = norm;
+      if (!problems[j].add(std::move(hessenberg[j]))) return progress.break_down(j);
+      progress.estimate(j, solve.relative(j, 1) * problems[j].residual());
+      inverse_norms[j] = norm > 0 ? 1 / norm : 0;
+    });
+    for (int j = 0; j < solve.count; ++j) algebra.scale(inverse_norms[j], basis_.vector(size, j));
   }
 
-  Solve<Scalar, Device>& solve_;
-  Algebra<Scalar, Device>& algebra_;
-  Scalar* basis_;
   int length_;
-  std::vector<LeastSquares> problems_;
+  KrylovBasis<Scalar, Device> basis_;
+  KrylovBasis<Scalar, Device> preconditioned_;
 };
 
 template <class Scalar, class Device>
 SolveReport solve_by_gmres(const System<Scalar, Device>& system) {
-  const int length = greater(1, lesser(system.options.restart, system.options.max_iterations));
-  Solve<Scalar, Device> solve(Method::gmres, system, length);
-  const auto basis = solve.allocate(length + std::int64_t{1});
-  while (solve.progress.begin_cycle(solve.true_residuals()))
-    GmresCycle<Scalar, Device>(solve, basis.data(), length).run();
-  return solve.finish();
+  Gmres<Scalar, Device> gmres(system);
+  return solve_in_cycles<Scalar, Device>(Method::gmres, system, std::ref(gmres));
+}
+
+template <class Scalar, class Device>
+SolveReport solve_by_fgmres(const System<Scalar, Device>& system) {
+  Gmres<Scalar, Device> gmres(system);
+  return solve_in_cycles<Scalar, Device>(Method::fgmres, system, std::ref(gmres));
 }
 
 }  // namespace ksparse::detail

@@ -1,5 +1,6 @@
 #include <ksparse/solvers/least_squares.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -23,16 +24,37 @@ bool LeastSquares::add(std::vector<Number> column) {
   triangle_.push_back(std::move(column));
   rhs_.emplace_back();
   rotations_[k].apply(rhs_[k], rhs_[k + 1]);
+  residuals_.push_back(std::abs(rhs_.back()));
+  largest_column_ = std::max(largest_column_, norm);
   return true;
 }
 
-std::vector<LeastSquares::Number> LeastSquares::solution() const {
-  std::vector<Number> y(rhs_.begin(), rhs_.end() - 1);
+std::vector<LeastSquares::Number> LeastSquares::solve_leading(std::size_t columns) const {
+  std::vector<Number> y(rhs_.begin(), rhs_.begin() + static_cast<std::ptrdiff_t>(columns));
   for (std::size_t k = y.size(); k-- > 0;) {
     y[k] /= triangle_[k][k];
     for (std::size_t i = 0; i < k; ++i) y[i] -= triangle_[k][i] * y[k];
   }
   return y;
+}
+
+std::vector<LeastSquares::Number> LeastSquares::solution(double epsilon) const {
+  const auto rounding_of = [&](const std::vector<Number>& y) {
+    double norm = 0;
+    for (const Number& entry : y) norm = std::hypot(norm, std::abs(entry));
+    return epsilon * largest_column_ * norm;
+  };
+  std::vector<Number> best = solve_leading(triangle_.size());
+  if (rounding_of(best) < std::sqrt(epsilon) * residuals_[0]) return best;
+  double least = residual() + rounding_of(best);
+  for (std::size_t columns = best.size(); columns-- > 0 && !(residuals_[columns] >= least);) {
+    std::vector<Number> y = solve_leading(columns);
+    const double bound = residuals_[columns] + rounding_of(y);
+    if (bound >= least) continue;
+    least = bound;
+    best = std::move(y);
+  }
+  return best;
 }
 
 }  // namespace ksparse::detail

@@ -3,48 +3,45 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 namespace ksparse {
 
 const char* to_string(SolveStatus status) {
-  switch (status) {
-    case SolveStatus::converged:
-      return "converged";
-    case SolveStatus::iteration_limit:
-      return "iteration limit";
-    case SolveStatus::stagnated:
-      return "stagnated";
-    case SolveStatus::diverged:
-      return "diverged";
-    case SolveStatus::breakdown:
-      break;
-  }
-  return "breakdown";
+  constexpr std::array names{"converged", "iteration limit", "stagnated", "diverged", "breakdown"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+const char* to_string(FailureCause cause) {
+  constexpr std::array names{"none",
+                             "right-hand side not finite",
+                             "guess not finite",
+                             "matrix not finite",
+                             "preconditioner not finite",
+                             "out of range",
+                             "rounding",
+                             "row scaling",
+                             "rows sum to zero",
+                             "singular",
+                             "indefinite",
+                             "unstable preconditioner"};
+  return names.at(static_cast<std::size_t>(cause));
+}
+
+const char* detail::name_of(Method method) {
+  constexpr std::array names{"cg", "gmres", "relax", "fgmres", "bicgstab", "minres"};
+  return names.at(static_cast<std::size_t>(method));
 }
 
 void detail::require_valid(Method method, const SolveOptions& options) {
-  const char* function = name_of(method);
-  if (!(options.tolerance >= 0))
-    refuse(function, "options.tolerance", "0 or more", fmt::to_string(options.tolerance));
-  if (options.max_iterations < 0) {
-    refuse(function, "options.max_iterations", "0 or more", fmt::to_string(options.max_iterations));
-  }
-  if (options.restart < 1) refuse(function, "options.restart", "1 or more", fmt::to_string(options.restart));
-}
-
-std::string detail::describe(Method method, const SolveReport& report) {
-  const char* advice = "";
-  if (report.status == SolveStatus::breakdown) {
-    advice = method == Method::cg
-                 ? ": the matrix or its preconditioner is not positive definite; try GMRES"
-                 : ": the matrix or its preconditioner is singular, or gives numbers that are not finite";
-  } else if (report.status == SolveStatus::diverged) {
-    advice = method == Method::gmres ? ": the preconditioner is unstable on this matrix" : "; try GMRES";
-  } else if (report.status == SolveStatus::stagnated) {
-    advice = method == Method::gmres ? ": try a longer restart, another preconditioner or a looser tolerance"
-                                     : ": rounding allows no less; try a looser tolerance";
-  }
-  return fmt::format("{} after {} iteration{}, at a relative residual of {:.2e}{}", to_string(report.status),
-                     report.iterations, report.iterations == 1 ? "" : "s", report.relative_residual, advice);
+  const auto require_least = [&](const char* name, auto value, int least) {
+    if (!(value >= least))
+      refuse(name_of(method), name, fmt::format("{} or more", least), fmt::to_string(value));
+  };
+  require_least("options.tolerance", options.tolerance, 0);
+  require_least("options.absolute_tolerance", options.absolute_tolerance, 0);
+  require_least("options.max_iterations", options.max_iterations, 0);
+  require_least("options.restart", options.restart, 1);
 }
 
 }  // namespace ksparse

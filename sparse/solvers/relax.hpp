@@ -2,24 +2,26 @@
 
 // Plain relaxation: x += M (b - A x).
 
-#include <ksparse/solvers/solve.hpp>
+#include <ksparse/solvers/cycles.hpp>
 
 namespace ksparse::detail {
 
 template <class Scalar, class Device>
-SolveReport solve_by_relaxation(const System<Scalar, Device>& system) {
-  Solve<Scalar, Device> solve(Method::relax, system, 1);
+void run_relaxation_cycle(Solve<Scalar, Device>& solve) {
   Progress& progress = solve.progress;
-  const auto z = solve.allocate(1);
-  std::vector<double> residuals = solve.true_residuals();
-  while (progress.begin_cycle(residuals)) {
-    system.precondition(solve.r(), z.data());
-    for (const int j : progress.active()) solve.algebra.add(1, z.data() + j * solve.rows, 1, solve.x(j));
-    residuals = solve.true_residuals();
-    for (const int j : progress.active()) progress.estimate(j, residuals[j]);
-    progress.end_iteration();
-  }
-  return solve.finish();
+  Scalar* z = solve.work(1);
+  do {
+    solve.precondition(solve.r(), z);
+    for (const int j : progress.active()) solve.algebra.add(1, z + j * solve.rows, 1, solve.x(j));
+    solve.compute_residuals();
+    for (const int j : progress.active()) solve.algebra.dot(solve.r(j), solve.r(j), solve.weights(j));
+    solve.estimate_from_squares();
+  } while (progress.end_iteration());
+}
+
+template <class Scalar, class Device>
+SolveReport solve_by_relaxation(const System<Scalar, Device>& system) {
+  return solve_in_cycles<Scalar, Device>(Method::relax, system, run_relaxation_cycle<Scalar, Device>);
 }
 
 }  // namespace ksparse::detail

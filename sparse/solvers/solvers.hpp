@@ -4,8 +4,8 @@
 // - `a` is anything with apply(space, alpha, x, beta, y), and `preconditioner` anything with apply(space, r,
 // z).
 //   They are given Views of b's rank, in LayoutLeft, with as many rows and columns as b.
-// - b and x are Views of rank 1 or 2 in any layout. x holds the first guess, and then the last iterate. If
-//   anything throws, x is as it was.
+// - b and x are Views of rank 1 or 2 in any layout. x holds the first guess, and then the answer. After a
+//   failure it is the best iterate, and never worse than the guess. If anything throws, x is as it was.
 // - The call returns when the answer is there.
 
 #include <ksparse/gauss_seidel/gauss_seidel.hpp>
@@ -36,6 +36,27 @@ template <class Space, class X>
 inline constexpr bool is_precompiled_solve =
     std::is_same_v<RealOf<ScalarOf<X>>, double> && std::is_same_v<SolveDevice<Space, X>, DefaultDevice>;
 
+/// What `System::read_diagonal` is for an operator and its preconditioner.
+template <class Space, class Operator, class Preconditioner>
+std::function<void(double*)> diagonal_reader(const Space&, const Operator&, const Preconditioner&, std::int64_t) {
+  return {};
+}
+
+template <class Space, class Matrix, class Other>
+std::function<void(double*)> diagonal_reader(const Space& space, const SpmvPlan<Matrix>& plan,
+                                             const GaussSeidel<Other>& smoother, std::int64_t rows) {
+  const auto& parts = EngineAccess::of("GaussSeidel::apply", smoother).parts();
+  if (!EngineAccess::of("SpmvPlan::apply", plan).fingerprint().same_matrix(parts.fingerprint) ||
+      parts.fingerprint.rows != rows || parts.options.block_size > 1)
+    return {};
+  return [&space, &parts, rows](double* sizes) {
+    read_row_sizes(space, rows,
+                   ReadSizes<DoubleOf<typename CsrOf<Other>::Value>>{
+                       parts.diagonal.blocks.data(), data_or_null(parts.layout.positions), 1,
+                       parts.options.diagonal_threshold, sizes});
+  };
+}
+
 template <class Space, class Operator, class Preconditioner, class B, class X>
 System<ScalarOf<X>, SolveDevice<Space, X>> make_system(const Space& space, Operator& a,
                                                        Preconditioner& preconditioner, const B& b, const X& x,
@@ -62,7 +83,9 @@ System<ScalarOf<X>, SolveDevice<Space, X>> make_system(const Space& space, Opera
           },
           rhs,
           as_vectors<Scalar, Space>(x),
-          options};
+          options,
+          !std::is_same_v<std::remove_const_t<Preconditioner>, NoPreconditioner>,
+          diagonal_reader(space, a, preconditioner, rhs.rows)};
 }
 
 template <class Scalar, class Device, class Operator, class Preconditioner>
@@ -77,8 +100,8 @@ SolveReport solve_by_best_cg(const System<Scalar, Device>& system, const SpmvPla
                 std::is_same_v<typename CsrOf<Other>::Device, Device>) {
     auto& parts = EngineAccess::of("cg", smoother).parts();
     const auto& a = EngineAccess::of("cg", plan);
-    if (system.b.count == 1 && !system.options.sum && a.backend() == SpmvBackend::native &&
-        can_fuse(a.fingerprint(), parts)) {
+    if (system.b.count == 1 && !system.options.sum && !is_given(system.options.null_space) &&
+        a.backend() == SpmvBackend::native && can_fuse(a.fingerprint(), parts)) {
       return solve_by_fused_cg(system, parts);
     }
   }
@@ -87,7 +110,7 @@ SolveReport solve_by_best_cg(const System<Scalar, Device>& system, const SpmvPla
 
 }  // namespace detail
 
-/// Conjugate gradients, for a Hermitian positive definite operator and preconditioner.
+/// Conjugate gradients, for a Hermitian operator and preconditioner that are definite, of either sign.
 template <class Space, class Operator, class Preconditioner, class B, class X>
 SolveReport cg(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
                const SolveOptions& options = {}) {
@@ -104,6 +127,33 @@ SolveReport gmres(const Space& space, Operator&& a, Preconditioner&& preconditio
   const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::gmres[ETI]"
                                                                      : "KokkosSparse::gmres[noETI]");
   return detail::solve_by_gmres(detail::make_system(space, a, preconditioner, b, x, options));
+}
+
+/// Flexible GMRES: the preconditioner may change from call to call, as an inner solve does. It keeps twice the vectors.
+template <class Space, class Operator, class Preconditioner, class B, class X>
+SolveReport fgmres(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
+                  const SolveOptions& options = {}) {
+  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::fgmres[ETI]"
+                                                                     : "KokkosSparse::fgmres[noETI]");
+  return detail::solve_by_fgmres(detail::make_system(space, a, preconditioner, b, x, options));
+}
+
+/// BiCGStab, for any operator, in a fixed number of vectors. An iteration makes two products.
+template <class Space, class Operator, class Preconditioner, class B, class X>
+SolveReport bicgstab(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
+                  const SolveOptions& options = {}) {
+  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::bicgstab[ETI]"
+                                                                     : "KokkosSparse::bicgstab[noETI]");
+  return detail::solve_by_bicgstab(detail::make_system(space, a, preconditioner, b, x, options));
+}
+
+/// MINRES, for a Hermitian operator, which may be indefinite. The preconditioner must be Hermitian and definite.
+template <class Space, class Operator, class Preconditioner, class B, class X>
+SolveReport minres(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
+                  const SolveOptions& options = {}) {
+  const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::minres[ETI]"
+                                                                     : "KokkosSparse::minres[noETI]");
+  return detail::solve_by_minres(detail::make_system(space, a, preconditioner, b, x, options));
 }
 
 /// x += preconditioner(b - A x), again and again. With a smoother, each iteration is a symmetric sweep.

@@ -11,7 +11,10 @@ add_executable(sparse_tests
   large_test.cpp
   ordering/ordering_test.cpp
   same_bits_test.cpp
+  solvers/failures_test.cpp
+  solvers/methods_test.cpp
   solvers/public_matrices_test.cpp
+  solvers/scaling_test.cpp
   solvers/solvers_test.cpp
   spmv/spmv_test.cpp
   spmv/vendor_test.cpp

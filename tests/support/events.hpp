@@ -2,6 +2,7 @@
 
 // What Kokkos has told its tools since the current test case began. listener.cpp records it.
 
+#include <map>
 #include <set>
 #include <string>
 
@@ -12,6 +13,7 @@ struct Events {
   std::multiset<std::string> regions;
   int allocations = 0;
   int global_fences = 0;  // Kokkos 3.4 reports none
+  std::map<std::string, std::size_t> bytes;  // allocated under each label
 };
 
 /// False under KSPARSE_TEST_HOOKS=0, which runs the tests as an application without a tool runs.

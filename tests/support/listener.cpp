@@ -72,9 +72,10 @@ void on_pop() {
   }
 }
 
-void on_allocation(Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) {
+void on_allocation(Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
   const std::lock_guard lock(mutex);
   ++events().allocations;
+  events().bytes[label] += bytes;
   // The last is the OpenMP scratch of 3.4, and no View.
   const bool kokkos_own =
       starts_with(label, "Kokkos::") || starts_with(label, "Internal") || starts_with(label, "[unlabeled]");

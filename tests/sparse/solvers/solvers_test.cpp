@@ -1,43 +1,7 @@
-#include "support/device.hpp"
-#include "support/events.hpp"
+#include "harness.hpp"
 
-namespace testing {
+namespace testing::solves {
 namespace {
-
-using ksparse::SolveOptions;
-using ksparse::SolveReport;
-using ksparse::SolveStatus;
-
-enum class Method { cg, gmres, relax };
-
-template <class... Arguments>
-SolveReport solve_by(Method method, const Arguments&... arguments) {
-  if (method == Method::cg) return ksparse::cg(Space(), arguments...);
-  return method == Method::gmres ? ksparse::gmres(Space(), arguments...)
-                                 : ksparse::relax(Space(), arguments...);
-}
-
-/// Solves from zero, and checks that the report tells the truth about the answer.
-template <class Scalar = double>
-SolveReport solve(Method method, const Sparse& a, const Vector& b, const SolveOptions& options = {},
-                  const ksparse::GaussSeidelOptions& smoother = {}, const Sparse* smoothed = nullptr) {
-  using M = MatrixOf<Scalar>;
-  const auto x = vector_of<Scalar>(Vector(b.size()));
-  const SolveReport report =
-      solve_by(method, ksparse::SpmvPlan(Space(), upload<M>(a)),
-               ksparse::GaussSeidel(Space(), upload<M>(smoothed != nullptr ? *smoothed : a), smoother),
-               vector_of<Scalar>(b), x, options);
-  const double residual = relative_residual(a, b, download(x));
-  CHECK(report.relative_residual == Approx(residual).epsilon(0.01).margin(1e-13));
-  CHECK(report.converged() == (report.relative_residual <= options.tolerance));
-  CHECK(report.residuals.size() == report.iterations + std::size_t{1});
-  return report;
-}
-
-Vector rhs_for(const Sparse& a, bool complex = false) {
-  Random random(3);
-  return random_vector(random, a.size(), complex);
-}
 
 TEST_CASE("An indefinite system diverges under relaxation, breaks CG down, and yields to GMRES") {
   const Sparse a = dense({{1, 3}, {3, 1}});
@@ -45,29 +9,28 @@ TEST_CASE("An indefinite system diverges under relaxation, breaks CG down, and y
   CHECK(relaxed.status == SolveStatus::diverged);
   CHECK(relaxed.iterations < 20);
   const Sparse other = dense({{1, 3}, {3, 1.001}});
-  for (const Sparse* smoothed : {&a, &other}) {
-    const SolveReport report = solve(Method::cg, a, {4, 4}, {}, {}, smoothed);
+  for (const Sparse& smoothed : {a, other}) {
+    Trial trial;
+    trial.smoothed = smoothed;
+    const SolveReport report = solve(Method::cg, a, {4, 4}, trial);
     CHECK(report.status == SolveStatus::breakdown);
     CHECK(report.message.find("not positive definite; try GMRES") != std::string::npos);
   }
   CHECK(solve(Method::gmres, a, {4, 4}).converged());
 }
 
-TEST_CASE("Every method converges, stops at its limit, and stagnates below rounding") {
+TEST_CASE("Every method converges, and stops at its limit") {
   const Sparse a = laplacian(12, 2);
-  for (const Method method : {Method::cg, Method::gmres, Method::relax}) {
+  for (const Method method : all_methods) {
     CAPTURE(method);
     CHECK(solve(method, a, rhs_for(a)).converged());
-    SolveOptions options;
+    Trial trial;
     for (const int limit : {0, 3}) {
-      options.max_iterations = limit;
-      const SolveReport report = solve(method, a, rhs_for(a), options);
+      trial.options.max_iterations = limit;
+      const SolveReport report = solve(method, a, rhs_for(a), trial);
       CHECK(report.status == SolveStatus::iteration_limit);
       CHECK(report.iterations == limit);
     }
-    options = {};
-    options.tolerance = 0;
-    CHECK(solve(method, a, rhs_for(a), options).status == SolveStatus::stagnated);
   }
 }
 
@@ -87,16 +50,15 @@ TEST_CASE("The size of b and the sign of A do not matter") {
 TEST_CASE("Fused CG takes the steps of plain CG, and only for the same matrix") {
   const Sparse a = to_sparse(ksparse::generate_host_matrix("powerlaw", 20000));
   const Sparse grid = to_sparse(ksparse::generate_host_matrix("elastic", 9));
-  SolveOptions plain;
-  plain.sum = [](double*, int) {};
   for (const Sparse* matrix : {&a, &grid}) {
     for (const auto kind :
          {ksparse::SmootherKind::point, ksparse::SmootherKind::cluster, ksparse::SmootherKind::sequential}) {
-      ksparse::GaussSeidelOptions options;
-      options.kind = kind;
-      options.omega = kind == ksparse::SmootherKind::point ? 1.25 : 1;
-      const SolveReport fused = solve(Method::cg, *matrix, rhs_for(*matrix), {}, options);
-      const SolveReport unfused = solve(Method::cg, *matrix, rhs_for(*matrix), plain, options);
+      Trial trial;
+      trial.smoother->kind = kind;
+      trial.smoother->omega = kind == ksparse::SmootherKind::point ? 1.25 : 1;
+      const SolveReport fused = solve(Method::cg, *matrix, rhs_for(*matrix), trial);
+      trial.options.sum = [](double*, int) {};
+      const SolveReport unfused = solve(Method::cg, *matrix, rhs_for(*matrix), trial);
       CHECK(std::abs(fused.iterations - unfused.iterations) <= 1);
       CHECK(fused.residuals.at(5) == Approx(unfused.residuals.at(5)).epsilon(1e-6));
     }
@@ -107,7 +69,9 @@ TEST_CASE("Fused CG takes the steps of plain CG, and only for the same matrix") 
   Sparse nearby = grid;
   nearby.rows[7][0].value *= 1.01;
   nearby.rows[0][7].value = nearby.rows[7][0].value;
-  CHECK(solve(Method::cg, grid, rhs_for(grid), {}, {}, &nearby).converged());
+  Trial trial;
+  trial.smoothed = nearby;
+  CHECK(solve(Method::cg, grid, rhs_for(grid), trial).converged());
   CHECK(events().kernels.count(label) == 0);
 }
 
@@ -129,20 +93,22 @@ TEST_CASE("Fused CG honours the caller's diagonal") {
 TEST_CASE("Complex systems are solved") {
   Random random(5);
   const Sparse general = revalued(random, laplacian(20, 2), true);
-  CHECK(solve<Complex>(Method::gmres, general, rhs_for(general, true)).converged());
+  for (const Method method : {Method::gmres, Method::fgmres, Method::bicgstab})
+    CHECK(solve<Complex>(method, general, rhs_for(general, true)).converged());
   Sparse hermitian = laplacian(20, 2);
   for (int row = 0; row < hermitian.size(); ++row) {
     for (Entry& entry : hermitian.rows[row])
       entry.value *= std::polar(1.0, 0.01 * (entry.column - row) * (entry.column + row));
   }
-  CHECK(solve<Complex>(Method::cg, hermitian, rhs_for(hermitian, true)).converged());
+  for (const Method method : {Method::cg, Method::minres})
+    CHECK(solve<Complex>(method, hermitian, rhs_for(hermitian, true)).converged());
 }
 
 TEST_CASE("GMRES restarts, and reports a singular system") {
   const Sparse a = laplacian(20, 2);
-  SolveOptions options;
-  options.restart = 3;
-  CHECK(solve(Method::gmres, a, rhs_for(a), options).iterations >
+  Trial trial;
+  trial.options.restart = 3;
+  CHECK(solve(Method::gmres, a, rhs_for(a), trial).iterations >
         solve(Method::gmres, a, rhs_for(a)).iterations);
   const SolveStatus status = solve(Method::gmres, dense({{1, 1}, {1, 1}}), {1, 2}).status;
   CHECK((status == SolveStatus::breakdown || status == SolveStatus::stagnated));
@@ -156,7 +122,7 @@ TEST_CASE("Right-hand sides are solved together, each to the tolerance, from a g
   b[1] = Vector(a.size());
   b[2] = multiply(a, guess[2]);
   for (Number& value : b[3]) value *= 1e3;
-  for (const Method method : {Method::cg, Method::gmres, Method::relax}) {
+  for (const Method method : all_methods) {
     const auto x = upload_columns<Kokkos::View<double**, Kokkos::LayoutRight, Device>>(guess);
     const SolveReport report =
         solve_by(method, ksparse::SpmvPlan(Space(), upload(a)), ksparse::GaussSeidel(Space(), upload(a)),
@@ -181,7 +147,7 @@ struct Doubling {
 
 TEST_CASE("A solver takes the caller's operator, sums through the hook, and reports each iteration") {
   const Sparse a = laplacian(10, 2);
-  for (const Method method : {Method::cg, Method::gmres}) {
+  for (const Method method : krylov_methods) {
     // As if a second rank held a copy of the system.
     SolveOptions options;
     int sums = 0;
@@ -221,4 +187,4 @@ TEST_CASE("Misuse of a solver is refused, and x stays") {
 }
 
 }  // namespace
-}  // namespace testing
+}  // namespace testing::solves
