@@ -8,12 +8,23 @@ namespace label_lint {
 using namespace clang;
 namespace {
 
+/// After Kokkos 5.0, a RangePolicy that is made from a team derives from one.
+bool is_nested_range(const CXXRecordDecl* record) {
+  const StringRef name = identifier_of(record);
+  if (name.ends_with("BoundariesStruct") || name.ends_with("SingleStruct") || is_nested_range_name(name)) return true;
+  return name.ends_with("RangePolicy") && record->hasDefinition() &&
+         llvm::any_of(record->bases(), [](const CXXBaseSpecifier& base) {
+           const CXXRecordDecl* known = base.getType()->getAsCXXRecordDecl();
+           return known && is_nested_range(known);
+         });
+}
+
 Role role_of_class(const Records& records) {
   const CXXRecordDecl* record = records.front();
   const StringRef name = identifier_of(record);
   if (record->isInStdNamespace() && name.starts_with("basic_string")) return Role::text;
   if (top_namespace(record) == "Kokkos") {
-    if (name.ends_with("BoundariesStruct") || is_nested_range_name(name)) return Role::nested_range;
+    if (is_nested_range(record)) return Role::nested_range;
     if (name.ends_with("Policy")) return Role::policy;
     if (name == "View" || !members_of(records, &record->getASTContext().Idents.get("reducer")).empty()) {
       return Role::result;
@@ -44,7 +55,7 @@ Role role_of_type(QualType type) {
 
 /// Kokkos' and the standard library's vocabulary, for calls whose callee is not known yet.
 Role role_of_result(StringRef callee) {
-  if (is_nested_range_name(callee)) return Role::nested_range;
+  if (is_nested_range_name(callee) || callee == "PerTeam" || callee == "PerThread") return Role::nested_range;
   if (llvm::is_contained({"require", "prefer", "set_scratch_size", "set_chunk_size"}, callee))
     return Role::policy;
   if (llvm::is_contained({"c_str", "str", "label", "to_string"}, callee)) return Role::text;

@@ -125,11 +125,13 @@ Reading read_arguments(const Scope& scope, const CallExpr* call, const Arguments
   return {is_result ? Verdict::missing : Verdict::undecided};
 }
 
-/// Reads `then([label,] [space,] [policy,] functor)` and `then_host(label, functor)`.
+/// Reads `single([label,] [policy,] functor, ...)`, `then([label,] [space,] [policy,] functor)` and `then_host(label, functor)`.
 Reading read_task_arguments(const CallExpr* call, const Arguments& arguments) {
   if (arguments.empty() || has_pack(arguments)) return {};
   const Role first = role_of(arguments.front());
-  if (first == Role::text || callee_name(call) == "then_host" || (first == Role::unknown && arguments.size() > 2))
+  if (first == Role::nested_range) return {Verdict::nested};
+  if (first == Role::text || callee_name(call) == "then_host" ||
+      (first == Role::unknown && arguments.size() > 2 && callee_name(call) == "then"))
     return {Verdict::labelled, arguments.front()};
   return {arguments.size() == 1 || first != Role::unknown ? Verdict::missing : Verdict::undecided};
 }
@@ -166,7 +168,10 @@ void read_kokkos_launch(Unit& unit, const Scope& scope, Site& site, const CallEx
   const auto properties = is_graph_node_name(name) && !arguments.empty()
                               ? read_node_properties(unit, site, arguments.front())
                               : std::nullopt;
-  const Reading reading = properties ? *properties
+  // In device code, a template's RangePolicy can only be made from a team.
+  const bool is_team_range = scope.in_kernel && !arguments.empty() && arguments.front()->isTypeDependent() &&
+                             role_of(arguments.front()) == Role::policy && unit.find("Kokkos::Impl::ImplRangePolicy");
+  const Reading reading = is_team_range ? Reading{Verdict::nested} : properties ? *properties
                           : is_task  ? read_task_arguments(call, arguments)
                                      : read_arguments(scope, call, arguments);
   site.verdict = reading.verdict;
@@ -228,7 +233,10 @@ std::optional<Site> find_launch(Unit& unit, const Scope& scope, const CallExpr* 
   const StringRef name = callee_name(call);
   const Wrapper* wrapper = wrapper_of(unit.config, call, Wrapper::Kind::launch);
   const bool raja = !wrapper && (name == "forall" || name == "launch");
-  if (!wrapper && !raja && !is_launch_name(name) && name != "then" && name != "then_host") return std::nullopt;
+  // `single` launches from the host since Kokkos 5.3.
+  const bool is_task = name == "then" || name == "then_host" ||
+                       (name == "single" && !scope.in_kernel && unit.find("Kokkos::SinglePolicy"));
+  if (!wrapper && !raja && !is_launch_name(name) && !is_task) return std::nullopt;
   const Owner owner = wrapper ? Owner::library : owner_of(call, raja ? "RAJA" : "Kokkos");
   if (owner == Owner::someone_else && !(scope.instantiated && call->getDirectCallee())) return std::nullopt;
 

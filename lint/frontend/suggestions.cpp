@@ -110,10 +110,11 @@ void name_kernel(Unit& unit, const Scope& scope, const CallExpr* launch, LabelPa
     parts.options = options_of(unit, tag);
   }
   const StringRef callee = callee_name(launch);
-  parts.pattern = callee.empty() ? "for" : callee.substr(callee.rfind('_') + 1).str();
-  for (const char* pattern : {"for", "reduce", "scan"}) {
-    if (callee != "forall" && callee.contains(pattern)) parts.pattern = pattern;
-  }
+  const bool is_own_pattern = llvm::is_contained({"forall", "launch", "single", "then", "then_host"}, callee);
+  parts.pattern = is_own_pattern              ? callee.str()
+                  : callee.contains("reduce") ? "reduce"
+                  : callee.contains("scan")   ? "scan"
+                                              : "for";
 }
 
 }  // namespace label_lint

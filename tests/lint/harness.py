@@ -69,6 +69,19 @@ class LintTest(unittest.TestCase):
         ]
         self.write(f"{build}/compile_commands.json", json.dumps(entries))
 
+    def git(self, *arguments):
+        return self.execute("git", "-c", "user.name=test", "-c", "user.email=test@localhost", *arguments).stdout
+
+    def commit(self):
+        self.git("init", "-q")
+        self.git("add", "-A")
+        self.git("commit", "-q", "-m", "all")
+
+    def build(self, *sources):
+        """A compile database in build/, which git ignores."""
+        self.write(".gitignore", "build\n")
+        self.database("build", [(name, ["g++", *STAND_IN, name]) for name in sources])
+
     def execute(self, *command, status=0, **options):
         result = subprocess.run(
             command, cwd=self.folder, capture_output=True, text=True, errors="replace", check=False, **options

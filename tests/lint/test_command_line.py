@@ -136,3 +136,21 @@ class CommandLine(LintTest):
         self.write("a.cpp", UNLABELLED)
         self.write("old.json", '{"version": 1, "findings": [{"fingerprint": "55d78312d1bd6906039a:1"}]}')
         self.lint("a.cpp", "--baseline", "old.json", status=0)
+
+    def test_the_configuration_and_baseline_of_release_1_0_open_whole(self):
+        """That release read the one and wrote the other. Never write them anew."""
+        self.copy("release-1.0")
+        stored = json.loads((self.folder / "baseline.json").read_text())["findings"]
+        summary = self.report("include/lib.hpp", "--baseline=baseline.json", status=0)["summary"]
+        self.assertEqual((summary["baselined"], summary["stale"]), (len(stored), 0))
+        self.assertEqual(len({entry["rule"] for entry in stored}), 6)
+
+    def test_stale_entries_of_a_baseline_are_counted_for_the_files_checked(self):
+        self.write("a.cpp", UNLABELLED)
+        self.write("b.cpp", UNLABELLED.replace("work", "other"))
+        self.lint("a.cpp", "b.cpp", "--write-baseline=old.json", status=0)
+        self.write("a.cpp", LABELLED)
+        self.assertIn("1 stale entry;", self.lint("a.cpp", "--baseline=old.json", status=0).stdout)
+        listed = self.lint("a.cpp", "--baseline=old.json", "--verbose", status=0).stdout
+        self.assertIn("stale in the baseline: a.cpp: kokkos-missing-label in 'work'", listed)
+        self.assertEqual(self.report("b.cpp", "--baseline=old.json", status=0)["summary"]["stale"], 0)

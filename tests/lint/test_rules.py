@@ -24,7 +24,7 @@ class Rules(LintTest):
 
     def test_missing_region(self):
         self.copy("library")
-        report = self.assert_as_marked("src/user.cpp", "src/bodies.cpp")
+        report = self.assert_as_marked("--cache=cache", "src/user.cpp", "src/bodies.cpp")
         (twice,) = [
             finding for finding in report["findings"] if finding["function"] == "lib::delegates_twice"
         ]
@@ -36,18 +36,19 @@ class Rules(LintTest):
                 "'lib::Impl::second' launches Kokkos::parallel_for outside any region",
             ],
         )
-
-    def test_a_run_on_some_files_leaves_other_bodies_undecided(self):
-        self.copy("library")
-        report = self.report("src/user.cpp", flags=KOKKOS)
+        # Without a compile database, a run on some files leaves the other bodies undecided.
+        report = self.report("--cache=cache", "src/user.cpp", flags=KOKKOS)
         open_ends = {"lib::crosses_files", "lib::region_on_the_way"}
         self.assertFalse(open_ends & {finding["function"] for finding in report["findings"]})
         self.assertLessEqual(open_ends, {finding["function"] for finding in report["undecided"]})
 
-    def test_a_wrapper_is_checked_at_its_callers_unless_it_drops_the_label(self):
-        self.write(".label-lint.yml", "wrappers: [{name: forwards}, {name: drops}]\n")
-        self.copy("wrappers.cpp")
-        self.assert_as_marked("wrappers.cpp", flags=STAND_IN)
+    def test_launches_and_graph_nodes_of_kokkos_5(self):
+        self.copy("kokkos-5.cpp")
+        self.assert_as_marked("kokkos-5.cpp", flags=STAND_IN)
+        self.lint("--fix", "kokkos-5.cpp", status=0)
+        fixed = (self.folder / "kokkos-5.cpp").read_text()
+        self.assertIn('node_props(device, "nodes::for")', fixed)
+        self.assertIn('root.then("nodes::task", ThenPolicy(), task)', fixed)
 
     def test_unbalanced_region(self):
         self.check_rule("kokkos-unbalanced-region")

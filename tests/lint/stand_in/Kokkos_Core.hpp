@@ -2,6 +2,9 @@
 
 // The shape of Kokkos 4's interface, with the forms that 3.4 lacks. Nothing here runs a kernel.
 
+#define KOKKOS_LAMBDA [=]
+#define KOKKOS_FUNCTION
+
 namespace Kokkos {
 
 template <class... Traits>

@@ -43,6 +43,11 @@ void launch_unlabelled(Text label) {
   Kokkos::parallel_for(label, Range(0, 1), [](int) {});
 }
 
+void launch_twins(Text label) {
+  Kokkos::parallel_for(label, Range(0, 1), Solver<int>::Sweep());
+  Kokkos::parallel_for(label, Range(0, 1), Solver<int>::Sweep());
+}
+
 void reduce(Text label) {
   int sum = 0;
   Kokkos::parallel_reduce(label, Range(0, 4), [](int row, int& part) { part += row; }, sum);
@@ -83,6 +88,38 @@ void announce_from_threads(Text /*text*/) {
   for (std::thread& thread : threads) thread.join();
 }
 
+void announce_many(Text count) {
+  for (int k = 0; k < std::stoi(count); ++k) announce_kernel("step " + std::to_string(k));
+}
+
+void elsewhere(const std::function<void()>& task) { std::thread(task).join(); }
+
+// The last of each ends after all that this thread does.
+void end_elsewhere(Text /*text*/) {
+  for (int call = 0; call < 3; ++call) {
+    std::uint64_t token = 0;
+    profiling::pushRegion("handed");
+    profiling::markEvent("work:bytes=8");
+    profiling::beginParallelFor("async", 0, &token);
+    elsewhere([&] { profiling::endParallelFor(token); });
+    elsewhere(profiling::popRegion);
+  }
+}  // NOLINT(kokkos-unbalanced-region)
+
+// Two that overlap, of which one stops on another thread and the other is left running.
+void sections(Text /*text*/) {
+  std::uint32_t io = 0;
+  std::uint32_t whole = 0;
+  profiling::createProfileSection("io", &io);
+  profiling::createProfileSection("whole", &whole);
+  profiling::startSection(io);
+  profiling::startSection(whole);
+  elsewhere([&] { profiling::stopSection(io); });
+  profiling::stopSection(io);
+  profiling::startSection(io);
+  profiling::destroyProfileSection(io);
+}
+
 __attribute__((no_sanitize("null"))) void fault() {
   volatile int* volatile nowhere = nullptr;
   *nowhere = 1;
@@ -112,6 +149,10 @@ const std::map<std::string, std::function<void(Text)>> actions{
     {"scan", scan},
     {"announce", announce_kernel},
     {"unlabelled", launch_unlabelled},
+    {"twins", launch_twins},
+    {"many", announce_many},
+    {"elsewhere", end_elsewhere},
+    {"sections", sections},
     {"copy", copy},
     {"free", free_stranger},
     {"threads", announce_from_threads},

@@ -57,7 +57,7 @@ class BadEnds(Case):
         self.record(*START, "abort", flags=["--trace"], status=-signal.SIGABRT)
         for form in ("flat", "tree", "html", "json", "trace"):
             self.assertRegex(self.report(form, "p.json"), "(?s)partial profile.*open region: App::inner")
-        self.assertRegex(self.report("csv", "p.json"), ",partial\n.*,true\n")
+        self.assertRegex(self.report("csv", "p.json"), ",partial,.*\n.*,true,")
 
     def test_recording_goes_on_after_extra_pops(self):
         profile = self.record("pop", "pop", "push=A", "for=a", "pop", "push=B")

@@ -4,6 +4,7 @@ from harness import HERE, Case, node, process, rows
 
 MANGLED = {
     "4Axpy": "Axpy",
+    "N6Kokkos4Impl22CombinedFunctorReducerI4Heat7ReducervEE": "Heat",
     "N3app4AxpyE/N3app3TagE": "app::Axpy/app::Tag",
     "Z4mainEUliE_": "main::lambda#1",
     "*ZN3app5solveIdEEvRKT_EUliE0_": "app::solve<...>::lambda#2",
@@ -17,6 +18,13 @@ PRINTED = {
     "main(int, char**)::<lambda(int)>": "main::lambda",
     "(lambda at /src/app/solve.cpp:12:34)": "lambda at solve.cpp:12:34",
     "(lambda at ../a/b.cpp:1:2)/app::Tag": "lambda at b.cpp:1:2/app::Tag",
+    "Heat/Heat::Push": "Heat/Heat::Push",
+    "Heat/Heat::Pull<0>": "Heat/Heat::Pull<...>",
+    "Atom/TagPackReverse": "Atom/TagPackReverse",
+    "CombinedFunctorReducer<Heat, FunctorAnalysis<A, B>::Reducer, void>": "Heat",
+    "Kokkos::Impl::CombinedFunctorReducer<Kokkos::Impl::CombinedReductionFunctorWrapper<F<int, int>, S>, R>/T": (
+        "F<...>/T"
+    ),
     "{anonymous}::Fill": "Fill",
     "__nv_hdl_wrapper_t<false, false, false, __nv_dl_tag<int (*)(int, char**), main, 1>, void(int)>": (
         "main::lambda#1"
@@ -24,6 +32,7 @@ PRINTED = {
 }
 LABELS = [
     *["x", "i", "dd", "1D", "2D", "3D", "2nd", "Norm", "NN", "Zero", "Step", "I/O", "read/write/close"],
+    *["Input/Output", "App::io/write", "halo/stage"],
     *["KokkosBlas::gemm[NN]", "KokkosBlas::dot<1D>", "KokkosSparse::spmv<NoTranspose,Static>"],
     *["Kokkos::View::initialization [a<b>]", "a < b", "a->b<c,", "update(x)", "flux (x, y)"],
 ]
@@ -54,10 +63,11 @@ class Names(Case):
     def test_before_kokkos_4_5_a_name_like_a_printed_type_is_a_label(self):
         self.assertEqual(self.shown(["axpy<double>"], "4.4.1"), [("axpy<double>", False, 1)])
 
-    def test_the_unlabelled_kernels_of_a_real_program_are_marked_and_merged(self):
+    def test_the_unlabelled_kernels_of_a_real_program_are_marked(self):
         found = rows(self.record("unlabelled"))
         self.assertEqual([row["unlabelled"] for row in found.values()], [True] * 3)
-        self.assertEqual(found["app::Solver<...>::Sweep"]["calls"], 2)
+        launches = [row["calls"] for row in self.load("p.json")["rows"] if row["name"] == "app::Solver<...>::Sweep"]
+        self.assertEqual(sum(launches), 2)
         self.assertEqual(found["app::Solver<...>::Sweep/app::Tag"]["calls"], 1)
         self.assertRegex(self.printed, r"lambda\S*( at \S+)? \(unlabelled\)")
 

@@ -2,7 +2,7 @@
 
 import json
 
-from harness import Case, rows
+from harness import SUBJECT, Case, rows
 
 
 def paths(profile):
@@ -53,6 +53,34 @@ class Recording(Case):
         self.assertEqual(sum(row["calls"] for row in profile["rows"] if row["kind"] == "copy"), 2)
         self.assertLessEqual(profile["kernel_seconds"] + profile["copy_seconds"], profile["seconds"])
         self.assertAlmostEqual(profile["processes"][0]["peak_bytes"]["Host"], 2 * 2**20, delta=2**17)
+
+    def test_the_largest_views_at_the_peak_are_listed(self):
+        views = self.record("copy")["processes"][0]["peak_views"]["Host"]
+        self.assertEqual([view["label"] for view in views[:2]], ["from", "to"])
+        self.assertNotIn("later", [view["label"] for view in views])
+        self.assertRegex(self.printed, r"Peak memory in Host: 2\.\d MiB; .* from \(1.0 MiB\), to \(1.0 MiB\)")
+        for form in ("flat", "html"):
+            self.assertRegex(self.report(form, "p.json"), r"(?s)Largest Views.*from.*Host.*1\.0 MiB")
+
+    def test_sections_may_overlap_and_stop_on_any_thread(self):
+        profile = self.record("sections")
+        found = {name: (row["kind"], row["calls"]) for name, row in rows(profile).items()}
+        self.assertEqual(found, {"io": ("section", 2), "whole": ("section", 1)})
+        self.assertEqual((profile["notes"], profile["kernel_seconds"]), (["section never stopped: whole"], 0))
+        self.assertEqual(rows(self.summary("p.json")), rows(profile))
+        self.assertIn("io (section)", self.printed)
+        self.assertRegex(self.report("flat", "p.json"), r"Sections:[^:]*\nio +\(Section\)")
+
+    def test_a_kernel_or_region_may_end_on_another_thread(self):
+        for after, expected in (([], {}), (["for=next"], {"next": ("parallel_for", 1)})):
+            profile = self.record("elsewhere", *after)
+            self.assertEqual(paths(profile), {"handed": ("region", 3), "handed/async": ("parallel_for", 3)} | expected)
+            self.assertEqual((profile["notes"], rows(profile)["async"]["bytes"]), ([], 24))
+
+    def test_labels_beyond_the_limit_are_folded_and_still_counted(self):
+        printed = self.prof("run", "--no-fence", "--format=flat", "--top=1", "--", SUBJECT, "many=50700").stderr
+        self.assertIn("more than 50000 call paths: 700 calls of further ones count under (other labels)", printed)
+        self.assertRegex(printed, r"(?s)50000 more rows.*Total Calls to Kokkos Kernels: +50700")
 
     def test_no_event_of_four_threads_is_lost(self):
         profile = self.record("push=main", "threads", "pop", flags=["--no-fence", "--trace"])

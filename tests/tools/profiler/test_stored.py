@@ -55,6 +55,8 @@ class Stored(Case):
             (process([node("a", -1)]), "seconds"),
             (process([node("a", 1, calls="many")]), "calls"),
             (process([node("a", 1, kind="fence")]), "kind"),
+            (process([node("a", 1, kind="section")]), "kind"),
+            (process([node("a", 1, stack=0)], stacks=[]), "stack"),
             (process([node("a", 1, k - 1 if k else None) for k in range(400)]), "too long"),
             (process([], trace={"dropped": 0, "events": [[0, 0, 0]]}), "node"),
         ]:

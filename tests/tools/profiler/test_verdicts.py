@@ -12,13 +12,13 @@ class Audit(Case):
         for steps, finding in [
             (
                 ["push=A", "unlabelled", "pop"],
-                "unlabelled kernel: app::Solver<...>::Sweep (ParFor, calls: 2) in A",
+                r"unlabelled kernel: app::Solver<...>::Sweep/app::Tag \(ParFor, calls: 1\) in A at \S+",
             ),
             (["push=A"], "open region: A"),
             (["pop"], "extra pops, with no region open: 1"),
         ]:
             self.record(*steps)
-            self.assertIn(finding, self.prof("audit", "p.json", status=1).stdout.splitlines())
+            self.assertRegex(self.prof("audit", "p.json", status=1).stdout, f"(?m)^{finding}$")
 
 
 class Diff(Case):

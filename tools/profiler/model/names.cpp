@@ -83,9 +83,12 @@ std::string fold(View type) {
 
 // Kokkos 4 names a reduction after its own wrappers, whose first template argument is the user's functor.
 View without_reducer(View type) {
-  for (const View wrapper : {"Kokkos::Impl::CombinedFunctorReducer<", "Kokkos::Impl::CombinedReductionFunctorWrapper<"}) {
-    if (starts_with(type, wrapper))
-      return without_reducer(split_outside_brackets(type.substr(wrapper.size()), ',').front());
+  // GCC leaves out the namespace of the function that asks for the name.
+  constexpr View space = "Kokkos::Impl::";
+  const View name = type.substr(starts_with(type, space) ? space.size() : 0);
+  for (const View wrapper : {"CombinedFunctorReducer<", "CombinedReductionFunctorWrapper<"}) {
+    if (starts_with(name, wrapper))
+      return without_reducer(split_outside_brackets(name.substr(wrapper.size()), ',').front());
   }
   return type;
 }

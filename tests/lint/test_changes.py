@@ -1,0 +1,100 @@
+"""The cache, --changed-since, and the lists of files that git prints."""
+
+import re
+
+from harness import LABELLED, UNLABELLED, LintTest, places
+
+LAUNCH = '#include "api.hpp"\n#include <Kokkos_Core.hpp>\nvoid detail::launch() {{ {} }}\n'
+BARE = 'Kokkos::parallel_for("a", 4, 0);'
+COVERED = f'Kokkos::Profiling::pushRegion("a"); {BARE} Kokkos::Profiling::popRegion();'
+
+
+class Changes(LintTest):
+    def setUp(self):
+        super().setUp()
+        self.write("api.hpp", "#pragma once\nnamespace detail { void launch(); }\nvoid solve();\n")
+        self.write("launch.cpp", LAUNCH.format(COVERED))
+        self.write("solve.cpp", '#include "api.hpp"\nvoid solve() { detail::launch(); }\n')
+        self.write("old.cpp", UNLABELLED)
+        self.build("launch.cpp", "solve.cpp", "old.cpp")
+        self.commit()
+
+    def found(self, *arguments, status=1):
+        return places(self.report(*arguments, status=status, flags=None)["findings"])
+
+    def cached(self, *arguments, status=1):
+        match = re.search(r"(\d+) from the cache", self.lint("-v", *arguments, status=status, flags=None).stdout)
+        return int(match[1]) if match else 0
+
+    def test_only_what_changed_is_parsed_again_and_the_report_is_that_of_a_full_run(self):
+        self.assertEqual([self.cached(), self.cached(), self.cached("--no-cache")], [0, 3, 0])
+        self.write("launch.cpp", LAUNCH.format(BARE))
+        self.assertEqual(self.cached(), 2)
+        self.assertEqual(self.report(flags=None), self.report("--no-cache", flags=None))
+        self.write("api.hpp", (self.folder / "api.hpp").read_text() + "\n")
+        self.assertEqual(self.cached(), 1)
+        self.write(".label-lint.yml", "private-namespaces: []\n")
+        self.assertEqual(self.cached(), 0)
+        self.assertEqual(self.cached("-pbuild", "--", "-DOTHER"), 0)
+
+    def test_a_new_header_that_shadows_another_is_noticed(self):
+        self.write("late/work.hpp", LABELLED)
+        self.write("early/other.hpp", "")
+        self.write("old.cpp", "#include <work.hpp>\n")
+        options = ["--checks=kokkos-missing-label", "-pbuild", "--", "-Iearly", "-Ilate"]
+        self.assertEqual(self.found(*options, status=0), [])
+        self.write("early/work.hpp", UNLABELLED)
+        self.assertEqual(self.found(*options), [("work.hpp", 3, "kokkos-missing-label")])
+
+    def test_a_damaged_or_unwritable_cache_costs_only_time(self):
+        expected = self.found()
+        for entry in (self.folder / "build/.label-lint-cache").glob("[0-9a-f]*"):
+            entry.write_bytes(entry.read_bytes()[:-9])
+        self.assertEqual((self.cached(), self.found()), (0, expected))
+        self.assertEqual(self.found("--cache=old.cpp/cache"), expected)
+
+    def test_changed_since_shows_what_the_changes_cause_in_any_file(self):
+        self.assertEqual(self.found("--changed-since=HEAD", status=0), [])
+        self.write("launch.cpp", LAUNCH.format(BARE))
+        self.assertEqual(self.found("--changed-since=HEAD"), [("solve.cpp", 2, "kokkos-missing-region")])
+        self.assertIn("1 more that", self.lint("--changed-since=HEAD", status=1, flags=None).stdout)
+        self.write(".label-lint.yml", "")
+        self.assertEqual(self.found("--changed-since=HEAD"), self.found())
+
+    def test_a_wrong_revision_names_its_cause(self):
+        for revision in ("nonsense", "--output=x"):
+            self.assertIn(revision, self.lint(f"--changed-since={revision}", status=2, flags=None).stderr)
+        self.assertFalse((self.folder / "x").exists())
+
+    def test_any_list_that_git_prints_is_taken(self):
+        for name in ("README.md", "stub.c", "gone.cpp", "unbuilt.cpp", "fragment.inc"):
+            self.write(name, "no C++\n")
+        self.write("lösen.cpp", LABELLED)
+        self.build("launch.cpp", "solve.cpp", "old.cpp", "lösen.cpp", "stub.c")
+        self.commit()
+        self.git("rm", "-q", "gone.cpp")
+        self.write("lösen.cpp", UNLABELLED)
+        names = self.git("diff", "--name-only", "HEAD~").split() + ["gone.cpp"]
+        self.assertIn('"l\\303\\266sen.cpp"', names)
+        report = self.report(*names, flags=None)
+        self.assertEqual(places(report["findings"]), [("lösen.cpp", 3, "kokkos-missing-label")])
+        self.assertEqual(report["not_seen"]["sources"], [str(self.folder / "unbuilt.cpp")])
+        self.assertEqual(self.found("README.md", status=0), [])
+        self.assertIn("typo.cpp does not exist", self.lint("typo.cpp", status=2, flags=None).stderr)
+
+    def test_a_file_is_judged_with_the_bodies_in_the_others(self):
+        self.write("launch.cpp", LAUNCH.format(BARE))
+        self.assertEqual(self.found("solve.cpp"), [("solve.cpp", 2, "kokkos-missing-region")])
+
+    def test_a_header_is_read_through_the_sources_that_include_it(self):
+        self.write("part.hpp", "template <class... A> void pass(A... a) { Kokkos::parallel_for(a...); }\n")
+        self.write("old.cpp", f'{UNLABELLED}#include "part.hpp"\nvoid f() {{ pass(4, 0); }}\n')
+        self.assertEqual(self.found("part.hpp"), [("part.hpp", 1, "kokkos-missing-label")])
+
+    def test_a_vendored_kokkos_is_neither_parsed_nor_counted_as_unseen(self):
+        self.write("kokkos/core/src/Kokkos_Core.hpp", "")
+        self.write("kokkos/core/src/core.cpp", "#error not to be parsed\n")
+        self.write("kokkos/core/unit_test/TestView.hpp", UNLABELLED)
+        self.build("old.cpp", "launch.cpp", "kokkos/core/src/core.cpp")
+        report = self.report("-pbuild", "--", "-I.", flags=None)
+        self.assertEqual((report["summary"]["files_parsed"], report["not_seen"]["headers"]), (2, []))
