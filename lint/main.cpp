@@ -16,8 +16,7 @@ int main(int argc, char** argv) {
       "Compiler flags go after --. With -p they are added to each command.\n"
       "Exit status: 0 clean; 1 findings; 2 a file did not parse, or the call was wrong.");
   app.set_version_flag("--version", "label-lint " LABEL_LINT_VERSION);
-  app.add_option("FILE", options.files,
-                 "Files, as git lists them, or folders (default: the whole database)");
+  app.add_option("FILE", options.files, "Files, as git lists them, or folders (default: the whole database)");
   app.add_option("-p", options.build_folders, "A folder with compile_commands.json; several merge")
       ->type_name("BUILD_DIR")
       ->allow_extra_args(false);
@@ -39,13 +38,14 @@ int main(int argc, char** argv) {
                "Also fail on anything undecided, and on a public header not seen");
   CLI::Option* fix =
       app.add_flag("--fix", options.fix, "Insert labels and regions, then report what is left");
-  CLI::Option* diff = app.add_flag("--diff", options.diff, "Print what --fix would do, as a unified diff")->excludes(fix, format);
+  CLI::Option* diff = app.add_flag("--diff", options.diff, "Print what --fix would do, as a unified diff")
+                          ->excludes(fix, format);
   CLI::Option* baseline =
       app.add_option("--baseline", options.baseline, "Ignore the findings in this file")->type_name("FILE");
   CLI::Option* accept = app.add_option("--write-baseline", options.write_baseline,
-                 "Record the findings in this file, and accept them")
-      ->type_name("FILE")
-      ->excludes(baseline);
+                                       "Record the findings in this file, and accept them")
+                            ->type_name("FILE")
+                            ->excludes(baseline);
   app.add_option("--changed-since", options.changed_since,
                  "Report only the findings that the changes since this git revision touch")
       ->type_name("REVISION")

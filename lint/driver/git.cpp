@@ -24,7 +24,8 @@ Names ask_git(const Checkout& checkout, const std::vector<llvm::StringRef>& ques
   const llvm::FileRemover remove_errors(errors);
   std::vector<llvm::StringRef> arguments = {"git", "--literal-pathspecs", "-C", checkout.root};
   llvm::append_range(arguments, question);
-  if (llvm::sys::ExecuteAndWait(*program, arguments, std::nullopt, {llvm::StringRef(), output.str(), errors.str()}) != 0)
+  if (llvm::sys::ExecuteAndWait(*program, arguments, std::nullopt,
+                                {llvm::StringRef(), output.str(), errors.str()}) != 0)
     throw Error("git: " + llvm::StringRef(read_file(errors.str().str())).split('\n').first.str());
   const std::string text = read_file(output.str().str());
   Names items;
@@ -58,8 +59,10 @@ std::string unquoted(llvm::StringRef name) {
 }  // namespace
 
 Names files_changed_since(const Checkout& checkout, const std::string& revision) {
-  if (!checkout.has_git) throw Error("--changed-since needs a git checkout, and " + checkout.root + " is in none");
-  Names files = ask_git(checkout, {"diff", "--name-only", "--no-renames", "-z", "--end-of-options", revision, "--"});
+  if (!checkout.has_git)
+    throw Error("--changed-since needs a git checkout, and " + checkout.root + " is in none");
+  Names files =
+      ask_git(checkout, {"diff", "--name-only", "--no-renames", "-z", "--end-of-options", revision, "--"});
   llvm::append_range(files, ask_git(checkout, {"ls-files", "--others", "--exclude-standard", "-z"}));
   for (std::string& file : files) file = real_path(checkout.root + "/" + file);
   return files;

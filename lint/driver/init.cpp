@@ -26,8 +26,9 @@ std::string foreign_folder(llvm::StringRef path) {
 }
 
 bool is_auxiliary(llvm::StringRef path) {
-  return !folder_named(path, "(unit[-_]?|perf[-_]?|install[-_]?)?(tests?|testing|tst)|examples?|demos?|tutorials?|"
-                             "bench(marks?)?|docs?|tools|build[^/]*")
+  return !folder_named(path,
+                       "(unit[-_]?|perf[-_]?|install[-_]?)?(tests?|testing|tst)|examples?|demos?|tutorials?|"
+                       "bench(marks?)?|docs?|tools|build[^/]*")
               .empty();
 }
 
@@ -66,18 +67,21 @@ Survey survey_of(const Facts& facts, const Checkout& checkout) {
     if (const std::string folder = foreign_folder(path); !folder.empty()) {
       survey.foreign_folders.insert(folder);
     } else if (is_header(path) && !is_auxiliary(path)) {
-      survey.header_folders.insert(llvm::StringRef(path).contains('/') ? path.substr(0, path.find('/')) : path);
+      survey.header_folders.insert(llvm::StringRef(path).contains('/') ? path.substr(0, path.find('/'))
+                                                                       : path);
       include_folders.insert(folder_named(path, "include"));
     }
   }
   include_folders.erase("");
   if (!include_folders.empty()) survey.header_folders = include_folders;
 
-  const llvm::Regex exports("install *[(][[:space:]]*EXPORT|configure_package_config_file", llvm::Regex::IgnoreCase);
+  const llvm::Regex exports("install *[(][[:space:]]*EXPORT|configure_package_config_file",
+                            llvm::Regex::IgnoreCase);
   for (const std::string& file : files_in(checkout)) {
     const llvm::StringRef name = llvm::sys::path::filename(file);
     const std::string path = relative_to(file, checkout.root);
-    if ((name == "CMakeLists.txt" || name.ends_with(".cmake")) && foreign_folder(path).empty() && !is_auxiliary(path))
+    if ((name == "CMakeLists.txt" || name.ends_with(".cmake")) && foreign_folder(path).empty() &&
+        !is_auxiliary(path))
       survey.is_exported |= exports.match(read_file(file));
   }
   return survey;
@@ -85,7 +89,8 @@ Survey survey_of(const Facts& facts, const Checkout& checkout) {
 
 std::string yaml_list(const NameSet& items) {
   const auto quoted = [](const std::string& item) {
-    const bool is_plain = llvm::all_of(item, [](char c) { return llvm::isAlnum(c) || c == '_' || c == '/' || c == '.'; });
+    const bool is_plain =
+        llvm::all_of(item, [](char c) { return llvm::isAlnum(c) || c == '_' || c == '/' || c == '.'; });
     return is_plain ? item : '"' + llvm::yaml::escape(item, /*EscapePrintable=*/false) + '"';
   };
   return "[" + llvm::join(llvm::map_range(items, quoted), ", ") + "]";
@@ -93,20 +98,23 @@ std::string yaml_list(const NameSet& items) {
 
 std::string entry_point_settings(const Survey& survey) {
   if (survey.is_library() && !survey.header_folders.empty()) {
-    return "# This project is a library. What these headers declare is its interface, where each function that\n"
+    return "# This project is a library. What these headers declare is its interface, where each function "
+           "that\n"
            "# launches should open a region.\n"
            "public-headers: " +
            yaml_list(survey.header_folders) + "\n# Functions in these namespaces are no part of it.\n" +
            "private-namespaces: " + yaml_list(survey.private_namespaces) + "\n";
   }
   if (survey.has_regions) {
-    return "# This project is an application that uses regions, so each function that a header declares, and that\n"
+    return "# This project is an application that uses regions, so each function that a header declares, and "
+           "that\n"
            "# launches, is asked for one. To ask less, list only the headers of the main steps:\n"
            "# public-headers: [src/driver.hpp]\n"
            "private-namespaces: " +
            yaml_list(survey.private_namespaces) + "\n";
   }
-  return "# This project is an application without regions, so no function is asked for one. To bring them in,\n"
+  return "# This project is an application without regions, so no function is asked for one. To bring them "
+         "in,\n"
          "# list the headers of the main steps here, and run label-lint --fix.\n"
          "public-headers: []\n";
 }
@@ -114,8 +122,10 @@ std::string entry_point_settings(const Survey& survey) {
 std::string found_line(const char* what, const NameSet& names) {
   constexpr size_t most_named = 8;
   if (names.empty()) return "";
-  const Names first(names.begin(), std::next(names.begin(), static_cast<long>(std::min(names.size(), most_named))));
-  const std::string more = names.size() > most_named ? ", and " + std::to_string(names.size() - most_named) + " more" : "";
+  const Names first(names.begin(),
+                    std::next(names.begin(), static_cast<long>(std::min(names.size(), most_named))));
+  const std::string more =
+      names.size() > most_named ? ", and " + std::to_string(names.size() - most_named) + " more" : "";
   return std::string("#   ") + what + ": " + llvm::join(first, ", ") + more + "\n";
 }
 
@@ -129,10 +139,14 @@ std::string initial_configuration(const Facts& facts, const Checkout& checkout) 
       "# `label-lint --list-checks` names the rules. These two are off unless added:\n"
       "# checks: [+kokkos-label-format, +kokkos-unlabelled-view]\n\n" +
       entry_point_settings(survey) +
-      "\n# Other people's code. Submodules, fetched dependencies and copies of Kokkos are left out anyway.\n" +
-      (survey.foreign_folders.empty() ? "# exclude: [third_party]" : "exclude: " + yaml_list(survey.foreign_folders)) + "\n";
-  const std::string found = found_line("launch wrappers", facts.wrappers) + found_line("push helpers", facts.pushes) +
-                            found_line("pop helpers", facts.pops) + found_line("guards", facts.guards);
+      "\n# Other people's code. Submodules, fetched dependencies and copies of Kokkos are left out "
+      "anyway.\n" +
+      (survey.foreign_folders.empty() ? "# exclude: [third_party]"
+                                      : "exclude: " + yaml_list(survey.foreign_folders)) +
+      "\n";
+  const std::string found = found_line("launch wrappers", facts.wrappers) +
+                            found_line("push helpers", facts.pushes) + found_line("pop helpers", facts.pops) +
+                            found_line("guards", facts.guards);
   if (!found.empty()) text += "\n# These are worked out on each run, and need no entry:\n" + found;
   if (!facts.guards.empty()) {
     text += "# To have --fix open regions with your guard, name it:\n# regions:\n#   guards: " +

@@ -36,7 +36,8 @@ Config load_config(const Options& options) {
   return config;
 }
 
-/// What stored paths are relative to: the top of the git checkout, else the configuration's folder, else the working directory.
+/// What stored paths are relative to: the top of the git checkout, else the configuration's folder, else the
+/// working directory.
 std::string find_root(const Config& config) {
   const std::string start = config.folder.empty() ? real_path(".") : config.folder;
   const auto git = find_upwards(start, ".git");
@@ -64,7 +65,8 @@ class Run {
     if (llvm::sys::fs::exists(path)) throw Error(path + " exists; --init leaves it as it is");
     analyse();
     write_failures(std::cerr, report_);
-    if (!is_complete()) throw Error("the run is incomplete, so nothing was written; --keep-going uses what did parse");
+    if (!is_complete())
+      throw Error("the run is incomplete, so nothing was written; --keep-going uses what did parse");
     replace_file(path, initial_configuration(facts_, config_.checkout));
     std::cout << "label-lint: wrote " << path << '\n';
     return exit_clean;
@@ -86,7 +88,8 @@ class Run {
                                                                      : "\n");
       return exit_trouble;
     }
-    const bool has_gaps = !report_.undecided.empty() || !report_.unseen_headers.empty() || !report_.unbuilt_sources.empty();
+    const bool has_gaps =
+        !report_.undecided.empty() || !report_.unseen_headers.empty() || !report_.unbuilt_sources.empty();
     return !report_.findings.empty() || (options_.strict && has_gaps) ? exit_findings : exit_clean;
   }
 
@@ -126,7 +129,8 @@ class Run {
     for (int round = 0; round < max_rounds; ++round) {
       const EditPlan plan = plan_edits(report_.findings, facts_);
       if (plan.empty()) break;
-      fixed += llvm::count_if(report_.findings, [](const Finding& finding) { return !finding.edits.empty(); });
+      fixed +=
+          llvm::count_if(report_.findings, [](const Finding& finding) { return !finding.edits.empty(); });
       for (const auto& [file, edits] : plan) originals.emplace(file, facts_.files.at(file).text);
       apply_edits(plan, facts_);
       analyse();

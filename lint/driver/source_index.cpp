@@ -17,7 +17,8 @@ Names files_in(const Checkout& checkout) {
        at.increment(error)) {
     if (at->type() != fs::file_type::directory_file) {
       files.push_back(at->path());
-    } else if (llvm::sys::path::filename(at->path()).starts_with(".") || checkout.is_vendored(at->path() + "/")) {
+    } else if (llvm::sys::path::filename(at->path()).starts_with(".") ||
+               checkout.is_vendored(at->path() + "/")) {
       at.no_push();
     }
   }
@@ -45,8 +46,9 @@ std::vector<Command> SourceIndex::take_includers(const Names& headers) {
   std::set<llvm::StringRef> reaching;
   for (const std::string& header : headers) reaching.insert(llvm::sys::path::filename(header));
   const auto reaches = [&](const Outline& file) {
-    return llvm::any_of(file.includes,
-                        [&](const std::string& name) { return reaching.count(llvm::sys::path::filename(name)) != 0; });
+    return llvm::any_of(file.includes, [&](const std::string& name) {
+      return reaching.count(llvm::sys::path::filename(name)) != 0;
+    });
   };
   const Names files = files_in(checkout_);
   for (size_t known = 0; known != reaching.size();) {
@@ -63,7 +65,8 @@ std::vector<Command> SourceIndex::take_definers(const std::set<std::string>& fun
   if (functions.empty()) return {};
   std::set<std::string> spellings;
   for (llvm::StringRef function : functions) {
-    if (const size_t at = function.find("operator"); at != llvm::StringRef::npos && !llvm::isAlnum(function.back()))
+    if (const size_t at = function.find("operator");
+        at != llvm::StringRef::npos && !llvm::isAlnum(function.back()))
       function = function.take_front(at + llvm::StringRef("operator").size());
     const llvm::StringRef name = function.substr(function.rfind(':') + 1);
     const llvm::StringRef scope = function.drop_back(name.size()).rtrim(':');

@@ -32,9 +32,8 @@ std::string find_resource_folder(const char* program) {
   const std::string prefix = prefix_of(own_path(program));
   const std::string major = std::to_string(LLVM_VERSION_MAJOR);
   for (const std::string& libraries :
-       {prefix + "/share/label-lint", prefix + "/lib",
-        std::string(LABEL_LINT_CLANG_LIBRARY_DIR), prefix_on_path("clang-" + major) + "/lib",
-        prefix_on_path("clang") + "/lib"}) {
+       {prefix + "/share/label-lint", prefix + "/lib", std::string(LABEL_LINT_CLANG_LIBRARY_DIR),
+        prefix_on_path("clang-" + major) + "/lib", prefix_on_path("clang") + "/lib"}) {
     std::string folder = (llvm::Twine(libraries) + "/clang/" + major).str();
     if (llvm::sys::fs::exists(folder + "/include/stddef.h")) return folder;
   }

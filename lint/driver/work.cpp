@@ -45,14 +45,16 @@ bool is_in_another_language(llvm::StringRef file) {
 
 void plan_with_flags(const Options& options, const Names& files, const Config& config, Work& work) {
   for (const std::string& file : files) {
-    if (llvm::sys::fs::is_directory(file)) throw Error(file + " is a folder; that needs a compile database (-p)");
+    if (llvm::sys::fs::is_directory(file))
+      throw Error(file + " is a folder; that needs a compile database (-p)");
     if (is_cxx_source(file) || is_header(file) || !config.checkout.has_git)
       work.commands.push_back({real_path("."), file, *options.compiler_flags});
   }
 }
 
 /// Returns the files that have a command.
-std::set<std::string> plan_sources(const Database& database, const Names& files, const Config& config, Work& work) {
+std::set<std::string> plan_sources(const Database& database, const Names& files, const Config& config,
+                                   Work& work) {
   std::set<std::string> served;
   for (const Command& command : database.commands) {
     const std::string path = real_path(command.file);
@@ -105,12 +107,14 @@ Work plan_work(const Options& options, Config& config) {
       return config.checkout.holds(file) && !config.excludes(file) && llvm::sys::fs::is_regular_file(file);
     });
   }
-  databases.empty() ? plan_with_flags(options, files, config, work) : plan_with_databases(databases, files, config, work);
+  databases.empty() ? plan_with_flags(options, files, config, work)
+                    : plan_with_databases(databases, files, config, work);
   if (work.is_whole && work.commands.empty() && !(work.changed && databases.empty()))
     throw Error("there is no C++ file to check");
 
   work.cache_folder = options.cache_folder;
-  if (work.cache_folder.empty() && !databases.empty()) work.cache_folder = databases.front().folder + "/.label-lint-cache";
+  if (work.cache_folder.empty() && !databases.empty())
+    work.cache_folder = databases.front().folder + "/.label-lint-cache";
   if (options.no_cache) work.cache_folder.clear();
   return work;
 }

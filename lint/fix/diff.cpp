@@ -51,7 +51,8 @@ struct Hunk {
   void replace(llvm::StringRef old_text, llvm::StringRef new_text) {
     const std::vector<llvm::StringRef> before = lines_of(old_text);
     const std::vector<llvm::StringRef> after = lines_of(new_text);
-    const auto [old_first, new_first] = std::mismatch(before.begin(), before.end(), after.begin(), after.end());
+    const auto [old_first, new_first] =
+        std::mismatch(before.begin(), before.end(), after.begin(), after.end());
     const auto [old_last, new_last] = std::mismatch(before.rbegin(), std::make_reverse_iterator(old_first),
                                                     after.rbegin(), std::make_reverse_iterator(new_first));
     for (const llvm::StringRef line : llvm::make_range(before.begin(), old_first)) add(' ', line);

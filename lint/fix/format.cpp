@@ -27,7 +27,8 @@ std::vector<Edit> formatted(const std::string& text, std::vector<Edit> edits) {
   std::vector<clang::tooling::Range> touched;
   unsigned growth = 0;
   for (const Edit& edit : llvm::reverse(edits)) {
-    all = all.merge(clang::tooling::Replacements({file, edit.span.begin, edit.span.end - edit.span.begin, edit.text}));
+    all = all.merge(
+        clang::tooling::Replacements({file, edit.span.begin, edit.span.end - edit.span.begin, edit.text}));
   }
   for (const Edit& edit : edits) {
     // Without the line breaks at its ends, which would bring in the lines around it.
@@ -38,7 +39,8 @@ std::vector<Edit> formatted(const std::string& text, std::vector<Edit> edits) {
   const std::string fixed = edited(text, {0, static_cast<unsigned>(text.size())}, edits);
   edits.clear();
   for (const auto& change : all.merge(clang::format::reformat(*style, fixed, touched, file))) {
-    edits.push_back({file, {change.getOffset(), change.getOffset() + change.getLength()},
+    edits.push_back({file,
+                     {change.getOffset(), change.getOffset() + change.getLength()},
                      change.getReplacementText().str()});
   }
   return edits;

@@ -67,7 +67,9 @@ std::string LabelStyle::spell(const LabelParts& parts, int number) const {
 }
 
 std::string LabelStyle::spell_scoped(const LabelParts& parts, int number) const {
-  std::string first = !prefix_.empty() ? prefix_ : has_namespace_ || parts.scope.size() < 2 ? parts.space : "";
+  std::string first = !prefix_.empty()                           ? prefix_
+                      : has_namespace_ || parts.scope.size() < 2 ? parts.space
+                                                                 : "";
   const Names& allowed = config_.format.namespaces;
   if (!allowed.empty()) first = llvm::is_contained(allowed, parts.space) ? parts.space : allowed.front();
   Names names = parts.scope;

@@ -5,8 +5,8 @@
 
 namespace label_lint {
 
-/// Spells new labels as most of the project's labels of that kind are spelled. With too few to tell, or where the format
-/// rule applies, that is `Namespace::Class::function::Functor::Tag[Options]`.
+/// Spells new labels as most of the project's labels of that kind are spelled. With too few to tell, or where
+/// the format rule applies, that is `Namespace::Class::function::Functor::Tag[Options]`.
 class LabelStyle {
  public:
   LabelStyle(const Facts& facts, const Config& config, Label::Kind kind, bool keeps_grammar);

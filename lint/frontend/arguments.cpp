@@ -11,7 +11,8 @@ namespace {
 /// After Kokkos 5.0, a RangePolicy that is made from a team derives from one.
 bool is_nested_range(const CXXRecordDecl* record) {
   const StringRef name = identifier_of(record);
-  if (name.ends_with("BoundariesStruct") || name.ends_with("SingleStruct") || is_nested_range_name(name)) return true;
+  if (name.ends_with("BoundariesStruct") || name.ends_with("SingleStruct") || is_nested_range_name(name))
+    return true;
   return name.ends_with("RangePolicy") && record->hasDefinition() &&
          llvm::any_of(record->bases(), [](const CXXBaseSpecifier& base) {
            const CXXRecordDecl* known = base.getType()->getAsCXXRecordDecl();

@@ -56,7 +56,8 @@ Functions constructors_of(QualType type, const Arguments& arguments) {
   return viable(constructors, arguments);
 }
 
-/// Lookup finds every operator of a name. One for a class of its own is meant only by an operand of that class.
+/// Lookup finds every operator of a name. One for a class of its own is meant only by an operand of that
+/// class.
 bool suits_operands(const FunctionDecl* candidate, const Arguments& operands) {
   if (candidate->isCXXClassMember()) return true;
   return llvm::any_of(llvm::zip(candidate->parameters(), operands), [](const auto& pair) {
@@ -129,7 +130,8 @@ void Calls::follow_dependent(Call& edge, const CallExpr* call, bool is_statement
     candidates = viable(members_of(records_of(type_of(callee)), call_operator), arguments);
   }
   const bool is_operator = isa<CXXOperatorCallExpr>(call);
-  if (is_operator) llvm::erase_if(candidates, [&](const FunctionDecl* f) { return !suits_operands(f, arguments); });
+  if (is_operator)
+    llvm::erase_if(candidates, [&](const FunctionDecl* f) { return !suits_operands(f, arguments); });
   edge.kind = candidates.size() == 1 && !is_operator ? Call::Kind::direct : Call::Kind::candidates;
   edge.targets = targets(candidates);
   if (!candidates.empty()) {
@@ -151,7 +153,8 @@ void Calls::follow_dependent(Call& edge, const CallExpr* call, bool is_statement
   const bool is_librarys = isa<UnresolvedLookupExpr>(callee) &&
                            (unit_.find("Kokkos::" + edge.name) || unit_.find("std::" + edge.name));
   // A name that the project does not have, called for its value, is an accessor of the caller's type.
-  if ((guesses.empty() && !is_librarys && is_statement) || !edge.targets.empty()) edge.kind = Call::Kind::by_name;
+  if ((guesses.empty() && !is_librarys && is_statement) || !edge.targets.empty())
+    edge.kind = Call::Kind::by_name;
 }
 
 void Calls::add(Body& caller, const Scope& scope, const Expr* expression, const Flow::Event& event) {
@@ -174,7 +177,8 @@ void Calls::add(Body& caller, const Scope& scope, const Expr* expression, const 
     // The call operator of a local std::function.
     const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(expression);
     if (overloaded && overloaded->getOperator() == OO_Call && edge.targets.empty()) {
-      if (const LambdaExpr* lambda = lambda_of(arguments.front())) edge.targets = targets({lambda->getCallOperator()});
+      if (const LambdaExpr* lambda = lambda_of(arguments.front()))
+        edge.targets = targets({lambda->getCallOperator()});
     }
   } else if (call) {
     follow_dependent(edge, call, event.is_statement);
@@ -206,7 +210,8 @@ void Calls::add_callbacks(Body& caller, const Call& edge, const CallExpr* call) 
   for (const auto [position, argument] : llvm::enumerate(arguments)) {
     const LambdaExpr* lambda = lambda_of(argument);
     const CXXRecordDecl* type = argument->getType()->getAsCXXRecordDecl();
-    const bool is_instantiated = callee && callee->hasBody() && unit_.is_project(callee) && type && type->isLambda();
+    const bool is_instantiated =
+        callee && callee->hasBody() && unit_.is_project(callee) && type && type->isLambda();
     if (!lambda || is_instantiated || !callbacks_.runs_argument(call, position)) continue;
     Call callback;
     callback.kind = callee ? Call::Kind::direct : Call::Kind::candidates;

@@ -67,8 +67,8 @@ class Tracer {
 
   Flow::Event& event(const Expr* expression) {
     const auto number = static_cast<unsigned>(flow_.events.size());
-    Flow::Event& recorded = flow_.events.insert({expression, {number, in_initialiser_, in_throw_, false, {}}})
-                                .first->second;
+    Flow::Event& recorded =
+        flow_.events.insert({expression, {number, in_initialiser_, in_throw_, false, {}}}).first->second;
     emit(Kind::call).number = recorded.step;
     return recorded;
   }
@@ -103,7 +103,8 @@ class Tracer {
     }
     event(made);
     const Functions callees = callees_of(made);
-    if (open_attempts_ > 0 && (callees.empty() || top_namespace(callees.front()) != "std")) emit(Kind::may_throw);
+    if (open_attempts_ > 0 && (callees.empty() || top_namespace(callees.front()) != "std"))
+      emit(Kind::may_throw);
     if (callee_name(made) == "throw_runtime_exception") {
       emit(Kind::throws, callee_location(made));
     } else if (never_returns(callees)) {
@@ -300,7 +301,8 @@ class Tracer {
       discard(value);
     } else if (const auto* block = dyn_cast<CompoundStmt>(node)) {
       for (const Stmt* child : block->body()) {
-        isa<DeclStmt, LabelStmt, SwitchCase, Expr>(child) ? statement(child) : steps_.push_back(block_of(child));
+        isa<DeclStmt, LabelStmt, SwitchCase, Expr>(child) ? statement(child)
+                                                          : steps_.push_back(block_of(child));
       }
     } else if (const auto* declarations = dyn_cast<DeclStmt>(node)) {
       declare(declarations);

@@ -21,8 +21,8 @@ struct Flow {
   std::vector<const clang::Decl*> local_classes;
 };
 
-/// Reduces the scope's initialisers and body to steps. It works on the statements, not on Clang's control-flow
-/// graph, which is not made for templates that nothing instantiates.
+/// Reduces the scope's initialisers and body to steps. It works on the statements, not on Clang's
+/// control-flow graph, which is not made for templates that nothing instantiates.
 Flow trace_flow(Unit& unit, Regions& regions, const Scope& scope);
 
 /// Drops the steps that bear on none of the body's calls and on no region.

@@ -30,7 +30,8 @@ bool is_instantiated(const Decl* decl) {
 
 class Reader {
  public:
-  explicit Reader(Unit& unit) : unit_(unit), regions_(unit), callbacks_(unit), calls_(unit, callbacks_), fixer_(unit) {}
+  explicit Reader(Unit& unit)
+      : unit_(unit), regions_(unit), callbacks_(unit), calls_(unit, callbacks_), fixer_(unit) {}
 
   void run() {
     for (const Decl* decl : unit_.ast.getTranslationUnitDecl()->decls()) collect(decl);
@@ -202,7 +203,8 @@ class Reader {
       record_wrapper_call(unit_, scope, call, std::move(site));
       return false;
     }
-    for (const FunctionDecl* kernel : callee_name(call) == "then_host" ? Functions() : kernels_of(unit_, call)) {
+    for (const FunctionDecl* kernel :
+         callee_name(call) == "then_host" ? Functions() : kernels_of(unit_, call)) {
       kernels_.insert(kernel);
       if (site->kind == Site::Kind::kokkos_launch) unit_.facts.kernels.insert(unit_.target(kernel).exact);
     }

@@ -18,15 +18,20 @@ bool is_graph_node_name(StringRef name) { return name == "then" || name.starts_w
 /// Many classes have a `then`, so in a template the object must be seen to come from a graph.
 bool comes_from_graph(const Expr* object, int depth = 0) {
   constexpr int max_depth = 8;
-  return depth < max_depth && contains(object, [&](const Stmt* part) {
-    if (const auto* call = dyn_cast<CallExpr>(part)) {
-      const StringRef name = callee_name(call);
-      return llvm::is_contained({"root_node", "node_props", "then_parallel_for", "then_parallel_reduce"}, name);
-    }
-    const auto* name = dyn_cast<DeclRefExpr>(part);
-    const VarDecl* variable = name ? variable_of(name) : nullptr;
-    return variable && !isa<ParmVarDecl>(variable) && comes_from_graph(variable->getInit(), depth + 1);
-  });
+  return depth < max_depth &&
+         contains(
+             object,
+             [&](const Stmt* part) {
+               if (const auto* call = dyn_cast<CallExpr>(part)) {
+                 const StringRef name = callee_name(call);
+                 return llvm::is_contained(
+                     {"root_node", "node_props", "then_parallel_for", "then_parallel_reduce"}, name);
+               }
+               const auto* name = dyn_cast<DeclRefExpr>(part);
+               const VarDecl* variable = name ? variable_of(name) : nullptr;
+               return variable && !isa<ParmVarDecl>(variable) &&
+                      comes_from_graph(variable->getInit(), depth + 1);
+             });
 }
 
 bool mentions(const Arguments& arguments, StringRef library) {
@@ -125,7 +130,8 @@ Reading read_arguments(const Scope& scope, const CallExpr* call, const Arguments
   return {is_result ? Verdict::missing : Verdict::undecided};
 }
 
-/// Reads `single([label,] [policy,] functor, ...)`, `then([label,] [space,] [policy,] functor)` and `then_host(label, functor)`.
+/// Reads `single([label,] [policy,] functor, ...)`, `then([label,] [space,] [policy,] functor)` and
+/// `then_host(label, functor)`.
 Reading read_task_arguments(const CallExpr* call, const Arguments& arguments) {
   if (arguments.empty() || has_pack(arguments)) return {};
   const Role first = role_of(arguments.front());
@@ -136,10 +142,12 @@ Reading read_task_arguments(const CallExpr* call, const Arguments& arguments) {
   return {arguments.size() == 1 || first != Role::unknown ? Verdict::missing : Verdict::undecided};
 }
 
-/// After Kokkos 5.0 a graph node may take `node_props(label, device)` first, with any of the two in any order.
+/// After Kokkos 5.0 a graph node may take `node_props(label, device)` first, with any of the two in any
+/// order.
 std::optional<Reading> read_node_properties(Unit& unit, Site& site, const Expr* first) {
   const VarDecl* variable = variable_of(first);
-  const Expr* start = variable && !isa<ParmVarDecl>(variable) && variable->getInit() ? variable->getInit() : first;
+  const Expr* start =
+      variable && !isa<ParmVarDecl>(variable) && variable->getInit() ? variable->getInit() : first;
   const auto* maker = dyn_cast<CallExpr>(bare(start));
   if (!maker || callee_name(maker) != "node_props") {
     const Records records = records_of(type_of(first));
@@ -153,7 +161,8 @@ std::optional<Reading> read_node_properties(Unit& unit, Site& site, const Expr* 
   for (const Expr* property : properties) {
     const auto* call = dyn_cast<CallExpr>(bare(property));
     if (role_of(property) == Role::text) return Reading{Verdict::labelled, property};
-    may_be_labelled |= role_of(property) == Role::unknown && !(call && callee_name(call) == "get_device_handle");
+    may_be_labelled |=
+        role_of(property) == Role::unknown && !(call && callee_name(call) == "get_device_handle");
   }
   if (may_be_labelled) return Reading{Verdict::undecided};
   // Other nodes may share a variable.
@@ -170,10 +179,12 @@ void read_kokkos_launch(Unit& unit, const Scope& scope, Site& site, const CallEx
                               : std::nullopt;
   // In device code, a template's RangePolicy can only be made from a team.
   const bool is_team_range = scope.in_kernel && !arguments.empty() && arguments.front()->isTypeDependent() &&
-                             role_of(arguments.front()) == Role::policy && unit.find("Kokkos::Impl::ImplRangePolicy");
-  const Reading reading = is_team_range ? Reading{Verdict::nested} : properties ? *properties
-                          : is_task  ? read_task_arguments(call, arguments)
-                                     : read_arguments(scope, call, arguments);
+                             role_of(arguments.front()) == Role::policy &&
+                             unit.find("Kokkos::Impl::ImplRangePolicy");
+  const Reading reading = is_team_range ? Reading{Verdict::nested}
+                          : properties  ? *properties
+                          : is_task     ? read_task_arguments(call, arguments)
+                                        : read_arguments(scope, call, arguments);
   site.verdict = reading.verdict;
   if (reading.label) {
     judge_label(unit, scope, site, reading.label);

@@ -84,8 +84,10 @@ Parameter parameter_of(Unit& unit, const ParmVarDecl* parameter) {
 }
 
 void record_launch_parameters(Unit& unit, const Expr* label, const Expr* kernel) {
-  if (const ParmVarDecl* source = source_of(label)) unit.facts.label_parameters.insert(parameter_of(unit, source));
-  if (const ParmVarDecl* source = source_of(kernel)) unit.facts.kernel_parameters.insert(parameter_of(unit, source));
+  if (const ParmVarDecl* source = source_of(label))
+    unit.facts.label_parameters.insert(parameter_of(unit, source));
+  if (const ParmVarDecl* source = source_of(kernel))
+    unit.facts.kernel_parameters.insert(parameter_of(unit, source));
   const LambdaExpr* lambda = kernel ? lambda_of(kernel) : nullptr;
   if (!lambda) return;
   // `f(i);` runs a kernel that was passed in. A View is indexed alike, but never as a statement.

@@ -18,7 +18,8 @@ struct Command {
 struct Parse {
   Facts facts;
   std::vector<Note> errors;
-  /// What the result depends on: each file that was read, with the hash of its text, and each that was sought.
+  /// What the result depends on: each file that was read, with the hash of its text, and each that was
+  /// sought.
   std::map<std::string, std::uint64_t> inputs;
   std::set<std::string> absent;
 };

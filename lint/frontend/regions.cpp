@@ -14,7 +14,8 @@ std::optional<Step::Kind> Regions::mark_of(const CallExpr* call) const {
   if ((name == "pushRegion" || name == "popRegion") && top_namespace(function) == "Kokkos") {
     return name == "pushRegion" ? Step::Kind::push : Step::Kind::pop;
   }
-  if (name.starts_with("cali_begin") || is_named(function, unit_.config.regions.push)) return Step::Kind::push;
+  if (name.starts_with("cali_begin") || is_named(function, unit_.config.regions.push))
+    return Step::Kind::push;
   if (name.starts_with("cali_end") || name.starts_with("cali_safe_end") ||
       is_named(function, unit_.config.regions.pop)) {
     return Step::Kind::pop;

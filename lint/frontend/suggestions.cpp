@@ -40,13 +40,15 @@ Names options_of(Unit& unit, QualType type) {
   Names options;
   for (const TemplateArgument& argument : template_arguments(type)) {
     if (argument.isDependent() || argument.isInstantiationDependent()) continue;
-    const Records records = argument.getKind() == TemplateArgument::Type ? records_of(argument.getAsType()) : Records();
+    const Records records =
+        argument.getKind() == TemplateArgument::Type ? records_of(argument.getAsType()) : Records();
     std::string text;
     llvm::raw_string_ostream out(text);
     argument.print(policy, out, /*IncludeType=*/false);
     constexpr size_t longest_option = 24;
     const std::string option = as_option(text);
-    options.push_back(option.size() > longest_option && !records.empty() ? label_part(records.front()) : option);
+    options.push_back(option.size() > longest_option && !records.empty() ? label_part(records.front())
+                                                                         : option);
   }
   llvm::erase(options, "");
   return options;
@@ -89,11 +91,13 @@ LabelParts parts_of(const NamedDecl* decl, const Config& config) {
 void name_kernel(Unit& unit, const Scope& scope, const CallExpr* launch, LabelParts& parts) {
   QualType tag;
   const Expr* functor = nullptr;
+  const Functions callees = callees_of(launch);
+  const bool is_wrapper = !callees.empty() && unit.is_project(callees.front());
   for (const Expr* argument : arguments_of(launch)) {
     const Role role = role_of(argument);
     if (role == Role::policy) tag = work_tag(unit, argument);
-    // A wrapper may take an index space or a reducer that can be called, too.
-    if (role == Role::functor && (!functor || (lambda_of(argument) && !lambda_of(functor)))) functor = argument;
+    // A wrapper takes its kernel last. An index space or an array before it can often be called too.
+    if (role == Role::functor && (!functor || (is_wrapper && !lambda_of(functor)))) functor = argument;
   }
   const Records records = functor ? records_of(type_of(functor)) : Records();
   if (functor && lambda_of(functor)) {

@@ -125,7 +125,9 @@ bool opens_definition(ArrayRef<Word> words, size_t at) {
   do {
     depth += words[at].text == "(" ? 1 : words[at].text == ")" ? -1 : 0;
   } while (++at < words.size() && depth > 0);
-  while (at < words.size() && llvm::is_contained({"const", "noexcept", "override", "final", "&"}, words[at].text)) ++at;
+  while (at < words.size() &&
+         llvm::is_contained({"const", "noexcept", "override", "final", "&"}, words[at].text))
+    ++at;
   return at < words.size() && llvm::is_contained({"{", ":", "try", "->"}, words[at].text);
 }
 

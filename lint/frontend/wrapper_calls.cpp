@@ -97,8 +97,10 @@ std::optional<unsigned> extra_text(const FunctionDecl* shorter, const FunctionDe
 
 Functions overloads_of(const FunctionDecl* function) {
   Functions overloads;
-  for (const NamedDecl* found : function->getDeclContext()->getRedeclContext()->lookup(function->getDeclName())) {
-    if (const FunctionDecl* other = found->getAsFunction(); other && !other->isDeleted()) overloads.push_back(other);
+  for (const NamedDecl* found :
+       function->getDeclContext()->getRedeclContext()->lookup(function->getDeclName())) {
+    if (const FunctionDecl* other = found->getAsFunction(); other && !other->isDeleted())
+      overloads.push_back(other);
   }
   return overloads;
 }
@@ -111,9 +113,9 @@ std::vector<LongerOverload> longer_overloads(Unit& unit, const CallExpr* call, c
     const auto position = extra_text(as_written(callee), as_written(other), arguments.size());
     if (!position) continue;
     LongerOverload longer{unit.target(other), *position, std::nullopt};
-    const bool is_declared = other->isCXXClassMember() ||
-                             unit.sources.isBeforeInTranslationUnit(other->getFirstDecl()->getLocation(),
-                                                                    call->getBeginLoc());
+    const bool is_declared =
+        other->isCXXClassMember() ||
+        unit.sources.isBeforeInTranslationUnit(other->getFirstDecl()->getLocation(), call->getBeginLoc());
     if (is_declared && other->getAccess() == callee->getAccess()) {
       longer.slot = *position < arguments.size() ? slot_before(unit, call, arguments[*position])
                                                  : slot_at_end(unit, call, arguments);
@@ -143,7 +145,8 @@ void record_forwards(Unit& unit, const Functions& candidates, const Arguments& a
 
 }  // namespace
 
-void record_wrapper_call(Unit& unit, const Scope& scope, const CallExpr* call, std::optional<Site> configured) {
+void record_wrapper_call(Unit& unit, const Scope& scope, const CallExpr* call,
+                         std::optional<Site> configured) {
   Arguments arguments = arguments_of(call);
   if (const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(call)) {
     if (overloaded->getOperator() != OO_Call || !lambda_of(arguments.front())) return;
@@ -167,23 +170,23 @@ void record_wrapper_call(Unit& unit, const Scope& scope, const CallExpr* call, s
   } else {
     const Expr* object = isa<CXXOperatorCallExpr>(call) ? call->getArg(0) : call->getCallee();
     const VarDecl* lambda = variable_of(object);
-    result.site = start_site(unit, scope, Site::Kind::kokkos_launch,
-                             lambda ? object->getBeginLoc() : callee_location(call),
-                             lambda ? lambda->getNameAsString() : qualified_name(candidates.front()), arguments);
+    result.site = start_site(
+        unit, scope, Site::Kind::kokkos_launch, lambda ? object->getBeginLoc() : callee_location(call),
+        lambda ? lambda->getNameAsString() : qualified_name(candidates.front()), arguments);
     result.site.resolved = call->getDirectCallee() != nullptr;
     name_kernel(unit, scope, call, result.site.suggestion);
   }
   if (const auto* caller = dyn_cast<FunctionDecl>(scope.decl)) result.caller = unit.target(caller).exact;
-  result.passes_functor = llvm::any_of(arguments, [](const Expr* argument) {
-    return role_of(argument) == Role::functor;
-  });
+  result.passes_functor =
+      llvm::any_of(arguments, [](const Expr* argument) { return role_of(argument) == Role::functor; });
   const Wrapper* wrapper = wrapper_of(unit.config, call, Wrapper::Kind::launch);
   for (const FunctionDecl* callee : candidates) {
     Overload overload{unit.target(callee), unit.spelling(as_written(callee)->getLocation()),
                       texts_of(unit, scope, call, result.site, callee, arguments),
                       longer_overloads(unit, call, callee, arguments)};
     if (const auto parameters = as_written(callee)->parameters(); wrapper) {
-      const ParmVarDecl* label = wrapper->label_argument <= parameters.size() ? parameters[wrapper->label_argument - 1] : nullptr;
+      const ParmVarDecl* label =
+          wrapper->label_argument <= parameters.size() ? parameters[wrapper->label_argument - 1] : nullptr;
       overload.fits_configuration = (label && (is_text(label->getType()) || is_generic(label))) ||
                                     (!parameters.empty() && parameters.back()->isParameterPack());
     }

@@ -91,7 +91,8 @@ void Marks::pair_halves() {
       for (const Call& call : body.calls) {
         if (call.kind != Call::Kind::direct || call.callback_position) continue;
         for (const Function* callee : facts_.definitions(call.targets.front())) {
-          if (callee->kind == Function::Kind::ordinary && only(*callee) != Mark::none && of(*callee) == Mark::none)
+          if (callee->kind == Function::Kind::ordinary && only(*callee) != Mark::none &&
+              of(*callee) == Mark::none)
             halves.push_back(callee);
         }
       }

@@ -25,7 +25,8 @@ Paths PathConditions::assuming(const Paths& paths, const Step& branch, bool take
   const bool value = taken == branch.flag;
   Paths result;
   for (Path path : paths) {
-    if (path.conditions.try_emplace(branch.number, value).first->second == value) result.insert(std::move(path));
+    if (path.conditions.try_emplace(branch.number, value).first->second == value)
+      result.insert(std::move(path));
   }
   return result;
 }

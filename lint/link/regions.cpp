@@ -17,12 +17,14 @@ void add_doubts(const Facts& facts, const Marks& marks, const Body& body, std::s
   for (auto push = body.calls.begin(); push != body.calls.end(); ++push) {
     if (!push->resembles_push || !is_unseen(*push)) continue;
     for (auto pop = push; ++pop != body.calls.end();) {
-      if (pop->resembles_pop && pop->name != push->name && scope_of(*pop) == scope_of(*push) && is_unseen(*pop))
+      if (pop->resembles_pop && pop->name != push->name && scope_of(*pop) == scope_of(*push) &&
+          is_unseen(*pop))
         doubts.insert({push->name, pop->name});
     }
   }
   for_each_step(body.steps, [&](const Step& step) {
-    if (step.kind != Step::Kind::variable || step.key == 0 || !step.flag || !marks.is_unseen(step.key)) return;
+    if (step.kind != Step::Kind::variable || step.key == 0 || !step.flag || !marks.is_unseen(step.key))
+      return;
     const Class& type = facts.classes.at(step.key);
     if (type.has_destructor && type.takes_name)
       doubts.insert(type.name + "::" + type.name.substr(type.name.rfind(':') + 1));
@@ -45,7 +47,8 @@ void link_regions(Facts& facts) {
       Balance balance = walk_paths(facts, marks, function, body);
       for (Call call : body.calls) {
         call.in_region = balance.exposed.count(call.step) == 0 || calls_half(facts, marks, call);
-        if (call.kind == Call::Kind::direct && (call.resembles_push || call.resembles_pop || marks.of(call) != Mark::none)) {
+        if (call.kind == Call::Kind::direct &&
+            (call.resembles_push || call.resembles_pop || marks.of(call) != Mark::none)) {
           for (const Function* callee : facts.definitions(call.targets.front())) {
             if (!callee->is_wrapper) function.helper_files.insert(callee->where.file);
           }

@@ -33,7 +33,8 @@ class Wrappers {
     bool changed = false;
     for (const Forward& forward : facts_.forwards) {
       auto& parameters = forward.is_text ? facts_.label_parameters : facts_.kernel_parameters;
-      if (has(parameters, forward.callee, forward.position)) changed |= parameters.insert(forward.source).second;
+      if (has(parameters, forward.callee, forward.position))
+        changed |= parameters.insert(forward.source).second;
     }
     return changed;
   }
@@ -72,7 +73,8 @@ class Wrappers {
   const TextArgument* label_of(const Overload& overload) const {
     const TextArgument* label = nullptr;
     for (const TextArgument& text : overload.texts) {
-      if (has(facts_.label_parameters, overload.target, text.position) && (!label || is_empty(text))) label = &text;
+      if (has(facts_.label_parameters, overload.target, text.position) && (!label || is_empty(text)))
+        label = &text;
     }
     return label;
   }
@@ -87,8 +89,9 @@ class Wrappers {
              llvm::any_of(call.targets, [&](const Target& next) { return may_launch(next, seen); });
     };
     return llvm::any_of(facts_.definitions(target), [&](const Function* function) {
-      return seen.insert(function).second &&
-             llvm::any_of(function->bodies, [&](const Body& body) { return llvm::any_of(body.calls, launches); });
+      return seen.insert(function).second && llvm::any_of(function->bodies, [&](const Body& body) {
+               return llvm::any_of(body.calls, launches);
+             });
     });
   }
 
@@ -101,10 +104,11 @@ class Wrappers {
     const bool is_shared = label.omitted && label.values.complete && call.passes_functor;
     site.verdict = is_empty(label) || is_shared ? Verdict::missing : Verdict::labelled;
     if (site.verdict == Verdict::missing) {
-      site.notes.push_back({overload.where, !label.omitted    ? "this wrapper passes the label on to Kokkos"
-                                            : is_empty(label) ? "this wrapper's label defaults to \"\""
-                                                              : "all callers that leave the label out share \"" +
-                                                                    *label.values.known.begin() + '"'});
+      site.notes.push_back({overload.where, !label.omitted ? "this wrapper passes the label on to Kokkos"
+                                            : is_empty(label)
+                                                ? "this wrapper's label defaults to \"\""
+                                                : "all callers that leave the label out share \"" +
+                                                      *label.values.known.begin() + '"'});
     }
     return site;
   }
@@ -120,8 +124,9 @@ class Wrappers {
         site.function != site.callee) {
       site.verdict = Verdict::missing;
       site.slot = labelled->slot;
-      site.notes.push_back({overload.where, "the callers of this overload cannot be told apart in a profile; "
-                                            "another overload of the wrapper takes a label"});
+      site.notes.push_back({overload.where,
+                            "the callers of this overload cannot be told apart in a profile; "
+                            "another overload of the wrapper takes a label"});
       return site;
     }
     std::set<const Function*> seen;
@@ -151,7 +156,8 @@ class Wrappers {
     const TextArgument* label = label_of(overload);
     if (!label || label->omitted || !site.reported) return;
     for (const std::string& value : label->values.known) {
-      if (!value.empty()) facts_.labels.insert({Label::Kind::launch, label->where, value, site.where, site.function});
+      if (!value.empty())
+        facts_.labels.insert({Label::Kind::launch, label->where, value, site.where, site.function});
     }
   }
 

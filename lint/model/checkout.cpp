@@ -19,7 +19,8 @@ bool starts_dependency(llvm::StringRef folder) {
   const std::scoped_lock lock(mutex);
   const auto [answer, is_new] = answers.try_emplace(folder, false);
   if (is_new) {
-    answer->second = llvm::sys::path::filename(folder) == "_deps" || llvm::sys::fs::exists(folder + "/.git") ||
+    answer->second = llvm::sys::path::filename(folder) == "_deps" ||
+                     llvm::sys::fs::exists(folder + "/.git") ||
                      llvm::sys::fs::exists(folder + "/core/src/Kokkos_Core.hpp");
   }
   return answer->second;

@@ -100,14 +100,16 @@ Merger::Unit Merger::merge(std::string_view bytes, bool despite_errors) {
     ++section;
     for (auto count = in.take<size_t>(); count > 0; --count) {
       const auto size = in.take<size_t>();
-      seen_.insert(llvm::xxh3_64bits(in.peek(size)) + section).second ? add(in.take<Record>()) : in.skip(size);
+      seen_.insert(llvm::xxh3_64bits(in.peek(size)) + section).second ? add(in.take<Record>())
+                                                                      : in.skip(size);
     }
   };
   const auto read_union = [&](auto& container) {
     read_records(container, [&](auto record) { container.insert(container.end(), std::move(record)); });
   };
   read_records(facts.sightings, [&](auto record) { facts.add(std::move(record.second)); });
-  read_records(facts.functions, [&](auto record) { facts.add(record.first.first, std::move(record.second)); });
+  read_records(facts.functions,
+               [&](auto record) { facts.add(record.first.first, std::move(record.second)); });
   read_union(facts.wrapper_calls);
   read_records(facts.overriders, [&](auto record) { facts.overriders[record.first].merge(record.second); });
   std::apply([&](auto&... parts) { (read_union(parts), ...); }, unions_of(facts));

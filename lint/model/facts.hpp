@@ -44,7 +44,7 @@ struct Function {
 
   // Set by linking.
   std::set<Call> calls;
-  std::set<Location> regions;   ///< where it opens one
+  std::set<Location> regions;               ///< where it opens one
   std::set<std::string_view> helper_files;  ///< where those of its callees lie that could push or pop for it
   std::set<std::string> doubts;  ///< the functions that may open a region for it, and that no file defines
   bool is_wrapper = false;

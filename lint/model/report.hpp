@@ -17,7 +17,7 @@ struct Finding {
   std::string subject;  ///< with the rule, file and function, what identifies the finding as lines move
   std::string suggestion;
   std::vector<Note> notes;
-  std::vector<Location> aliases;  ///< other lines on which a suppression counts
+  std::vector<Location> aliases;      ///< other lines on which a suppression counts
   std::set<std::string_view> causes;  ///< other files whose code bears on it
   std::vector<Edit> edits;
   std::string fingerprint;
@@ -46,14 +46,16 @@ struct Selection {
   bool is_whole = true;
   bool leaves_out_sources = false;  ///< of the database, which may include the headers that this run does not
   std::set<std::string_view> shown;
-  std::set<std::string_view> changed;  ///< shown, and so is a finding elsewhere in which one of them has a part
+  std::set<std::string_view>
+      changed;  ///< shown, and so is a finding elsewhere in which one of them has a part
 
   bool shows(std::string_view path) const {
     return is_whole || shown.count(path) != 0 || changed.count(path) != 0;
   }
   bool shows(const Finding& finding) const {
     const auto is_changed = [&](std::string_view path) { return changed.count(path) != 0; };
-    return shows(finding.where.file) || std::any_of(finding.causes.begin(), finding.causes.end(), is_changed) ||
+    return shows(finding.where.file) ||
+           std::any_of(finding.causes.begin(), finding.causes.end(), is_changed) ||
            std::any_of(finding.notes.begin(), finding.notes.end(),
                        [&](const Note& note) { return is_changed(note.where.file); });
   }

@@ -50,26 +50,28 @@ void write_json(std::ostream& out, const Report& report) {
     failures.push_back(Object{{"file", as_utf8(failure.file)}, {"errors", json_of(failure.errors)}});
   }
   const Summary& summary = report.summary;
-  const llvm::json::Value document = Object{
-      {"version", 1},
-      {"findings", json_of(report.findings)},
-      {"undecided", json_of(report.undecided)},
-      {"parse_failures", std::move(failures)},
-      {"not_seen", Object{{"branches", json_of(report.skipped_branches)}, {"headers", json_of(report.unseen_headers)}, {"sources", json_of(report.unbuilt_sources)}}},
-      {"changed_files", json_of(report.changed_files)},
-      {"summary", Object{{"files_parsed", summary.files_parsed},
-                         {"files_consulted", summary.files_consulted},
-{"files_failed", report.failures.size()},
-                         {"launches", summary.launches},
-                         {"labelled", summary.labelled},
-                         {"entry_points", summary.entry_points},
-                         {"undecided", report.undecided.size()},
-                         {"findings", report.findings.size()},
-                         {"suppressed", summary.suppressed},
-                         {"baselined", summary.baselined},
-                         {"stale", report.stale_entries.size()},
-{"elsewhere", summary.elsewhere},
-{"fixed", summary.fixed}}}};
+  const llvm::json::Value document =
+      Object{{"version", 1},
+             {"findings", json_of(report.findings)},
+             {"undecided", json_of(report.undecided)},
+             {"parse_failures", std::move(failures)},
+             {"not_seen", Object{{"branches", json_of(report.skipped_branches)},
+                                 {"headers", json_of(report.unseen_headers)},
+                                 {"sources", json_of(report.unbuilt_sources)}}},
+             {"changed_files", json_of(report.changed_files)},
+             {"summary", Object{{"files_parsed", summary.files_parsed},
+                                {"files_consulted", summary.files_consulted},
+                                {"files_failed", report.failures.size()},
+                                {"launches", summary.launches},
+                                {"labelled", summary.labelled},
+                                {"entry_points", summary.entry_points},
+                                {"undecided", report.undecided.size()},
+                                {"findings", report.findings.size()},
+                                {"suppressed", summary.suppressed},
+                                {"baselined", summary.baselined},
+                                {"stale", report.stale_entries.size()},
+                                {"elsewhere", summary.elsewhere},
+                                {"fixed", summary.fixed}}}};
   out << llvm::formatv("{0:2}\n", document).str();
 }
 

@@ -95,7 +95,8 @@ class SarifWriter {
     for (const auto& [file, edits] : plan_edits({finding}, facts_)) {
       Array replacements;
       for (const Edit& edit : edits) replacements.push_back(replacement(edit));
-      changes.push_back(Object{{"artifactLocation", artifact(file)}, {"replacements", std::move(replacements)}});
+      changes.push_back(
+          Object{{"artifactLocation", artifact(file)}, {"replacements", std::move(replacements)}});
     }
     return Object{{"description", sarif_text("Add \"" + finding.suggestion + '"')},
                   {"artifactChanges", std::move(changes)}};
@@ -124,12 +125,12 @@ class SarifWriter {
     const std::string advice =
         finding.suggestion.empty() ? "" : "; suggested label: \"" + finding.suggestion + '"';
     Object entry{{"ruleId", finding.rule},
-                  {"ruleIndex", &find_rule(finding.rule) - catalogue.data()},
-                  {"level", "warning"},
-                  {"message", sarif_text(finding.message + advice)},
-                  {"locations", Array{location(finding.where)}},
-                  {"relatedLocations", std::move(related)},
-                  {"partialFingerprints", Object{{"labelLint/v1", finding.fingerprint}}}};
+                 {"ruleIndex", &find_rule(finding.rule) - catalogue.data()},
+                 {"level", "warning"},
+                 {"message", sarif_text(finding.message + advice)},
+                 {"locations", Array{location(finding.where)}},
+                 {"relatedLocations", std::move(related)},
+                 {"partialFingerprints", Object{{"labelLint/v1", finding.fingerprint}}}};
     if (!finding.edits.empty()) entry["fixes"] = Array{fix(finding)};
     return entry;
   }

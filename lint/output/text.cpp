@@ -46,7 +46,8 @@ void write_gaps(std::ostream& out, const Report& report) {
     out << header << ": not seen: no parsed file includes this public header\n";
   for (const std::string& source : report.unbuilt_sources)
     out << source << ": not seen: the compile database has no command for this file\n";
-  for (const std::string& entry : report.stale_entries) out << "label-lint: stale in the baseline: " << entry << '\n';
+  for (const std::string& entry : report.stale_entries)
+    out << "label-lint: stale in the baseline: " << entry << '\n';
 }
 
 void write_counts(std::ostream& out, const Report& report, bool verbose) {
@@ -91,19 +92,22 @@ void write_summary(std::ostream& out, const Report& report, bool verbose) {
   write_counts(out, report, verbose);
   const char* const ending = verbose ? "\n" : "; --verbose lists them\n";
   if (!report.undecided.empty()) {
-    const size_t entries = std::count_if(report.undecided.begin(), report.undecided.end(),
-                                         [](const Finding& open) { return open.rule == rule::missing_region; });
+    const size_t entries =
+        std::count_if(report.undecided.begin(), report.undecided.end(),
+                      [](const Finding& open) { return open.rule == rule::missing_region; });
     out << "label-lint: undecided: " << counted(report.undecided.size() - entries, "label") << ", "
         << counted(entries, "entry point") << ending;
   }
   if (!report.stale_entries.empty())
-    out << "label-lint: the baseline has " << counted(report.stale_entries.size(), "stale entry", "stale entries") << ending;
+    out << "label-lint: the baseline has "
+        << counted(report.stale_entries.size(), "stale entry", "stale entries") << ending;
   out << "label-lint: not seen: "
       << counted(report.skipped_branches.size(), "skipped #if branch", "skipped #if branches")
       << " with launches, " << counted(report.unseen_headers.size(), "public header");
   if (!report.unbuilt_sources.empty())
     out << ", " << counted(report.unbuilt_sources.size(), "source") << " without a compile command";
-  const bool saw_all = report.skipped_branches.empty() && report.unseen_headers.empty() && report.unbuilt_sources.empty();
+  const bool saw_all =
+      report.skipped_branches.empty() && report.unseen_headers.empty() && report.unbuilt_sources.empty();
   out << (saw_all ? "\n" : ending);
 }
 

@@ -5,12 +5,7 @@
 namespace label_lint {
 
 Analysis::Analysis(const Facts& all, const Config& settings, const Checks& rules, const Selection& files)
-    : facts(all),
-      config(settings),
-      checks(rules),
-      selection(files),
-      sites(all.sites()),
-      graph(all, sites) {
+    : facts(all), config(settings), checks(rules), selection(files), sites(all.sites()), graph(all, sites) {
   for (const Label& label : facts.labels) taken_.insert(label.value);
 }
 
@@ -19,7 +14,8 @@ void Analysis::report_sites(Site::Kind kind, const char* rule_name, const std::s
   const LabelStyle style = style_of(kind == Site::Kind::view ? Label::Kind::view : Label::Kind::launch);
   std::map<std::string, std::set<Names>> variants;
   for (const auto& [where, site] : sites) {
-    if (site.verdict == Verdict::missing) variants[style.spell(site.suggestion)].insert(site.suggestion.variant);
+    if (site.verdict == Verdict::missing)
+      variants[style.spell(site.suggestion)].insert(site.suggestion.variant);
   }
   for (const auto& [where, site] : sites) {
     if (site.kind != kind || !site.reported) continue;

@@ -64,7 +64,9 @@ Baseline read_baseline(const std::string& path) {
     const auto fingerprint =
         entry.getAsObject() ? entry.getAsObject()->getString("fingerprint") : std::nullopt;
     if (!fingerprint) throw Error(path + " is not a baseline: a finding has no 'fingerprint'");
-    const auto text_of = [&](const char* key) { return entry.getAsObject()->getString(key).value_or("").str(); };
+    const auto text_of = [&](const char* key) {
+      return entry.getAsObject()->getString(key).value_or("").str();
+    };
     baseline.push_back({fingerprint->str(), text_of("file"), text_of("function"), text_of("rule")});
   }
   return baseline;
@@ -78,10 +80,12 @@ void apply_baseline(const Baseline& baseline, const Checks& checks, Report& repo
   std::set<std::string> known;
   for (const BaselineEntry& entry : baseline) {
     known.insert(entry.fingerprint);
-    const bool was_checked = (entry.rule.empty() || checks.count(entry.rule) != 0) && report.failures.empty() &&
-                             report.selection.shows((std::filesystem::path(report.root) / entry.file).string());
+    const bool was_checked =
+        (entry.rule.empty() || checks.count(entry.rule) != 0) && report.failures.empty() &&
+        report.selection.shows((std::filesystem::path(report.root) / entry.file).string());
     if (was_checked && current.count(entry.fingerprint) == 0)
-      report.stale_entries.push_back(entry.file + ": " + entry.rule + " in '" + entry.function + "' (" + entry.fingerprint + ")");
+      report.stale_entries.push_back(entry.file + ": " + entry.rule + " in '" + entry.function + "' (" +
+                                     entry.fingerprint + ")");
   }
   llvm::erase_if(report.findings, [&](const Finding& finding) {
     const bool is_known = known.count(finding.fingerprint) != 0;

@@ -11,7 +11,8 @@ CallGraph::CallGraph(const Facts& facts, const std::map<Location, Site>& sites)
     const bool hides = file != facts.files.end() && file->second.hides_part_of(function.body);
     nodes_.push_back({place.first, &function, hides ? Reach::hidden : Reach::none, nullptr, nullptr, ""});
   }
-  for (const Node& node : nodes_) by_name_[node.function->name.substr(node.function->name.rfind(':') + 1)].push_back(&node);
+  for (const Node& node : nodes_)
+    by_name_[node.function->name.substr(node.function->name.rfind(':') + 1)].push_back(&node);
   // A node only ever rises, so this ends, and the recorded steps form no cycle.
   for (bool changed = true; changed;) {
     changed = false;
@@ -127,7 +128,8 @@ bool CallGraph::relax(Node& node) const {
     const Function& function = *node.function;
     // Device code launches nothing unseen, and a dependency's loose ends are not the project's.
     if (step.reach == Reach::undecided && (function.on_device || !function.own)) continue;
-    if (const std::string doubt = step.reach > Reach::undecided ? doubt_about(function) : ""; !doubt.empty()) {
+    if (const std::string doubt = step.reach > Reach::undecided ? doubt_about(function) : "";
+        !doubt.empty()) {
       step.reach = Reach::undecided;
       step.obstacle = doubt;
       if (step.reach <= node.reach) continue;

@@ -48,7 +48,7 @@ class CallGraph {
 
   const Facts& facts_;
   const std::map<Location, Site>& sites_;
-  std::vector<Node> nodes_;  ///< sorted by key
+  std::vector<Node> nodes_;                                  ///< sorted by key
   std::map<std::string, std::vector<const Node*>> by_name_;  ///< without their scopes
 };
 

@@ -54,13 +54,14 @@ std::vector<std::string> unseen_headers(const Analysis& analysis, const std::str
     for (fs::recursive_directory_iterator at(folder, error, /*follow_symlinks=*/false), end; at != end;
          at.increment(error)) {
       if (!descends || llvm::sys::path::filename(at->path()).starts_with(".") ||
-          fs::exists(at->path() + "/CMakeCache.txt") || (config.checkout.holds(at->path()) && config.checkout.is_vendored(at->path() + "/"))) {
+          fs::exists(at->path() + "/CMakeCache.txt") ||
+          (config.checkout.holds(at->path()) && config.checkout.is_vendored(at->path() + "/"))) {
         at.no_push();
       }
       if (!is_header(at->path()) || looks_like_library(at->path())) continue;
       const std::string path = real_path(at->path());
       const bool selected = (config.header_filter.empty() || config.selects(path)) && config.owns(path) &&
- (!analysis.selection.leaves_out_sources || analysis.selection.shows(path));
+                            (!analysis.selection.leaves_out_sources || analysis.selection.shows(path));
       if (selected && config.is_public(path) && !config.excludes(path) &&
           analysis.facts.read_files.count(path) == 0) {
         unseen.insert(path);
@@ -74,7 +75,9 @@ std::vector<std::string> unseen_headers(const Analysis& analysis, const std::str
 
 void measure_coverage(const Analysis& analysis, Report& report) {
   for (const auto& [where, site] : analysis.sites) {
-    if (!site.reported || site.kind == Site::Kind::view || site.verdict < Verdict::undecided || !analysis.selection.shows(where.file)) continue;
+    if (!site.reported || site.kind == Site::Kind::view || site.verdict < Verdict::undecided ||
+        !analysis.selection.shows(where.file))
+      continue;
     ++report.summary.launches;
     if (site.verdict == Verdict::labelled) ++report.summary.labelled;
   }

@@ -48,20 +48,24 @@ std::set<std::string> needed_definitions(const Analysis& analysis) {
   const bool checks_regions = checks_entries || analysis.checks.count(rule::unbalanced_region) != 0;
   for (const CallGraph::Node& node : analysis.graph.nodes()) {
     const Function& function = *node.function;
-    if (checks_regions && function.own) needs.names.insert(function.doubts.begin(), function.doubts.end());
+    if (checks_regions && function.own &&
+        (selection.shows(function.where.file) || node.reach >= Reach::undecided))
+      needs.names.insert(function.doubts.begin(), function.doubts.end());
     const bool is_shown = function.entry && (selection.shows(function.where.file) ||
                                              selection.changed.count(function.entry->declaration.file) != 0);
-    if (checks_entries && is_shown && !function.is_wrapper && node.reach < Reach::possible) needs.follow(function);
+    if (checks_entries && is_shown && !function.is_wrapper && node.reach < Reach::possible)
+      needs.follow(function);
     if (!checks_regions || unbalanced.count(function.name) == 0) continue;
     for (const Call& call : function.calls) {
-      if (call.kind == Call::Kind::direct && (call.resembles_push || call.resembles_pop)) needs.add_if_unseen(call.targets.front(), call.name);
+      if (call.kind == Call::Kind::direct && (call.resembles_push || call.resembles_pop))
+        needs.add_if_unseen(call.targets.front(), call.name);
     }
   }
   for (const WrapperCall& call : analysis.facts.wrapper_calls) {
     if (!call.site.reported || !selection.shows(call.site.where.file)) continue;
     for (const Overload& overload : call.overloads) {
-      const bool passes_blank =
-          llvm::any_of(overload.texts, [](const TextArgument& text) { return text.values.known.count("") != 0; });
+      const bool passes_blank = llvm::any_of(
+          overload.texts, [](const TextArgument& text) { return text.values.known.count("") != 0; });
       if (call.passes_functor || passes_blank) needs.add_if_unseen(overload.target, call.site.callee);
     }
   }

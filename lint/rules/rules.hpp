@@ -26,7 +26,9 @@ struct Analysis {
   std::map<std::string, std::vector<Location>> doubtful;
   size_t entry_points = 0;
 
-  LabelStyle style_of(Label::Kind kind) const { return {facts, config, kind, checks.count(rule::label_format) != 0}; }
+  LabelStyle style_of(Label::Kind kind) const {
+    return {facts, config, kind, checks.count(rule::label_format) != 0};
+  }
 
   /// Reports each site of `kind` that lacks a label, with a suggestion that no other label has.
   void report_sites(Site::Kind kind, const char* rule_name, const std::string& noun,

@@ -12,7 +12,8 @@ bool covers(const Suppression& comment, const Location& place) {
 }
 
 /// Removes the findings that a comment covers, notes the comments that did, and counts the findings.
-size_t suppress(std::vector<Finding>& findings, const Analysis& analysis, std::set<const Suppression*>& used) {
+size_t suppress(std::vector<Finding>& findings, const Analysis& analysis,
+                std::set<const Suppression*>& used) {
   const Facts& facts = analysis.facts;
   size_t count = 0;
   llvm::erase_if(findings, [&](const Finding& finding) {

@@ -70,7 +70,9 @@ class LintTest(unittest.TestCase):
         self.write(f"{build}/compile_commands.json", json.dumps(entries))
 
     def git(self, *arguments):
-        return self.execute("git", "-c", "user.name=test", "-c", "user.email=test@localhost", *arguments).stdout
+        return self.execute(
+            "git", "-c", "user.name=test", "-c", "user.email=test@localhost", *arguments
+        ).stdout
 
     def commit(self):
         self.git("init", "-q")

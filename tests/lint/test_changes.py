@@ -23,7 +23,9 @@ class Changes(LintTest):
         return places(self.report(*arguments, status=status, flags=None)["findings"])
 
     def cached(self, *arguments, status=1):
-        match = re.search(r"(\d+) from the cache", self.lint("-v", *arguments, status=status, flags=None).stdout)
+        match = re.search(
+            r"(\d+) from the cache", self.lint("-v", *arguments, status=status, flags=None).stdout
+        )
         return int(match[1]) if match else 0
 
     def test_only_what_changed_is_parsed_again_and_the_report_is_that_of_a_full_run(self):

@@ -145,7 +145,12 @@ class Fixes(LintTest):
         self.assertEqual(source.read_text(), patched)
         self.assertEqual(
             patched.splitlines()[2:],
-            ['  Kokkos::parallel_for("work::for", 4,', "                       [](int) {});", "}", "int   left_alone ;"],
+            [
+                '  Kokkos::parallel_for("work::for", 4,',
+                "                       [](int) {});",
+                "}",
+                "int   left_alone ;",
+            ],
         )
 
     def test_only_the_checkout_is_edited_and_the_changed_files_are_listed(self):
@@ -161,7 +166,9 @@ class Fixes(LintTest):
         printed = self.lint("--fix", "a.cpp", status=0, flags=flags).stdout
         self.assertEqual(re.findall("changed (.*)", printed), [str(self.folder / "a.cpp")])
         # They can be reported on request, but still not edited.
-        findings = self.report("--fix", "--header-filter=hpp$", "--checks=kokkos-missing-label", "a.cpp", flags=flags)
+        findings = self.report(
+            "--fix", "--header-filter=hpp$", "--checks=kokkos-missing-label", "a.cpp", flags=flags
+        )
         self.assertEqual([finding["fixable"] for finding in findings["findings"]], [False] * 3)
         for number, name in enumerate(others):
             self.assertEqual((above / name).read_text(), header.replace("work", f"f{number}"))

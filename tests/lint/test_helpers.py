@@ -18,7 +18,9 @@ class Helpers(LintTest):
     def test_without_the_helpers_bodies_a_region_is_undecided_and_not_missing(self):
         self.copy("helpers")
         report = self.report("steps.cpp", status=1)
-        self.assertLessEqual({"app::step", "app::guarded"}, {entry["function"] for entry in report["undecided"]})
+        self.assertLessEqual(
+            {"app::step", "app::guarded"}, {entry["function"] for entry in report["undecided"]}
+        )
         self.assertFalse({"app::step", "app::guarded"} & {entry["function"] for entry in report["findings"]})
 
     def test_a_guard_may_push_through_a_helper(self):

@@ -46,7 +46,9 @@ class Outputs(LintTest):
             self.assertEqual(change["artifactLocation"]["uri"], "a.hpp")
             for item in change["replacements"]:
                 region = item["deletedRegion"]
-                span = [starts[region[f"{end}Line"] - 1] + region[f"{end}Column"] - 1 for end in ("start", "end")]
+                span = [
+                    starts[region[f"{end}Line"] - 1] + region[f"{end}Column"] - 1 for end in ("start", "end")
+                ]
                 edits.append((*span, item["insertedContent"]["text"]))
         for begin, end, new in sorted(edits, reverse=True):
             text = text[:begin] + new + text[end:]

@@ -11,6 +11,7 @@ from harness import HERE, SETTINGS, LintTest, places
 ROOT = HERE.parents[1]
 BUILD = Path(SETTINGS["build"])
 CUDA_BUILD = Path(os.environ.get("KSPARSE_CUDA_BUILD", ROOT / "build-cuda"))
+CACHE = BUILD / "tests/lint/cache"
 BUILDS = [BUILD, *([CUDA_BUILD] if (CUDA_BUILD / "compile_commands.json").exists() else [])]
 
 
@@ -29,21 +30,35 @@ def commands(build, *folders):
     return list(filter(is_wanted, json.loads((build / "compile_commands.json").read_text())))
 
 
+def may_launch(entry):
+    """Whether a source can hold a finding that the library's headers and the other sources do not show."""
+    path = Path(entry["file"])
+    if "-DKOKKOS_DEPENDENCE" not in entry["command"] or path.stem.endswith("_complex"):
+        return False
+    marks = r'parallel_|Region|View|"KokkosSparse::|NOLINT|^namespace ksparse \{'
+    return bool(re.search(marks, path.read_text(), re.MULTILINE)) or path.stem.startswith("precompiled")
+
+
 class SelfCheck(LintTest):
     def command_for_headers(self, build):
         """Includes every header, so that templates which only users include are checked too."""
         library = ROOT / "sparse"
         headers = [path for path in sorted(library.rglob("*.hpp")) if not path.name.endswith("_cuda.hpp")]
+        source = BUILD / "tests/lint/headers.cpp"
         text = "".join(f"#include <ksparse/{path.relative_to(library)}>\n" for path in headers)
+        if not source.exists() or source.read_text() != text:
+            source.write_text(text)
         model = next(entry for entry in commands(build) if entry["file"].endswith("support/region.cpp"))
-        return {**model, "file": str(self.write("headers.cpp", text))}
+        return {**model, "file": str(source)}
 
-    def assert_clean(self, *folders):
-        options = [f"--config={ROOT / '.label-lint.yml'}", "--checks=all", "--strict"]
+    def assert_clean(self, folders, is_checked):
+        """The sources that are not checked are parsed only if the others need their functions."""
+        options = [f"--config={ROOT / '.label-lint.yml'}", f"--cache={CACHE}", "--checks=all", "--strict"]
         for number, build in enumerate(BUILDS):
-            entries = [*commands(build, *folders), self.command_for_headers(build)]
-            self.write(f"{number}/compile_commands.json", json.dumps(entries))
-            options += ["-p", str(number)]
+            entries = commands(build, *folders)
+            checked = [*filter(is_checked, entries), self.command_for_headers(build)]
+            self.write(f"{number}/compile_commands.json", json.dumps([*entries, checked[-1]]))
+            options += ["-p", str(number), *(entry["file"] for entry in checked)]
         report = self.lint(*options, status=0, flags=None).stdout
         print(report)
         self.assertRegex(report, r"; ([1-9]\d*) launches seen, \1 labelled; 0 undecided; 0 findings")
@@ -51,16 +66,17 @@ class SelfCheck(LintTest):
 
 class Library(SelfCheck):
     def test_the_library_and_the_programs_are_clean(self):
-        self.assert_clean("tools")
+        self.assert_clean(["tools"], may_launch)
 
-    def remove(self, name, pattern):
-        """Takes the first match out of a copied file, and returns the line that it was on."""
-        path = self.folder / "sparse" / name
-        text = path.read_text()
-        match = re.search(pattern, text)
-        self.assertTrue(match, f"{name} no longer matches {pattern}")
-        path.write_text(text[: match.start()] + text[match.end() :])
-        return text.count("\n", 0, match.start()) + 1
+    def remove(self, glob, pattern):
+        """Takes the first match out of the copied files, and returns the file and the line that it was on."""
+        for path in sorted((self.folder / "sparse").glob(glob)):
+            text = path.read_text()
+            match = re.search(pattern, text)
+            if match and not path.name.endswith("_cuda.hpp"):
+                path.write_text(text[: match.start()] + text[match.end() :])
+                return path.name, text.count("\n", 0, match.start()) + 1
+        self.fail(f"nothing in {glob} matches {pattern}")
 
     def test_a_lost_label_and_a_lost_region_each_fail(self):
         shutil.copytree(ROOT / "sparse", self.folder / "sparse")
@@ -71,12 +87,12 @@ class Library(SelfCheck):
         entry["command"] = entry["command"].replace(" -I", f' "-I{self.folder}/include" -I', 1)
         self.write("compile_commands.json", json.dumps([entry]))
 
-        line = self.remove("support/sort.hpp", r'(?<=parallel_for\()\s*"[^"]+",')
+        place = self.remove("ordering/*.hpp", r'(?<=parallel_for\()\s*"[^"]+",')
         self.remove("spmv/one_off.hpp", r"(const )?(detail::)?Region \w+\([^;]*;")
         findings = self.report("-p", ".", flags=None)["findings"]
         self.assertEqual(
             places(finding for finding in findings if finding["rule"] != "kokkos-missing-region"),
-            [("sort.hpp", line, "kokkos-missing-label")],
+            [(*place, "kokkos-missing-label")],
         )
         self.assertEqual(
             {finding["function"] for finding in findings if finding["rule"] == "kokkos-missing-region"},
@@ -86,4 +102,4 @@ class Library(SelfCheck):
 
 class Everything(SelfCheck):
     def test_the_tests_and_examples_are_clean_too(self):
-        self.assert_clean("tools", "tests")
+        self.assert_clean(["tools", "tests"], lambda entry: True)

@@ -59,7 +59,12 @@ class Wheel(LintTest):
         self.build("old.cpp", "new.cpp")
         self.commit()
         self.write("new.cpp", UNLABELLED)
-        inputs = {"BUILD_DIR": "build", "WHEEL": str(self.wheel), "CHANGED_SINCE": "HEAD", "OPTIONS": "-j 1\n-v"}
+        inputs = {
+            "BUILD_DIR": "build",
+            "WHEEL": str(self.wheel),
+            "CHANGED_SINCE": "HEAD",
+            "OPTIONS": "-j 1\n-v",
+        }
         environment = os.environ | inputs | {"RUNNER_TEMP": str(self.place / "runner")}
         (line,) = self.execute("bash", ROOT / "lint/action.sh", status=1, env=environment).stdout.splitlines()
         self.assertTrue(line.startswith("::error file=new.cpp,line=3,"), line)

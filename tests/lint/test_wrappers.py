@@ -34,12 +34,17 @@ class Wrappers(LintTest):
         declaration = "void loop(const char* name, void (*body)(int))"
         self.write("loop.hpp", f"{declaration};\n")
         self.write(
-            "loop.cpp", f"#include <Kokkos_Core.hpp>\n{declaration} {{ Kokkos::parallel_for(name, 4, body); }}"
+            "loop.cpp",
+            f"#include <Kokkos_Core.hpp>\n{declaration} {{ Kokkos::parallel_for(name, 4, body); }}",
         )
-        self.write("a.cpp", '#include "loop.hpp"\nvoid f() { loop("", 0); }  // finding: kokkos-missing-label')
+        self.write(
+            "a.cpp", '#include "loop.hpp"\nvoid f() { loop("", 0); }  // finding: kokkos-missing-label'
+        )
         self.build("a.cpp", "loop.cpp")
         for files in ([], ["a.cpp"]):
-            self.assertEqual(places(self.report(*files, flags=None)["findings"]), marks(self.folder, "finding"))
+            self.assertEqual(
+                places(self.report(*files, flags=None)["findings"]), marks(self.folder, "finding")
+            )
 
     def test_the_format_rule_reads_a_wrappers_labels(self):
         self.copy("wrappers/overloads.cpp")

@@ -44,7 +44,9 @@ target_include_directories(ksparse_prof_reports
 target_link_libraries(ksparse_prof_reports PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
 # Reports are made once, so more optimisation would only lengthen the build.
 target_compile_options(ksparse_prof_reports PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-set_target_properties(ksparse_prof_reports PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(ksparse_prof_reports PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
 set_source_files_properties(${config_folder}/privacy.cpp formats/json.cpp model/load.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -37,11 +37,17 @@ Impl::NodeCtorProps<Properties...> node_props(Properties... /*properties*/) {
 
 struct GraphNodeRef {
   template <class... Arguments>
-  GraphNodeRef then(Arguments... /*arguments*/) const { return *this; }
+  GraphNodeRef then(Arguments... /*arguments*/) const {
+    return *this;
+  }
   template <class Label, class Functor>
-  GraphNodeRef then_host(Label /*label*/, Functor /*functor*/) const { return *this; }
+  GraphNodeRef then_host(Label /*label*/, Functor /*functor*/) const {
+    return *this;
+  }
   template <class... Arguments>
-  GraphNodeRef then_parallel_for(Arguments... /*arguments*/) const { return *this; }
+  GraphNodeRef then_parallel_for(Arguments... /*arguments*/) const {
+    return *this;
+  }
 };
 
 }  // namespace Experimental

@@ -66,7 +66,9 @@ class Names(Case):
     def test_the_unlabelled_kernels_of_a_real_program_are_marked(self):
         found = rows(self.record("unlabelled"))
         self.assertEqual([row["unlabelled"] for row in found.values()], [True] * 3)
-        launches = [row["calls"] for row in self.load("p.json")["rows"] if row["name"] == "app::Solver<...>::Sweep"]
+        launches = [
+            row["calls"] for row in self.load("p.json")["rows"] if row["name"] == "app::Solver<...>::Sweep"
+        ]
         self.assertEqual(sum(launches), 2)
         self.assertEqual(found["app::Solver<...>::Sweep/app::Tag"]["calls"], 1)
         self.assertRegex(self.printed, r"lambda\S*( at \S+)? \(unlabelled\)")

@@ -74,12 +74,18 @@ class Recording(Case):
     def test_a_kernel_or_region_may_end_on_another_thread(self):
         for after, expected in (([], {}), (["for=next"], {"next": ("parallel_for", 1)})):
             profile = self.record("elsewhere", *after)
-            self.assertEqual(paths(profile), {"handed": ("region", 3), "handed/async": ("parallel_for", 3)} | expected)
+            self.assertEqual(
+                paths(profile), {"handed": ("region", 3), "handed/async": ("parallel_for", 3)} | expected
+            )
             self.assertEqual((profile["notes"], rows(profile)["async"]["bytes"]), ([], 24))
 
     def test_labels_beyond_the_limit_are_folded_and_still_counted(self):
-        printed = self.prof("run", "--no-fence", "--format=flat", "--top=1", "--", SUBJECT, "many=50700").stderr
-        self.assertIn("more than 50000 call paths: 700 calls of further ones count under (other labels)", printed)
+        printed = self.prof(
+            "run", "--no-fence", "--format=flat", "--top=1", "--", SUBJECT, "many=50700"
+        ).stderr
+        self.assertIn(
+            "more than 50000 call paths: 700 calls of further ones count under (other labels)", printed
+        )
         self.assertRegex(printed, r"(?s)50000 more rows.*Total Calls to Kokkos Kernels: +50700")
 
     def test_no_event_of_four_threads_is_lost(self):

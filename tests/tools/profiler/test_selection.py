@@ -19,7 +19,9 @@ class Selection(Case):
         self.write("p.json", process(NODES))
 
     def shown(self, form, *flags):
-        return re.findall(r"^ *(solve|sweep|dot|small|Kokkos::View)", self.report(form, "p.json", *flags), re.MULTILINE)
+        return re.findall(
+            r"^ *(solve|sweep|dot|small|Kokkos::View)", self.report(form, "p.json", *flags), re.MULTILINE
+        )
 
     def test_the_default_fits_on_a_screen_and_one_line_stands_for_the_rest(self):
         for form, most_lines in (("tree", 30), ("flat", 50)):
@@ -60,7 +62,10 @@ class Selection(Case):
         self.write("p.json", process(nodes))
         for grouping in ("label", "function", "top-level"):
             found = self.summary("p.json", "--group-by", grouping)["rows"]
-            self.assertEqual([(row.get("object"), row["seconds"]) for row in found[1::2]], [("fine [a::b]", 3), ("coarse", 1)])
+            self.assertEqual(
+                [(row.get("object"), row["seconds"]) for row in found[1::2]],
+                [("fine [a::b]", 3), ("coarse", 1)],
+            )
             for form in ("tree", "flat", "csv", "html"):
                 text = self.report(form, "p.json", "--group-by", grouping)
                 self.assertGreaterEqual(text.count("KokkosSparse::spmv"), 2)

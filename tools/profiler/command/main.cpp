@@ -43,13 +43,17 @@ void add_selection(CLI::App& command, Selection& selection) {
   command
       .add_option_function<std::size_t>(
           "--top", [&selection](std::size_t rows) { selection.top = rows; },
-          fmt::format("Show the N slowest rows and fold the rest; 0 shows all (tree and flat: {})", default_top))
+          fmt::format("Show the N slowest rows and fold the rest; 0 shows all (tree and flat: {})",
+                      default_top))
       ->type_name("N")
       ->check([](const std::string& text) {
-        return text.find_first_not_of("0123456789") == std::string::npos ? "" : "expected a whole number, 0 or more, given " + text;
+        return text.find_first_not_of("0123456789") == std::string::npos
+                   ? ""
+                   : "expected a whole number, 0 or more, given " + text;
       });
   add_amount(command, "--min-percent", selection.min_percent, "Fold the rows below this share of the run");
-  command.add_option("--filter", selection.filter, "Show only the rows whose name matches")->type_name("REGEX");
+  command.add_option("--filter", selection.filter, "Show only the rows whose name matches")
+      ->type_name("REGEX");
 }
 
 int dispatch(int argc, char** argv) {

@@ -24,14 +24,16 @@ std::string csv_report(const Profile& profile, const Summary& summary) {
       std::any_of(profile.begin(), profile.end(), [](const Process& p) { return p.is_partial(); });
   std::string text =
       "name,kind,unlabelled,calls,seconds,exclusive_seconds,min_seconds,max_seconds,rank_min_seconds,"
-      "rank_max_seconds,imbalance_percent,bytes,flops,gb_per_second,gflop_per_second,partial,location,object\n";
+      "rank_max_seconds,imbalance_percent,bytes,flops,gb_per_second,gflop_per_second,partial,location,"
+      "object\n";
   for (const Row& row : summary.flat) {
-    text += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", text_cell(row.identity.name),
-                        name_of(row.identity.kind), row.identity.is_unlabelled, row.timing.calls,
-                        row.seconds.mean, row.exclusive_seconds, row.timing.min_seconds,
+    text += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n",
+                        text_cell(row.identity.name), name_of(row.identity.kind), row.identity.is_unlabelled,
+                        row.timing.calls, row.seconds.mean, row.exclusive_seconds, row.timing.min_seconds,
                         row.timing.max_seconds, row.seconds.min, row.seconds.max, row.seconds.imbalance(),
                         row.timing.bytes, row.timing.flops, rate_cell(row.gigabytes_per_second()),
-                        rate_cell(row.gigaflops_per_second()), is_partial, text_cell(row.identity.location), text_cell(row.identity.object));
+                        rate_cell(row.gigaflops_per_second()), is_partial, text_cell(row.identity.location),
+                        text_cell(row.identity.object));
   }
   return text;
 }

@@ -19,7 +19,9 @@ std::string table(const char* title, const Summary& summary, bool (*belongs)(Kin
         {row.identity.shown(), fmt::format("({})", type_text(kind)), seconds_text(row.seconds.mean),
          std::to_string(timing.calls), seconds_text(timing.seconds / calls), seconds_text(timing.min_seconds),
          seconds_text(timing.max_seconds),
-         kind == Kind::copy || kind == Kind::section ? "" : percent_text(percent(row.seconds.mean, summary.kernel_seconds)),
+         kind == Kind::copy || kind == Kind::section
+             ? ""
+             : percent_text(percent(row.seconds.mean, summary.kernel_seconds)),
          percent_text(percent(row.seconds.mean, summary.seconds.mean)),
          kind == Kind::copy ? bytes_text(timing.bytes) : ""},
         row, summary));
@@ -69,9 +71,9 @@ std::string flat_report(const Profile& /*profile*/, const Summary& summary) {
   return preamble(summary) + table("Regions", summary, [](Kind kind) { return kind == Kind::region; }) +
          table("Kernels", summary, is_kernel) +
          table("Copies", summary, [](Kind kind) { return kind == Kind::copy; }) +
- table("Sections", summary, [](Kind kind) { return kind == Kind::section; }) +
- (summary.folded.rows > 0 ? folded_line(summary) + "\n" : "") + memory(summary) + peak_views(summary) +
-         totals(summary);
+         table("Sections", summary, [](Kind kind) { return kind == Kind::section; }) +
+         (summary.folded.rows > 0 ? folded_line(summary) + "\n" : "") + memory(summary) +
+         peak_views(summary) + totals(summary);
 }
 
 }  // namespace ksparse::prof

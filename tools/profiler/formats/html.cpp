@@ -24,7 +24,8 @@ const char* class_of(const Identity& identity) {
 }
 
 std::string facts_of(double seconds, const Summary& summary) {
-  return fmt::format("{} s, {}% of the run", seconds_text(seconds), percent_text(percent(seconds, summary.seconds.mean)));
+  return fmt::format("{} s, {}% of the run", seconds_text(seconds),
+                     percent_text(percent(seconds, summary.seconds.mean)));
 }
 
 // A frame is as wide as its share of its parent, and holds its bar above its children.
@@ -49,7 +50,8 @@ std::string frames(const std::vector<Row>& rows, double seconds, bool is_host_co
                   frames(row.children, row.seconds.mean, row.identity.kind == Kind::region, summary));
   }
   if (is_host_code && seconds > inside)
-    html += frame("outside", "outside kernels", facts_of(seconds - inside, summary), percent(seconds - inside, whole), "");
+    html += frame("outside", "outside kernels", facts_of(seconds - inside, summary),
+                  percent(seconds - inside, whole), "");
   return html;
 }
 
@@ -108,7 +110,8 @@ std::string views_table(const Summary& summary) {
   }
   if (rows.empty()) return "";
   return R"(<h2>Largest Views at the memory peak</h2><table id="views"><thead><tr><th>View</th><th>Space</th>)"
-         "<th>Size</th></tr></thead><tbody>" + rows + "</tbody></table>";
+         "<th>Size</th></tr></thead><tbody>" +
+         rows + "</tbody></table>";
 }
 
 std::string pair(const std::string& key, const std::string& value) {
@@ -149,8 +152,8 @@ std::string html_report(const Profile& /*profile*/, const Summary& summary) {
       R"(<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">)"
       "<title>Profile of "
       "{}</title><style>{}</style></head><body>\n{}\n{}\n{}\n{}\n<script>{}</script></body></html>\n",
-      escaped(summary.title), page_style, overview(summary), flame_graph(summary), rows_table(summary) + views_table(summary),
-      bill(summary), page_script);
+      escaped(summary.title), page_style, overview(summary), flame_graph(summary),
+      rows_table(summary) + views_table(summary), bill(summary), page_script);
 }
 
 }  // namespace ksparse::prof

@@ -84,9 +84,11 @@ Cells with_common_cells(Cells cells, const Row& row, const Summary& summary) {
 std::string folded_text(const Summary& summary) {
   const Folded& folded = summary.folded;
   if (folded.rows == 0) return "";
-  std::string text = fmt::format("{} more {}: {} s, {}%", folded.rows, folded.rows == 1 ? "row" : "rows",
-                                 seconds_text(folded.seconds), percent_text(percent(folded.seconds, summary.seconds.mean)));
-  if (folded.initialisations > 0) text += fmt::format("; Kokkos' initialisations: {}", folded.initialisations);
+  std::string text =
+      fmt::format("{} more {}: {} s, {}%", folded.rows, folded.rows == 1 ? "row" : "rows",
+                  seconds_text(folded.seconds), percent_text(percent(folded.seconds, summary.seconds.mean)));
+  if (folded.initialisations > 0)
+    text += fmt::format("; Kokkos' initialisations: {}", folded.initialisations);
   if (folded.unlabelled > 0) text += fmt::format("; unlabelled: {}", folded.unlabelled);
   return text;
 }

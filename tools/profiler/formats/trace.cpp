@@ -31,11 +31,12 @@ std::string trace_report(const Profile& profile, const Summary& summary) {
                         id > 0 ? ",\n" : "\n", id + 1, json_string(process_title(process)));
     for (const TraceEvent& event : process.trace->events) {
       const Node& node = process.nodes[event.node];
-      text += ",\n" +
-              fmt::format(R"({{"ph":"X","name":{},"cat":"{}","pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f}}})",
-                          json_string(Identity{node.kind, node.name, node.is_unlabelled, node.location}.shown()),
-                          name_of(node.kind), id + 1, node.thread, static_cast<double>(event.start_ns) / 1e3,
-                          static_cast<double>(event.duration_ns) / 1e3);
+      text +=
+          ",\n" +
+          fmt::format(R"({{"ph":"X","name":{},"cat":"{}","pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f}}})",
+                      json_string(Identity{node.kind, node.name, node.is_unlabelled, node.location}.shown()),
+                      name_of(node.kind), id + 1, node.thread, static_cast<double>(event.start_ns) / 1e3,
+                      static_cast<double>(event.duration_ns) / 1e3);
     }
   }
   std::string notes;

@@ -12,7 +12,8 @@ void add_rows(std::vector<Cells>& table, const std::vector<Row>& rows, const std
   const double whole = summary.seconds.mean;
   for (const Row& row : rows) {
     table.push_back(with_common_cells(
-        {indent + row.identity.shown() + (row.identity.kind == Kind::section ? " (section)" : ""), seconds_text(row.exclusive_seconds), seconds_text(row.seconds.mean),
+        {indent + row.identity.shown() + (row.identity.kind == Kind::section ? " (section)" : ""),
+         seconds_text(row.exclusive_seconds), seconds_text(row.seconds.mean),
          percent_text(percent(row.exclusive_seconds, whole)), percent_text(percent(row.seconds.mean, whole)),
          std::to_string(row.timing.calls)},
         row, summary));
@@ -39,7 +40,8 @@ std::string peaks(const Summary& summary) {
 }  // namespace
 
 std::string tree_report(const Profile& /*profile*/, const Summary& summary) {
-  if (summary.tree.empty() && summary.folded.rows == 0) return preamble(summary) + "No region, kernel or copy was recorded.\n";
+  if (summary.tree.empty() && summary.folded.rows == 0)
+    return preamble(summary) + "No region, kernel or copy was recorded.\n";
   std::vector<Cells> table{
       with_common_headings({"Path", "Time (E)", "Time (I)", "Time % (E)", "Time % (I)", "Calls"})};
   add_rows(table, summary.tree, "", summary);

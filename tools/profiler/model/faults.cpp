@@ -38,7 +38,8 @@ std::vector<std::string> caveats(const Profile& profile) {
       lines.push_back(fmt::format("{}still running: {}", owner(profile, process), name));
     }
     for (const Section& section : process.sections) {
-      if (section.is_open) lines.push_back(fmt::format("{}section never stopped: {}", owner(profile, process), section.name));
+      if (section.is_open)
+        lines.push_back(fmt::format("{}section never stopped: {}", owner(profile, process), section.name));
     }
     if (process.folded_calls > 0) {
       lines.push_back(fmt::format("{}more than {} call paths: {} calls of further ones count under {}",

@@ -11,7 +11,9 @@
 namespace ksparse::prof {
 namespace {
 
-bool mentions(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+bool mentions(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
 
 bool is_in_kokkos(const Frame& frame) {
   const std::string file = std::filesystem::path(frame.file).filename();

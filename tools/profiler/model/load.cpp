@@ -107,7 +107,8 @@ void read_additions(const Json& json, Symbols& symbols, Process& process) {
   const Json peak_views = json.value("peak_views", Json::object());
   for (const auto& [space, views] : peak_views.items()) {
     for (const Json& view : views)
-      process.peak_views[space].push_back({view.at("label").get<std::string>(), field<std::uint64_t>(view, "bytes")});
+      process.peak_views[space].push_back(
+          {view.at("label").get<std::string>(), field<std::uint64_t>(view, "bytes")});
   }
 }
 

@@ -262,7 +262,8 @@ std::string own_template_arguments(const std::string& signature) {
     const View group = rest.substr(0, opens(rest[0]) ? group_length(rest) : 1);
     rest.remove_prefix(group.size());
     if (group[0] == '<') arguments = group;
-    if (group == ":" || (group == " " && !starts_with(rest, "const") && !starts_with(rest, "["))) arguments = {};
+    if (group == ":" || (group == " " && !starts_with(rest, "const") && !starts_with(rest, "[")))
+      arguments = {};
   }
   return std::string(arguments);
 }

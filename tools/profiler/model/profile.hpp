@@ -26,7 +26,8 @@ inline constexpr int most_peak_views = 10;
 /// A section is in no call path, so no node is one.
 enum class Kind { region, parallel_for, parallel_reduce, parallel_scan, copy, section };
 
-inline constexpr std::array kind_names{"region", "parallel_for", "parallel_reduce", "parallel_scan", "copy", "section"};
+inline constexpr std::array kind_names{"region",        "parallel_for", "parallel_reduce",
+                                       "parallel_scan", "copy",         "section"};
 inline const char* name_of(Kind kind) { return kind_names[static_cast<int>(kind)]; }
 inline bool is_kernel(Kind kind) { return kind >= Kind::parallel_for && kind <= Kind::parallel_scan; }
 
@@ -96,7 +97,7 @@ struct Process {
   std::uint64_t extra_pops = 0;
   std::uint64_t too_deep_regions = 0;  ///< pushed beyond the deepest path, and not recorded
   Configuration configuration;
-  std::map<std::string, std::uint64_t> peak_bytes;  ///< by memory space
+  std::map<std::string, std::uint64_t> peak_bytes;            ///< by memory space
   std::map<std::string, std::vector<Allocation>> peak_views;  ///< the largest at that peak
   std::vector<Node> nodes;
   std::vector<Section> sections;

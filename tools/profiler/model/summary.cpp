@@ -88,7 +88,8 @@ void add_nodes(const Process& process, int rank, Grouping grouping, Tally& tree,
   for (std::size_t k = 0; k < nodes.size(); ++k) {
     const Node& node = nodes[k];
     const bool is_label = !node.is_unlabelled && node.kind != Kind::copy;
-    Identity identity{node.kind, is_label ? group_of(node.name, grouping) : node.name, node.is_unlabelled, node.location};
+    Identity identity{node.kind, is_label ? group_of(node.name, grouping) : node.name, node.is_unlabelled,
+                      node.location};
     const double exclusive = std::max(0.0, node.timing.seconds - inner_seconds[k]);
     tree_rows.push_back(
         tree.add(node.parent < 0 ? -1 : tree_rows[node.parent], identity, rank, node.timing, exclusive));
@@ -151,14 +152,15 @@ Summary summarise(const Profile& profile, Grouping grouping) {
       if (bytes < summary.peak_bytes[space]) continue;
       summary.peak_bytes[space] = bytes;
       const auto views = process.peak_views.find(space);
-      summary.peak_views[space] = views != process.peak_views.end() ? views->second : std::vector<Allocation>();
+      summary.peak_views[space] =
+          views != process.peak_views.end() ? views->second : std::vector<Allocation>();
     }
   }
   for (const Process& process : profile) {
     for (const Section& section : process.sections) {
       for (Tally* tally : {&tree, &flat}) {
-        tally->add(-1, {Kind::section, group_of(section.name, grouping)}, ranks.at({process.run, process.rank}),
-                   section.timing, section.timing.seconds);
+        tally->add(-1, {Kind::section, group_of(section.name, grouping)},
+                   ranks.at({process.run, process.rank}), section.timing, section.timing.seconds);
       }
     }
   }

@@ -67,13 +67,13 @@ struct Summary {
   double kernel_seconds = 0;  ///< mean over the ranks; a kernel inside a kernel counts once
   double copy_seconds = 0;    ///< likewise, and without the kernels inside the copies
   std::uint64_t kernel_calls = 0;
-  std::vector<Row> tree;  ///< the call paths, and then the sections
+  std::vector<Row> tree;                            ///< the call paths, and then the sections
   std::vector<Row> flat;                            ///< slowest first; a recursive region counts once
   std::map<std::string, std::uint64_t> peak_bytes;  ///< the largest of any process
   std::map<std::string, std::vector<Allocation>> peak_views;  ///< of that process
   Folded folded;
-  Configuration configuration;                      ///< where processes differ, their values side by side
-  std::vector<std::string> notes;                   ///< what a reader must know before trusting the figures
+  Configuration configuration;     ///< where processes differ, their values side by side
+  std::vector<std::string> notes;  ///< what a reader must know before trusting the figures
 };
 
 Summary summarise(const Profile& profile, Grouping grouping = Grouping::label);

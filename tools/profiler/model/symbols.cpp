@@ -26,7 +26,8 @@ std::optional<std::string> ask_addr2line(const std::string& file, const std::str
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   const std::string exe = "--exe=" + file;
-  const std::array<const char*, 7> words{"addr2line", "--addresses", "--functions", "--inlines", "--demangle", exe.c_str(), nullptr};
+  const std::array<const char*, 7> words{"addr2line",  "--addresses", "--functions", "--inlines",
+                                         "--demangle", exe.c_str(),   nullptr};
   pid_t child = 0;
   const bool is_started =
       pwrite(input, addresses.data(), addresses.size(), 0) == static_cast<ssize_t>(addresses.size()) &&
@@ -43,7 +44,8 @@ std::optional<std::string> ask_addr2line(const std::string& file, const std::str
 // `place` is "file:12", perhaps with a discriminator after it, or has ? or 0 for the line.
 Frame frame_of(const std::string& function, const std::string& place, std::uint64_t address) {
   const std::size_t colon = place.rfind(':');
-  const auto line = colon == std::string::npos ? 0 : static_cast<int>(std::strtol(&place[colon + 1], nullptr, 10));
+  const auto line =
+      colon == std::string::npos ? 0 : static_cast<int>(std::strtol(&place[colon + 1], nullptr, 10));
   return {function == "??" ? "" : function, line > 0 ? place.substr(0, colon) : "", line, address};
 }
 
@@ -53,7 +55,8 @@ bool Symbols::learn(const std::vector<Stack>& stacks) {
   std::map<std::string, std::string> questions;
   for (const Stack& stack : stacks) {
     for (const Address& address : stack) {
-      if (frames_.try_emplace(address).second) questions[address.first] += fmt::format("{:#x}\n", address.second);
+      if (frames_.try_emplace(address).second)
+        questions[address.first] += fmt::format("{:#x}\n", address.second);
     }
   }
   for (const auto& [file, addresses] : questions) {

@@ -83,7 +83,7 @@ class Plugin {
     recording.json_program = json_string(program_invocation_short_name);
     recording.rank = launcher_rank();
     recording.is_fenced = is_set(variable::fence, true);
-    ksparse::detail::Facts facts;
+    std::vector<ksparse::ConfigurationEntry> facts;
     ksparse::detail::add_library_facts(facts);
     ksparse::detail::add_machine_facts(facts);
     for (const auto& fact : facts) declare(fact.section + "." + fact.key, fact.value);
@@ -208,8 +208,7 @@ void kokkosp_end_deep_copy() {
   Plugin::thread().end_copy();
 }
 
-void kokkosp_allocate_data(SpaceHandle space, const char* label, const void* address,
-                           std::uint64_t bytes) {
+void kokkosp_allocate_data(SpaceHandle space, const char* label, const void* address, std::uint64_t bytes) {
   Plugin::get().memory.allocate(text(space), text(label), address, bytes);
 }
 

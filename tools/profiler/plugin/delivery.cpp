@@ -91,7 +91,8 @@ Delivery::Delivery(const Recording& recording)
   if (const std::string text = setting(variable::top); !text.empty()) {
     std::size_t top = default_top;
     if (*std::from_chars(text.data(), text.data() + text.size(), top).ptr != '\0')
-      say(fmt::format("ksparse-prof: {} is '{}', which is no whole number; using {}\n", variable::top, text, top));
+      say(fmt::format("ksparse-prof: {} is '{}', which is no whole number; using {}\n", variable::top, text,
+                      top));
     selection_.top = top;
   }
   if (const std::string pattern = setting(variable::output); !pattern.empty())
@@ -132,7 +133,8 @@ void Delivery::leave_in_file(const char* ended) const {
 
 void Delivery::report(int snapshot) const try {
   const Profile profile = load_profiles({fmt::format("/proc/self/fd/{}", snapshot)});
-  if (is_worth_printing(profile, !output_.empty())) say(render(profile, format_, Grouping::label, selection_));
+  if (is_worth_printing(profile, !output_.empty()))
+    say(render(profile, format_, Grouping::label, selection_));
   if (!output_.empty()) save(output_, render(profile, "json"));
 } catch (const std::exception& error) {
   say(fmt::format("ksparse-prof: {}\n", error.what()));

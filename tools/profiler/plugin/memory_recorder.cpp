@@ -13,7 +13,8 @@ void MemoryRecorder::allocate(const std::string& space_name, const char* label, 
   const std::lock_guard lock(mutex_);
   Space& space = spaces_[space_name];
   if (space.use == nullptr)
-    space.use = &recording_.spaces.append([&](SpaceUse& use, int) { use.json_name = json_string(space_name); });
+    space.use =
+        &recording_.spaces.append([&](SpaceUse& use, int) { use.json_name = json_string(space_name); });
   release(space, address);
   space.by_address[address] =
       space.by_size.insert({bytes, {std::string(label, strnlen(label, SpaceUse::longest_label)), ""}});
@@ -40,7 +41,8 @@ void MemoryRecorder::record_peak(Space& space) {
   int count = 0;
   for (auto& [bytes, block] : space.by_size) {
     if (count == most_peak_views) break;
-    if (block.json.empty()) block.json = fmt::format(R"({{"label":{},"bytes":{}}})", json_string(block.label), bytes);
+    if (block.json.empty())
+      block.json = fmt::format(R"({{"label":{},"bytes":{}}})", json_string(block.label), bytes);
     if (count++ > 0) *end++ = ',';
     end = std::copy(block.json.begin(), block.json.end(), end);
   }

@@ -96,7 +96,7 @@ struct LiveNode {
   std::string json_name;
   int stack = no_stack;  // of a kernel that may be unlabelled
 
-  Watched<std::int64_t> start_ns;          // of the open call, or 0
+  Watched<std::int64_t> start_ns;         // of the open call, or 0
   std::atomic<std::int64_t> ended_ns{0};  // if another thread has ended it, and its own has yet to notice
   Watched<TraceSlot*> open_slot;
   std::optional<Work> open_work;

@@ -17,7 +17,8 @@ class SectionRecorder {
     if (by_name_.size() >= most_paths && by_name_.count(name) == 0) name = folded_name;
     LiveSection*& total = by_name_[name];
     if (total == nullptr)
-      total = &recording_.sections.append([&](LiveSection& made, int) { made.json_name = json_string(name); });
+      total =
+          &recording_.sections.append([&](LiveSection& made, int) { made.json_name = json_string(name); });
     sections_[++last_id_] = {total, 0};
     return last_id_;
   }

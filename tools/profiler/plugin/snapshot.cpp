@@ -73,7 +73,8 @@ void write_node(Writer& out, const LiveNode& node, std::int64_t end_ns) {
       start_ns != 0 ? std::max<std::int64_t>((ended_ns != 0 ? ended_ns : end_ns) - start_ns, 0) : 0;
   out << R"({"name":)" << node.json_name << R"(,"kind":")" << name_of(node.kind) << R"(","parent":)";
   node.parent != nullptr ? out << node.parent->number : out << "null";
-  out << R"(,"thread":)" << node.thread << R"(,"open":)" << (start_ns != 0 && ended_ns == 0 ? "true" : "false");
+  out << R"(,"thread":)" << node.thread << R"(,"open":)"
+      << (start_ns != 0 && ended_ns == 0 ? "true" : "false");
   if (node.stack != no_stack) out << R"(,"stack":)" << node.stack;
   write_times(out, node.times, start_ns != 0 ? 1 : 0, last_ns);
   const bool has_work = ended_ns != 0 && node.open_work;
@@ -141,7 +142,8 @@ bool write_snapshot(const Recording& recording, const char* ended, int descripto
       [&](const LiveNode& node) { write_node(out << (nodes++ > 0 ? ",\n" : ""), node, end_ns); });
   // After the nodes, so that each of their stacks is there.
   out << R"(],"stacks":[)";
-  recording.stacks.for_each([&, comma = Separator()](const std::string& stack) mutable { out << comma() << stack; });
+  recording.stacks.for_each(
+      [&, comma = Separator()](const std::string& stack) mutable { out << comma() << stack; });
   out << "]";
   if (recording.trace != nullptr) write_trace(out, recording, nodes, end_ns);
   return (out << "}]}\n").flush();

@@ -30,7 +30,8 @@ std::string as_json(const std::vector<void*>& frames) {
     if (module == plugin) json.clear();  // a sanitizer's frame comes before them
     if (module == nullptr || module == plugin) continue;
     std::error_code ignored;
-    const auto file = std::filesystem::canonical(*module->l_name != '\0' ? module->l_name : "/proc/self/exe", ignored);
+    const auto file =
+        std::filesystem::canonical(*module->l_name != '\0' ? module->l_name : "/proc/self/exe", ignored);
     // A frame holds where the call returns to, which may be on the next line.
     const std::uintptr_t call = reinterpret_cast<std::uintptr_t>(frame) - 1 - module->l_addr;
     json += fmt::format("{}[{},{}]", json.empty() ? "" : ",", json_string(file.string()), call);

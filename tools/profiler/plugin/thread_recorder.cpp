@@ -13,7 +13,8 @@ std::uint64_t token_of(const LiveNode& node) { return node.number; }
 
 }  // namespace
 
-ThreadRecorder::ThreadRecorder(Recording& recording, Stacks& stacks) : recording_(recording), stacks_(stacks) {
+ThreadRecorder::ThreadRecorder(Recording& recording, Stacks& stacks)
+    : recording_(recording), stacks_(stacks) {
   shared_ = &recording.threads.append([&](LiveThread&, int number) { thread_ = number; });
 }
 
@@ -69,7 +70,8 @@ void ThreadRecorder::pop_region() {
   while (region != nullptr && (region->kind != Kind::region || region->start_ns.get() == 0))
     region = region->parent;
   if (region == nullptr) {
-    if (!end_elsewhere(end_ns, [](const LiveNode& node) { return node.kind == Kind::region; })) ++recording_.extra_pops;
+    if (!end_elsewhere(end_ns, [](const LiveNode& node) { return node.kind == Kind::region; }))
+      ++recording_.extra_pops;
     return;
   }
   // A kernel or copy that throws never reports its end.
@@ -93,7 +95,8 @@ void ThreadRecorder::end_kernel(std::uint64_t token) {
   LiveNode* node = innermost_;
   while (node != nullptr && token_of(*node) != token) node = node->parent;
   if (node == nullptr) {
-    end_elsewhere(end_ns, [&](const LiveNode& other) { return token_of(other) == token && is_kernel(other.kind); });
+    end_elsewhere(end_ns,
+                  [&](const LiveNode& other) { return token_of(other) == token && is_kernel(other.kind); });
   } else if (node->start_ns.get() != 0) {
     close(*node, end_ns);
   }
@@ -137,8 +140,8 @@ LiveNode& ThreadRecorder::child(Kind kind, const char* name) {
 LiveNode& ThreadRecorder::rare_child(Kind kind, const char* name) {
   const Spelling spelling = recording_.spelling;
   const bool is_full = recording_.paths >= most_paths;
-  const bool is_unlabelled =
-      is_kernel(kind) && (unlabelled_names_.count(name) != 0 || (!is_full && name_if_unlabelled(name, spelling)));
+  const bool is_unlabelled = is_kernel(kind) && (unlabelled_names_.count(name) != 0 ||
+                                                 (!is_full && name_if_unlabelled(name, spelling)));
   Key key{innermost_, kind, name, is_unlabelled ? stacks_.current() : no_stack};
   if (is_full && nodes_.count(key) == 0) {
     ++recording_.folded_calls;

@@ -55,7 +55,9 @@ class ThreadRecorder {
     if (shared_->has_ended_nodes.load(std::memory_order_relaxed)) close_ended();
   }
   void close_ended();
-  void set_innermost(LiveNode* node) { shared_->innermost.store(innermost_ = node, std::memory_order_release); }
+  void set_innermost(LiveNode* node) {
+    shared_->innermost.store(innermost_ = node, std::memory_order_release);
+  }
   LiveNode& open(Kind kind, const char* name, const std::optional<Work>& work);
   void close(LiveNode& node, std::int64_t end_ns);
 
