@@ -19,6 +19,6 @@ if [[ -z $WHEEL ]]; then
 fi
 "${pip[@]}" install "$WHEEL"
 
-read -rd '' -a options <<<"$OPTIONS" || true
-[[ -z $CHANGED_SINCE ]] || options=("--changed-since=$CHANGED_SINCE" "${options[@]}")
-exec "$folder/environment/bin/label-lint" -p "$BUILD_DIR" --format github --cache "$folder/kept/parsed" "${options[@]}"
+read -rd '' -a words <<<"$OPTIONS" || true
+[[ -z $CHANGED_SINCE ]] || words=("--changed-since=$CHANGED_SINCE" "${words[@]}")
+exec "$folder/environment/bin/label-lint" -p "$BUILD_DIR" --format github --cache "$folder/kept/parsed" "${words[@]}"

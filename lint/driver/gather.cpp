@@ -30,10 +30,10 @@ class Gatherer {
         resource_folder_(find_resource_folder(options.program)),
         cache_(work.cache_folder, options.program, config) {}
 
-  /// Files to report on. One that does not parse fails the run.
-  void read(const std::vector<Command>& commands) {
+  /// One that does not parse fails the run. With `is_shown`, all that it includes is reported on.
+  void read(const std::vector<Command>& commands, bool is_shown = true) {
     merge_all(commands, [&](const std::string& file, Merger::Unit unit) {
-      report_.selection.shown.insert(unit.files.begin(), unit.files.end());
+      if (is_shown) report_.selection.shown.insert(unit.files.begin(), unit.files.end());
       if (unit.errors.empty()) {
         parsed_.insert(file);
       } else {
@@ -121,12 +121,13 @@ class Gatherer {
 Facts gather_facts(const Work& work, const Options& options, const Config& config, const Checks& checks,
                    Report& report) {
   Gatherer gatherer(work, options, config, report);
-  SourceIndex index(work.others, config.checkout);
+  SourceIndex index(work, config.checkout);
   gatherer.read(work.commands);
-  gatherer.consult(index.take_includers(work.headers));
+  gatherer.read(index.take_includers(work.headers), /*is_shown=*/false);
   std::vector<Command> borrowed;
-  llvm::copy_if(work.borrowed, std::back_inserter(borrowed),
-                [&](const Command& command) { return !gatherer.has_read(command.file); });
+  llvm::copy_if(work.borrowed, std::back_inserter(borrowed), [&](const Command& command) {
+    return !gatherer.has_read(command.file) && !index.is_included(command.file);
+  });
   gatherer.read(borrowed);
 
   Selection& selection = report.selection;

@@ -68,6 +68,11 @@ Names files_changed_since(const Checkout& checkout, const std::string& revision)
   return files;
 }
 
+std::set<std::string> tracked_files(const Checkout& checkout) {
+  const Names files = ask_git(checkout, {"ls-files", "-z"});
+  return {files.begin(), files.end()};
+}
+
 std::optional<std::string> resolve_name(const Checkout& checkout, const std::string& name) {
   Names readings = {real_path(name), real_path(unquoted(name))};
   if (checkout.has_git) readings.push_back(real_path(checkout.root + "/" + unquoted(name)));

@@ -26,6 +26,14 @@ Names files_in(const Checkout& checkout) {
   return files;
 }
 
+static std::string last_name(const std::string& path) { return llvm::sys::path::filename(path).str(); }
+
+SourceIndex::SourceIndex(const Work& work, const Checkout& checkout)
+    : commands_(work.others), checkout_(checkout) {
+  for (const Command& command : llvm::concat<const Command>(work.commands, work.others))
+    sources_.push_back(command.file);
+}
+
 const Outline& SourceIndex::outline(const std::string& path) {
   const auto [known, is_new] = outlines_.try_emplace(path);
   // A database also lists sources that the build has yet to generate.
@@ -33,32 +41,46 @@ const Outline& SourceIndex::outline(const std::string& path) {
   return known->second;
 }
 
-std::vector<Command> SourceIndex::take_if(llvm::function_ref<bool(const Outline&)> is_wanted) {
+std::vector<Command> SourceIndex::take_if(llvm::function_ref<bool(const std::string& source)> is_wanted) {
   std::vector<Command> taken;
   for (Command& command : std::exchange(commands_, {}))
-    (is_wanted(outline(command.file)) ? taken : commands_).push_back(std::move(command));
+    (is_wanted(command.file) ? taken : commands_).push_back(std::move(command));
   return taken;
 }
 
-// Headers are matched by their last name, since the include paths differ from one command to the next.
-std::vector<Command> SourceIndex::take_includers(const Names& headers) {
-  if (headers.empty() || commands_.empty()) return {};
-  std::set<llvm::StringRef> reaching;
-  for (const std::string& header : headers) reaching.insert(llvm::sys::path::filename(header));
-  const auto reaches = [&](const Outline& file) {
-    return llvm::any_of(file.includes, [&](const std::string& name) {
-      return reaching.count(llvm::sys::path::filename(name)) != 0;
-    });
-  };
-  const Names files = files_in(checkout_);
-  for (size_t known = 0; known != reaching.size();) {
-    known = reaching.size();
-    for (const std::string& file : files) {
-      if ((is_header(file) || is_cxx_source(file)) && reaches(outline(file)))
-        reaching.insert(llvm::sys::path::filename(file));
+// Files are matched by their last name, since the include paths differ from one command to the next.
+std::set<std::string> SourceIndex::names_reaching(const Names& headers) {
+  if (!includers_) {
+    includers_.emplace();
+    Names files = files_in(checkout_);
+    llvm::erase_if(files,
+                   [](const std::string& file) { return !may_be_included(file) && !is_cxx_source(file); });
+    for (const std::string& file : llvm::concat<std::string>(files, sources_)) {
+      for (const std::string& name : outline(file).includes)
+        (*includers_)[last_name(name)].push_back(last_name(file));
     }
   }
-  return take_if(reaches);
+  std::set<std::string> reaching;
+  Names pending;
+  llvm::transform(headers, std::back_inserter(pending), last_name);
+  while (!pending.empty()) {
+    const std::string name = std::move(pending.back());
+    pending.pop_back();
+    if (reaching.insert(name).second) llvm::append_range(pending, (*includers_)[name]);
+  }
+  return reaching;
+}
+
+bool SourceIndex::is_included(const std::string& header) {
+  const std::set<std::string> reaching = names_reaching({header});
+  return llvm::any_of(sources_,
+                      [&](const std::string& source) { return reaching.count(last_name(source)) != 0; });
+}
+
+std::vector<Command> SourceIndex::take_includers(const Names& headers) {
+  if (headers.empty()) return {};
+  const std::set<std::string> reaching = names_reaching(headers);
+  return take_if([&](const std::string& source) { return reaching.count(last_name(source)) != 0; });
 }
 
 std::vector<Command> SourceIndex::take_definers(const std::set<std::string>& functions) {
@@ -72,8 +94,8 @@ std::vector<Command> SourceIndex::take_definers(const std::set<std::string>& fun
     const llvm::StringRef scope = function.drop_back(name.size()).rtrim(':');
     spellings.insert({name.str(), (scope.substr(scope.rfind(':') + 1) + "::" + name).str()});
   }
-  return take_if([&](const Outline& file) {
-    return llvm::any_of(file.definitions, [&](const std::string& name) {
+  return take_if([&](const std::string& source) {
+    return llvm::any_of(outline(source).definitions, [&](const std::string& name) {
       return spellings.count(name) + spellings.count("*::" + name.substr(name.rfind(':') + 1)) != 0;
     });
   });

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-#include "frontend/parse.hpp"
+#include "driver/work.hpp"
 #include "frontend/tokens.hpp"
 
 namespace label_lint {
@@ -10,8 +10,10 @@ namespace label_lint {
 /// Finds, from tokens alone, the sources that a run on some files must read as well. It may offer too many.
 class SourceIndex {
  public:
-  SourceIndex(std::vector<Command> commands, const Checkout& checkout)
-      : commands_(std::move(commands)), checkout_(checkout) {}
+  SourceIndex(const Work& work, const Checkout& checkout);
+
+  /// Whether a source of the work includes `header`, if only under a condition.
+  bool is_included(const std::string& header);
 
   /// Each of these two hands out a command once only.
   std::vector<Command> take_includers(const Names& headers);
@@ -22,11 +24,14 @@ class SourceIndex {
 
  private:
   const Outline& outline(const std::string& path);
-  std::vector<Command> take_if(llvm::function_ref<bool(const Outline&)> is_wanted);
+  std::vector<Command> take_if(llvm::function_ref<bool(const std::string& source)> is_wanted);
+  std::set<std::string> names_reaching(const Names& headers);
 
-  std::vector<Command> commands_;
+  std::vector<Command> commands_;  // not handed out yet
+  Names sources_;
   const Checkout& checkout_;
   std::map<std::string, Outline> outlines_;
+  std::optional<std::map<std::string, Names>> includers_;  // by last names
 };
 
 /// The files that the checkout holds, outside hidden folders.

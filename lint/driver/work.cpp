@@ -27,12 +27,17 @@ Checkout checkout_of(const Options& options, const Config& config, const std::ve
 Names named_files(const Names& names, Config& config) {
   Checkout& checkout = config.checkout;
   Names files;
+  std::optional<std::set<std::string>> tracked;
   for (const std::string& name : names) {
     const auto file = resolve_name(checkout, name);
     if (!file || llvm::is_contained(files, *file)) continue;
-    // Git lists a submodule as one entry.
-    if (checkout.holds(*file) && checkout.is_vendored(*file + "/")) continue;
-    if (!checkout.owns(*file)) checkout.adopted.push_back(*file);
+    // A list from git holds each submodule as one entry, and every file of a committed copy of Kokkos.
+    if (checkout.has_git && (checkout.is_vendored(*file) || llvm::sys::fs::is_directory(*file))) {
+      if (!tracked) tracked = tracked_files(checkout);
+      if (tracked->count(relative_to(*file, checkout.root)) != 0) continue;
+    }
+    if (!checkout.owns(llvm::sys::fs::is_directory(*file) ? *file + "/" : *file))
+      checkout.adopted.push_back(*file);
     files.push_back(*file);
   }
   return files;
@@ -81,7 +86,7 @@ void plan_with_databases(const std::vector<Database>& databases, const Names& fi
     const bool is_folder = llvm::sys::fs::is_directory(file);
     if (!is_folder && !is_cxx_source(file) && !is_empty) {
       if (may_be_included(file)) work.headers.push_back(file);
-    } else if (is_folder || is_empty || !config.checkout.has_git) {
+    } else if (is_empty || !config.checkout.has_git) {
       throw Error("the compile database has no command for " + file);
     } else {
       work.unbuilt_sources.push_back(file);

@@ -100,3 +100,13 @@ class Changes(LintTest):
         self.build("old.cpp", "launch.cpp", "kokkos/core/src/core.cpp")
         report = self.report("-pbuild", "--", "-I.", flags=None)
         self.assertEqual((report["summary"]["files_parsed"], report["not_seen"]["headers"]), (2, []))
+        self.commit()
+        self.assertEqual(self.found(*self.git("ls-files").split()), places(report["findings"]))
+
+    def test_a_header_that_this_build_skips_is_not_seen_and_one_that_is_broken_fails(self):
+        self.write("mpi.hpp", "#include <absent.h>\n")
+        self.write("old.cpp", f'{LABELLED}#ifdef MPI\n#include "mpi.hpp"\n#endif\n')
+        unseen = self.report("mpi.hpp", status=0, flags=None)["not_seen"]["headers"]
+        self.assertEqual(unseen, [str(self.folder / "mpi.hpp")])
+        self.write("api.hpp", "int broken(\n")
+        self.assertIn("did not parse", self.lint("api.hpp", status=2, flags=None).stderr)

@@ -28,8 +28,10 @@ class Outputs(LintTest):
             self.lint("a.cpp", status=0).stdout.splitlines()[1:],
             [
                 "label-lint: undecided: 2 labels, 0 entry points; --verbose lists them",
-                "label-lint: not seen: 1 skipped #if branch with launches, 1 public header; "
-                "--verbose lists them",
+                (
+                    "label-lint: not seen: 1 skipped #if branch with launches, 1 public header; "
+                    "--verbose lists them"
+                ),
             ],
         )
         details = self.lint("a.cpp", "--verbose", status=0).stdout
