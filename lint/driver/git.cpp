@@ -64,7 +64,7 @@ Names files_changed_since(const Checkout& checkout, const std::string& revision)
   Names files =
       ask_git(checkout, {"diff", "--name-only", "--no-renames", "-z", "--end-of-options", revision, "--"});
   llvm::append_range(files, ask_git(checkout, {"ls-files", "--others", "--exclude-standard", "-z"}));
-  for (std::string& file : files) file = real_path(checkout.root + "/" + file);
+  for (std::string& file : files) file = real_path((llvm::Twine(checkout.root) + "/" + file).str());
   return files;
 }
 

@@ -56,15 +56,15 @@ Functions constructors_of(QualType type, const Arguments& arguments) {
   return viable(constructors, arguments);
 }
 
-/// Lookup finds every operator of a name. One for a class of its own is meant only by an operand of that
-/// class.
-bool suits_operands(const FunctionDecl* candidate, const Arguments& operands) {
+/// Lookup finds every operator of a name. One for a class of the project's is meant only by an operand of
+/// that class.
+bool suits_operands(Unit& unit, const FunctionDecl* candidate, const Arguments& operands) {
   if (candidate->isCXXClassMember()) return true;
-  return llvm::any_of(llvm::zip(candidate->parameters(), operands), [](const auto& pair) {
+  return llvm::all_of(llvm::zip(candidate->parameters(), operands), [&](const auto& pair) {
     const Records wanted = records_of(std::get<0>(pair)->getType());
     const Records given = records_of(type_of(std::get<1>(pair)));
-    return wanted.empty() ? std::get<0>(pair)->getType()->isDependentType()
-                          : !given.empty() && qualified_name(wanted.front()) == qualified_name(given.front());
+    return wanted.empty() || !unit.is_project(wanted.front()) ||
+           (!given.empty() && qualified_name(wanted.front()) == qualified_name(given.front()));
   });
 }
 
@@ -131,7 +131,7 @@ void Calls::follow_dependent(Call& edge, const CallExpr* call, bool is_statement
   }
   const bool is_operator = isa<CXXOperatorCallExpr>(call);
   if (is_operator)
-    llvm::erase_if(candidates, [&](const FunctionDecl* f) { return !suits_operands(f, arguments); });
+    llvm::erase_if(candidates, [&](const FunctionDecl* f) { return !suits_operands(unit_, f, arguments); });
   edge.kind = candidates.size() == 1 && !is_operator ? Call::Kind::direct : Call::Kind::candidates;
   edge.targets = targets(candidates);
   if (!candidates.empty()) {

@@ -140,7 +140,7 @@ std::string defined_name(ArrayRef<Word> words, size_t at) {
       break;
     }
   }
-  const std::string name = words[at].text.str();
+  std::string name = words[at].text.str();
   if (at < 2 || words[at - 1].text != "::") return name;
   at -= 2;
   for (int depth = 0; at > 0 && (depth > 0 || words[at].text.starts_with(">")); --at)

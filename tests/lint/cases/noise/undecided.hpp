@@ -9,6 +9,9 @@ template <int N> struct Vec { double x[N]; };
 template <int N> inline Vec<N> operator-(Vec<N> a, Vec<N>) { return a; }
 template <int N> struct Mat { Vec<N> row[N]; inline Vec<N>& operator[](int i) { return row[i]; } };
 template <int N> inline Mat<N> minus(Mat<N> a, Mat<N> b) { a[0] = a[0] - b[0]; return a; }
+struct Stream {};
+template <int N> Stream& operator<<(Stream& out, const Mat<N>&);
+template <class T> void print(Stream& out, T number) { out << number; }
 
 [[noreturn]] void die(const char* why);
 struct Failure { explicit Failure(int code); };
