@@ -1,7 +1,7 @@
 version: 1
 checks: [all]
 # The last includes KokkosSparse_spadd_handle.hpp, which Clang rejects in Kokkos Kernels 3.4.
-exclude: [lint, tests/lint, tools/bench/peers/kokkos_kernels_smoothers.cpp]
+exclude: [lint, tests/lint, tests/released, tools/bench/peers/kokkos_kernels_smoothers.cpp]
 # Only a CUDA build includes the last, and all that they declare is private.
 public-headers: [sparse, "!*_cuda.hpp"]
 private-namespaces: [detail]

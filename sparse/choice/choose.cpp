@@ -84,8 +84,25 @@ Choice choose(const Request& request, const Facts& facts, Backend backend) {
 
   const StorageKind general = is_portable || asked == StorageKind::csr ? StorageKind::csr : StorageKind::sell;
   if (request.purpose == Purpose::product) return chosen(general, Ordering::none, obstacle);
-  if (request.ordering) return chosen(general, *request.ordering, obstacle);
-  if (facts.has_cyclic_colouring()) return chosen(general, Ordering::cyclic_colours, obstacle);
+  const auto colouring = [&](StorageKind kind) {
+    return request.ordering                   ? *request.ordering
+           : facts.has_cyclic_colouring(kind) ? Ordering::cyclic_colours
+                                              : Ordering::greedy_colours;
+  };
+  const bool suits_chunks = backend == Backend::cuda && asked == StorageKind::automatic &&
+                            !request.has_groups && facts.longest_row <= CudaConstants::longest_csr_row;
+  if (suits_chunks && facts.longest_row > longest_short_row)
+    return chosen(StorageKind::csr, colouring(StorageKind::csr),
+                  "the rows are long, and a warp can share each");
+  const Ordering ordering = colouring(general);
+  // With short rows and colours that fill the device, SELL's lighter work for each row counts for more than
+  // its barriers.
+  const bool is_light = facts.entries <= CudaConstants::short_row * facts.rows &&
+                        facts.rows > CudaConstants::rows_in_full_colours;
+  if (suits_chunks && !is_light && (ordering == Ordering::greedy_colours || ordering == Ordering::levels))
+    return chosen(StorageKind::csr, ordering,
+                  "the order is irregular, and CSR needs no barrier between its colours");
+  if (ordering != Ordering::greedy_colours) return chosen(general, ordering, obstacle);
   // One thread takes a block's long rows whole, which would hold up the others.
   if (backend == Backend::host && request.purpose == Purpose::sweep_in_any_order &&
       asked != StorageKind::sell && facts.longest_row <= longest_short_row && facts.has_few_block_colours())

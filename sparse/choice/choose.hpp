@@ -23,6 +23,7 @@ struct Request {
   Purpose purpose;
   StorageKind storage;
   std::optional<Ordering> ordering;  // if the options leave no choice
+  bool has_groups = false;           // clusters or diagonal blocks, whose rows one lane takes in turn
 };
 
 /// What is known of a matrix. A fact that costs a pass over it is a function, which is called at most once.
@@ -35,9 +36,9 @@ struct Facts {
   std::function<std::optional<std::vector<int>>(int most, Search)> distances;
   bool misfits_dia = false;  // its set-up has met a duplicate, or a diagonal that the sample missed
 
-  std::function<bool()> has_symmetric_values{};   // for a product
-  std::function<bool()> has_cyclic_colouring{};   // for a sweep
-  std::function<bool()> has_few_block_colours{};  // likewise
+  std::function<bool()> has_symmetric_values{};             // for a product
+  std::function<bool(StorageKind)> has_cyclic_colouring{};  // for a sweep in that storage
+  std::function<bool()> has_few_block_colours{};            // likewise
 };
 
 struct Choice {

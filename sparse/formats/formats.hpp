@@ -6,6 +6,7 @@
 //   F(space, TriangleSource)                           the pattern; may throw a Misfit
 //   copy_values(space, schedule, a, values, tally)     the values; returns their fingerprint, and waits for
 //   `space` launch_pass(sequence, f, schedule, pass, x, formula)   a product with a triangle, or a solve
+//   prepare<Scalar>(space)                             allocates what passes need, the first time
 //   takes_blocks, partial_dots(schedule)               whether it runs a formula by blocks; its parts of each
 //   dot work(part, vectors), takes_vectors_singly(), summary(), bytes()
 //

@@ -7,13 +7,13 @@
 //   second is
 //                                 the one solved for; otherwise 0
 //   dots                          how many sums over all rows it makes
-//   loaded()                      a copy that holds what earlier kernels have left in device memory
+//   loaded(slice)                 a copy for a slice, with what earlier kernels have left in device memory
 //   each_input(vector, visit)     calls visit(array) on the arrays that read() loads from, for prefetch
 //   read(position, vector)        the row's own Inputs, which need no other row of this pass
 //   affine(position, inputs, k)   the row's new x as a function of its sum, given the known vector's sum k
 //   write(position, vector, inputs, k, sum)   stores the results, and returns the row's terms of the dots
 //
-// A format calls read() before it changes the row's x, and gives write() the whole sum of the row.
+// A format gives write() the whole sum of the row, and leaves all stores to it.
 
 #include <ksparse/formats/schedule.hpp>
 
@@ -93,7 +93,7 @@ KOKKOS_FORCEINLINE_FUNCTION void apply_formula(const Lanes& lanes, const Formula
                                                const Format& format) {
   using Scalar = typename Formula::Scalar;
   constexpr int known = Formula::known;
-  const Formula formula = given.loaded();
+  const Formula formula = given.loaded(task.slice);
   const std::int64_t first = task.rows.first;
   const auto vector_at = [&](int w) { return task.first_vector + w; };
   const auto exists = [&](int w) { return w == 0 || task.first_vector + w < task.vectors; };

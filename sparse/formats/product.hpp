@@ -25,7 +25,7 @@ struct Product : PlainFormula {
     return beta == Scalar() ? alpha * sum : alpha * sum + beta * old();
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Product loaded() const { return *this; }
+  KOKKOS_FORCEINLINE_FUNCTION Product loaded(int /*slice*/) const { return *this; }
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void each_input(std::int64_t, Visit) const {}
   KOKKOS_FORCEINLINE_FUNCTION Inputs read(std::int64_t, std::int64_t) const { return {}; }

@@ -119,6 +119,7 @@ struct Diagonal {
   Array<std::uint16_t, Device> places;  // for points, so that new values need no pass over the columns
   bool is_inverted = true;              // whether `inverses` are those of `blocks`
   bool skips_rows = false;
+  bool has_long_rows = false;  // set before the first read
 
   /// For the host. Other back ends find them as they read the diagonal.
   void find_places(const SpaceOf<Device>& space, const Pattern& a) const {
@@ -168,7 +169,7 @@ struct Diagonal {
     launch_on_lanes(
         "KokkosSparse::gauss_seidel::read_diagonal", space, divide_up(a.rows, lane_count),
         ReadDiagonal<Value>{a, values, own, data_or_null(schedule.positions), stride, options.block_size, l1,
-                            schedule.whole.segments > 0, new_blocks, new_inverses, data_or_null(places),
+                            has_long_rows, new_blocks, new_inverses, data_or_null(places),
                             (scratch != nullptr || is_host<Device>) && places.size() > 0, invert});
     if (options.block_size > 1) {
       Kokkos::parallel_for("KokkosSparse::gauss_seidel::invert_diagonal",

@@ -65,6 +65,7 @@ SmootherEngine<Arrays>::SmootherEngine(const Space& space, const Arrays& a, int 
   const Inspection found = inspect_pattern(function, space, pattern, tally_);
   parts_->region = named_region(options.name);
   parts_->fingerprint = found.fingerprint;
+  parts_->diagonal.has_long_rows = found.longest_row > longest_short_row;
 
   const bool takes_blocks_of_rows =
       given.kind == SmootherKind::automatic ||
@@ -113,11 +114,13 @@ void SmootherEngine<Arrays>::order_and_store(const Space& space, const Pattern& 
   // The facts keep what they have worked out, for the ordering that is chosen.
   std::optional<SweepGraph<Device>> graph;
   std::optional<Schedule<Device>> blocks;
-  const auto own_graph = [&]() -> SweepGraph<Device>& {
-    return graph ? *graph : graph.emplace(space, a, longest_row, order);
+  const auto own_graph = [&](StorageKind kind) -> SweepGraph<Device>& {
+    return graph ? *graph
+                 : graph.emplace(space, a, longest_row, order,
+                                 kind == StorageKind::sell ? LongRows::cut : LongRows::whole);
   };
   Facts facts = facts_of<Device>(space, a, longest_row);
-  facts.has_cyclic_colouring = [&] { return own_graph().has_cyclic_colouring(); };
+  facts.has_cyclic_colouring = [&](StorageKind kind) { return own_graph(kind).has_cyclic_colouring(); };
   if constexpr (is_host<Device>)
     facts.has_few_block_colours = [&] {
       return (blocks = schedule_greedy_blocks<Device>(space, a)).has_value();
@@ -130,8 +133,8 @@ void SmootherEngine<Arrays>::order_and_store(const Space& space, const Pattern& 
                    ? schedule_cyclic_blocks<Device>(machine_of(space), a.rows, choice.distances)
                : choice.ordering == Ordering::greedy_blocks
                    ? *blocks
-                   : own_graph().schedule(function, choice.ordering,
-                                          kind == StorageKind::sell ? Lockstep::yes : Lockstep::no);
+                   : own_graph(kind).schedule(function, choice.ordering,
+                                              kind == StorageKind::sell ? Lockstep::yes : Lockstep::no);
     space.fence();
     graph.reset();
     const Selection selection{Part::whole, data_or_null(schedule.positions), a.rows, options.block_size,
@@ -144,9 +147,10 @@ void SmootherEngine<Arrays>::order_and_store(const Space& space, const Pattern& 
     }
     if (schedule.size < a.cols) parts_->fixed = {space, a, schedule, selection.with(Part::fixed)};
   };
-  parts_->choice =
-      choose_and_build({function, purpose, options.storage, order.ordering}, facts, backend_of<Device>, build)
-          .storage;
+  parts_->choice = choose_and_build({function, purpose, options.storage, order.ordering,
+                                     options.block_size > 1 || options.cluster_size > 1},
+                                    facts, backend_of<Device>, build)
+                       .storage;
 }
 
 /// With `scratch`, it changes nothing if it refuses the values. Waits for `space`.

@@ -48,7 +48,7 @@ struct Relax : RelaxArrays<Scalar, Exact>, PlainFormula {
     Scalar old;
   };
 
-  KOKKOS_FORCEINLINE_FUNCTION Relax loaded() const { return *this; }
+  KOKKOS_FORCEINLINE_FUNCTION Relax loaded(int /*slice*/) const { return *this; }
 
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void each_input(std::int64_t vector, Visit visit) const {
@@ -96,30 +96,42 @@ struct RelaxBlocks : RelaxArrays<Scalar, Exact>, PlainFormula {
   static constexpr bool by_blocks = true;
   struct Inputs {};
 
-  const int* rows;       // of each position
-  const int* positions;  // of each row
-  std::int64_t swept;    // rows in all
+  const int* rows;     // of each position
+  const Span* spans;   // of each slice. A block's rows are in one lane of consecutive slices.
+  std::int64_t swept;  // rows in all
   int size;
   int last;  // the row of a block that is reached last
   Scalar* remainders;
+  int within = 0;  // the slice's row of each block, once `spans` starts at the blocks' first slice
 
-  KOKKOS_FORCEINLINE_FUNCTION RelaxBlocks loaded() const { return *this; }
+  KOKKOS_FORCEINLINE_FUNCTION RelaxBlocks loaded(int slice) const {
+    RelaxBlocks own = *this;
+    own.within = rows[spans[slice].first] % size;
+    own.spans += slice - own.within;
+    return own;
+  }
+
   template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void each_input(std::int64_t, Visit) const {}
+  KOKKOS_FORCEINLINE_FUNCTION void each_input(std::int64_t vector, Visit visit) const {
+    if (this->in != nullptr) visit(this->in + vector * this->stride);
+    if (this->old != nullptr) visit(this->old + vector * this->stride);
+    for (int e = 0; e < size && this->inverse != nullptr; ++e) visit(this->inverse + e * swept);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION Inputs read(std::int64_t, std::int64_t) const { return {}; }
 
-  KOKKOS_FUNCTION DotTerms write(std::int64_t position, std::int64_t vector, Inputs, Scalar,
-                                 Scalar sum) const {
+  KOKKOS_FORCEINLINE_FUNCTION DotTerms write(std::int64_t position, std::int64_t vector, Inputs, Scalar,
+                                             Scalar sum) const {
     const std::int64_t start = vector * this->stride;
-    const int within = rows[position] % size;
-    const int* block = positions + rows[position] - within;
-    // A singular block that is skipped has an inverse of zeros, which takes no notice of a NaN.
+    const std::int64_t lane = position - spans[within].first;
     const auto row_times = [&](const Exact* matrix, std::int64_t row, const Scalar* vectors) {
       Scalar total{};
       for (int e = 0; e < size; ++e)
-        total =
-            Affine<Scalar>{total, -convert<Scalar>(matrix[e * swept + row])}.at(vectors[start + block[e]]);
-      return total;
+        total += convert<Scalar>(matrix[e * swept + row]) * vectors[start + spans[e].first + lane];
+      // A singular block that is skipped has an inverse of zeros, which takes no notice of a NaN.
+      bool is_zero = total != total;  // NOLINT(misc-redundant-expression)
+      for (int e = 0; is_zero && e < size; ++e) is_zero = matrix[e * swept + row] == Exact();
+      return is_zero ? Scalar() : total;
     };
     Scalar rest = this->in != nullptr ? this->in[start + position] : Scalar();
     if (this->diagonal != nullptr && this->old != nullptr)
@@ -127,9 +139,9 @@ struct RelaxBlocks : RelaxArrays<Scalar, Exact>, PlainFormula {
     if (this->saved != nullptr) this->saved[start + position] = this->rhs[start + position] - sum;
     (this->inverse != nullptr ? remainders : this->out)[start + position] = rest - sum;
     for (int e = 0; e < size && within == last && this->inverse != nullptr; ++e) {
-      const std::int64_t at = start + block[e];
-      this->out[at] = (this->old != nullptr ? this->keep * this->old[at] : Scalar()) +
-                      this->scale * row_times(this->inverse, block[e], remainders);
+      const std::int64_t row = spans[e].first + lane;
+      this->out[start + row] = (this->old != nullptr ? this->keep * this->old[start + row] : Scalar()) +
+                               this->scale * row_times(this->inverse, row, remainders);
     }
     return {};
   }

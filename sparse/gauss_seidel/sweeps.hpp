@@ -47,6 +47,7 @@ class Sweeps {
     remainders_ = x_ + (vectors - 1) * vector;
     segment_sums_ = x_ + vectors * vector;
     packed_ = segment_sums_ + sums;
+    parts.visit([&](auto& triangles) { triangles.template prepare<Scalar>(space); });
     if (schedule_.keeps_rows()) take_vectors_in_place();
   }
 
@@ -152,10 +153,11 @@ class Sweeps {
     }
     const auto gamma = static_cast<Real>(options_.inner_damping);
     const Scalar* h = nullptr;
+    // Its passes are products. Only the rows of a diagonal block must go in order.
     for (int inner = 0; inner <= options_.inner_sweeps; ++inner) {
       Scalar* next =
           zero && inner == options_.inner_sweeps ? x_ : corrections_ + inner % 2 * stride_ * count_;
-      pass(steps, label_of(half, zero ? "zero_guess" : nullptr), {half, true}, h,
+      pass(steps, label_of(half, zero ? "zero_guess" : nullptr), {half, options_.block_size > 1}, h,
            {next, zero ? b_ : t_, gamma == 1 ? nullptr : h, 1 - gamma, gamma * omega_,
             diagonal_.inverses.data()});
       h = next;
@@ -220,7 +222,7 @@ class Sweeps {
                       RelaxBlocks<Scalar, Exact>{arrays,
                                                  {},
                                                  schedule_.rows.data(),
-                                                 schedule_.positions.data(),
+                                                 schedule_.spans.data(),
                                                  schedule_.size,
                                                  size,
                                                  how.is_backward() ? 0 : size - 1,

@@ -9,7 +9,7 @@ namespace ksparse::detail {
 
 enum class Search {
   all,    // every entry
-  sample  // some 30,000 entries, so it may miss a diagonal that has few
+  sample  // some 16,000 entries, so it may miss a diagonal that has few
 };
 
 /// The distances of a pattern's entries from the main diagonal, rising. A search of all weighs them too.
@@ -21,9 +21,9 @@ std::optional<std::vector<OffDiagonal>> find_diagonals(const SpaceOf<Device>& sp
   constexpr int slots = 1 << table_bits;
   // A hash table of offsets, then their counts, then the number of offsets.
   const auto table = filled<int, Device>("KokkosSparse::inspect::diagonals", space, 2 * slots + 1, 0);
-  const std::int64_t length = search == Search::sample ? 32 : entry_run<Device>;
+  const std::int64_t length = search == Search::sample ? 8 : entry_run<Device>;
   const std::int64_t runs = divide_up(edges.entries, length);
-  const std::int64_t items = search == Search::sample ? lesser<std::int64_t>(runs, 1024) : runs;
+  const std::int64_t items = search == Search::sample ? lesser<std::int64_t>(runs, 2048) : runs;
   const auto sampled = static_cast<unsigned>(0xffffffffU / (edges.rows / 2048 + 1));
   Kokkos::parallel_for(
       "KokkosSparse::inspect::find_diagonals", range(space, items), KOKKOS_LAMBDA(std::int64_t item) {

@@ -17,6 +17,10 @@ enum class Ordering {
   greedy_blocks
 };
 
+/// Whether a format cuts long rows into segments. It sums those ahead of their stage, so they cannot be in a
+/// node.
+enum class LongRows { whole, cut };
+
 struct OrderRequest {
   std::optional<Ordering> ordering;  // if the options leave no choice
   int block_size = 1;

@@ -26,7 +26,8 @@ class SweepGraph {
 
  public:
   /// It borrows all its arguments.
-  SweepGraph(const Space& space, const Pattern& a, std::int64_t longest_row, const OrderRequest& request);
+  SweepGraph(const Space& space, const Pattern& a, std::int64_t longest_row, const OrderRequest& request,
+             LongRows long_rows);
 
   /// Whether Ordering::cyclic_colours is possible. It must be asked before that is.
   bool has_cyclic_colouring();
@@ -39,7 +40,7 @@ class SweepGraph {
 
   const Space& space_;
   const Pattern& a_;
-  std::int64_t longest_row_;
+  std::int64_t longest_row_;  // of those that may be cut
   const OrderRequest& request_;
   Graph<Device> graph_;
   bool is_symmetric_ = false;
@@ -51,12 +52,16 @@ class SweepGraph {
 
 template <class Device>
 SweepGraph<Device>::SweepGraph(const Space& space, const Pattern& a, std::int64_t longest_row,
-                               const OrderRequest& request)
-    : space_(space), a_(a), longest_row_(longest_row), request_(request), graph_{a, {}, {}} {
+                               const OrderRequest& request, LongRows long_rows)
+    : space_(space),
+      a_(a),
+      longest_row_(long_rows == LongRows::cut ? longest_row : 0),
+      request_(request),
+      graph_{a, {}, {}} {
   // Rows with the same columns are swept by one lane in turn, which takes fewer colours.
   Grouping nodes{0, request.block_size, request.block_size};
   if (!request.ordering && request.block_size == 1 && request.blocks == nullptr &&
-      longest_row <= longest_short_row) {
+      longest_row_ <= longest_short_row) {
     const int size = find_node_size<Device>(space, a);
     if (request.cluster_size == 1 || request.cluster_size >= size) nodes.node_size = size;
   }

@@ -52,6 +52,7 @@ class FusedCg {
     auto* partial = reinterpret_cast<double*>(work + scalars);
     sums_ = reinterpret_cast<FusedSums*>(partial + partial_sums);
     segment_sums_ = work + 5 * stride_;
+    smoother.visit([&](auto& triangles) { triangles.template prepare<Scalar>(space); });
     if (!smoother.news) smoother.news.emplace(space);
     const auto& diagonal = smoother.diagonal;
     vectors_ = {work,

@@ -95,7 +95,7 @@ struct FusedBackward : FusedVectors<Scalar, Exact> {
 
   RealOf<Scalar> beta = 0;
 
-  KOKKOS_FORCEINLINE_FUNCTION FusedBackward loaded() const {
+  KOKKOS_FORCEINLINE_FUNCTION FusedBackward loaded(int /*slice*/) const {
     return {*this, static_cast<RealOf<Scalar>>(this->sums->beta)};
   }
 
@@ -139,7 +139,7 @@ struct FusedForward : FusedVectors<Scalar, Exact> {
 
   RealOf<Scalar> alpha = 0;  // 0 after a breakdown, which the host sees too; x then stays as it is
 
-  KOKKOS_FORCEINLINE_FUNCTION FusedForward loaded() const {
+  KOKKOS_FORCEINLINE_FUNCTION FusedForward loaded(int /*slice*/) const {
     return {*this, static_cast<RealOf<Scalar>>(is_cg_step(this->sums->alpha) ? this->sums->alpha : 0)};
   }
 

@@ -129,7 +129,7 @@ void PlanEngine<Arrays>::build(const char* function, const Space& space, const P
             matrix = SellProduct<Value, Device>(space, a, longest_row);
           if (chosen.storage.kind == StorageKind::dia)
             matrix = DiaMatrix<Value, Device>(space, a, chosen.distances,
-                                              chosen.is_mirrored ? Mirror::upper : Mirror::none);
+                                              chosen.is_mirrored ? Mirror::upper : Mirror::none, tally_);
         }
         std::visit([&](auto& format) { format.copy_values(space, a, values); }, matrix);
       });

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import BUILD, CMAKE, HERE, JOBS, PARTS, Case, command_of
+from harness import BUILD, CMAKE, HERE, JOBS, Case, command_of
 
 
 class Headers(Case):
@@ -24,9 +24,7 @@ class Headers(Case):
                 return str(error)
             return ""
 
-        headers = [
-            path for path in prefix.rglob("*.hpp") if "CUDA" in PARTS or not path.stem.endswith("_cuda")
-        ]
+        headers = list(prefix.rglob("*.hpp"))
         self.assertIn(prefix / "include/ksparse/ksparse.hpp", headers)
         with ThreadPoolExecutor(int(JOBS)) as pool:
             errors = "".join(pool.map(compile_alone, headers))

@@ -26,8 +26,8 @@ TEST_CASE("Each generated matrix gets its storage, with the reason") {
                           {"stencil27", 31, dia, is_host ? sell : dia, is_host ? point : cluster,
                            is_host ? "slow in DIA on a CPU" : "27 diagonals"},
                           {"elastic", 20, dia, sell, point, "too many gaps"},
-                          {"mesh", 40000, sell, is_host ? StorageKind::csr : sell, is_host ? cluster : point,
-                           is_host ? "near numbers" : "more than 127 diagonals"},
+                          {"mesh", 40000, sell, StorageKind::csr, is_host ? cluster : point,
+                           is_host ? "near numbers" : "no barrier"},
                           {"powerlaw", 20000, sell, sell, point, "a row has more than 127 entries"}}) {
     const auto a = ksparse::generate_matrix<Matrix>(own.name, own.size);
     const ksparse::GaussSeidel smoother(Space(), a);

@@ -33,15 +33,9 @@ inline std::vector<StorageKind> storages() {
 /// What `automatic` gives where the tuned back ends give `tuned`.
 constexpr StorageKind automatic_storage(StorageKind tuned) { return is_portable ? StorageKind::csr : tuned; }
 
-/// How many seeds a property test takes. Under a sanitizer each is ten times as slow, and covers the same
-/// lines.
-constexpr int seeds(int count) {
-#ifdef __SANITIZE_ADDRESS__
-  return (count + 3) / 4;
-#else
-  return count;
-#endif
-}
+/// How many seeds a property test takes. KSPARSE_TEST_QUICK is for runs that repeat the suite under a
+/// sanitizer, a tool or an emulator, where each seed is slow and covers the same lines.
+inline int seeds(int count) { return std::getenv("KSPARSE_TEST_QUICK") != nullptr ? (count + 3) / 4 : count; }
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 template <class Scalar>

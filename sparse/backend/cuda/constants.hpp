@@ -17,6 +17,9 @@ struct CudaConstants {
   static constexpr std::int64_t entries_per_scatter = 8;        // one sector of columns
   static constexpr int threads_per_slice = 32;
   static constexpr int warps_per_block = 4;        // one for each scheduler of a multiprocessor
+  static constexpr int warps_per_chunk_block = 8;  // each block of a solve makes one atomic addition
+  static constexpr int longest_csr_row =
+      2048;  // a warp takes 8 turns for it; longer rows need SELL's segments
   static constexpr int slices_in_small_stage = 1;  // a warp takes slices one after the other
   static constexpr int cluster_size = 8;           // measured: larger clusters leave too few warps
 
@@ -30,6 +33,8 @@ struct CudaConstants {
   static constexpr int warps_in_one_wave = 33;    // measured: up to here latency sets a stage's time
   static constexpr int warps_in_small_stage = 9;  // measured: up to here several warps share a slice
   static constexpr int short_row = 8;  // measured: shorter rows gain from more warps, not more loads
+
+  static constexpr int rows_in_full_colours = 1 << 20;  // 8 colours of one wave each, on an H100
 
   static constexpr std::uint64_t pooled_bytes = 64 << 20;  // a one-off product's work on 8e9 entries
 };

@@ -79,6 +79,16 @@ struct WarpLanes {
     }
   }
 
+  __device__ __forceinline__ int greatest(int value) const {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(all, value);
+#else
+    for (int distance = lane_count / 2; distance > 0; distance /= 2)
+      value = greater(value, __shfl_xor_sync(all, value, distance));
+    return value;
+#endif
+  }
+
   template <class T>
   __device__ __forceinline__ T read(Values<T>& values, int from) const {
     if constexpr (is_complex<T>) {

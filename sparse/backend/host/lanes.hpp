@@ -6,6 +6,12 @@
 
 namespace ksparse::detail {
 
+/// The empty statement stops GCC from taking a function that only prefetches for one without effect.
+[[gnu::always_inline]] inline void prefetch_line(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");
+}
+
 struct SimdLanes : SerialLanes {
   template <class T>
   struct alignas(64) Values : SerialLanes::Values<T> {};
@@ -23,7 +29,7 @@ struct SimdLanes : SerialLanes {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const T* first) const {
 #ifdef KSPARSE_HOST_PASS
-    for (std::size_t k = 0; k <= lane_count; k += 64 / sizeof(T)) __builtin_prefetch(first + k);
+    for (std::size_t k = 0; k <= lane_count; k += 64 / sizeof(T)) prefetch_line(first + k);
 #endif
   }
 };

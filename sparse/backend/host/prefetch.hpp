@@ -10,7 +10,7 @@ namespace ksparse::detail {
 /// Asks for a matrix's stream well ahead of its loads.
 inline void prefetch_ahead(const void* address, int bytes) {
   for (int at = 0; at < bytes; at += 64)
-    __builtin_prefetch(static_cast<const char*>(address) + HostConstants::prefetch_bytes + at);
+    prefetch_line(static_cast<const char*>(address) + HostConstants::prefetch_bytes + at);
 }
 
 /// Asks for a CSR row, which in sweep order is far from the one before. Short rows all take as many requests,
@@ -18,7 +18,7 @@ inline void prefetch_ahead(const void* address, int bytes) {
 template <class T>
 inline void prefetch_row(const T* row, int length) {
   constexpr int line = 64 / sizeof(T);
-  for (int k = 0; k < greater(length, 32) + line; k += line) __builtin_prefetch(row + lesser(k, length));
+  for (int k = 0; k < greater(length, 32) + line; k += line) prefetch_line(row + lesser(k, length));
 }
 
 }  // namespace ksparse::detail

@@ -24,48 +24,59 @@ struct CsrKernel {
   Part part;
   bool backward;
 
-  /// Multiplies a row by one vector, or by a known one and the one solved for, and applies the formula.
-  KOKKOS_FORCEINLINE_FUNCTION DotTerms solve_row(int position, std::int64_t vector) const {
-    const auto inputs = formula.read(position, vector);
-    const std::int64_t row = a.row_of(position, part);
-    const std::int64_t begin = a.offsets[row];
-    const std::int64_t end = x.data != nullptr ? a.offsets[row + 1] : begin;
-    if constexpr (is_host<Device> && in_host_pass) {
-      prefetch_ahead(a.values + begin, 192);
-      prefetch_ahead(a.columns + begin, 64);
+  /// Multiplies this thread's rows of a slice by one vector, or by a known one and the one solved for, and
+  /// applies the formula to each. It is not inlined, so that its loops have all the registers.
+  [[gnu::noinline]] KOKKOS_FUNCTION DotTerms solve_rows(int slice, int thread, std::int64_t vector) const {
+    const Formula own = formula.loaded(slice);
+    const Span rows = spans != nullptr ? spans[slice] : rows_of_slice(slice, a.size);
+    // One thread follows the order in memory, which is that of the sweep. Several keep to their lanes.
+    const std::ptrdiff_t way = part == Part::upper ? -1 : 1;
+    std::int64_t position = rows.first + (threads == 1 && way < 0 ? rows.count - 1 : thread);
+    std::int64_t row = a.row_of(position, part);
+    if constexpr (is_host<Device>)
+      own.each_input(vector, [&](const auto* inputs) {
+        SimdLanes().prefetch(inputs + rows.first + way * HostConstants::prefetch_rows);
+      });
+    const Indices offsets = a.offsets;
+    const Scalar* const operand = x.data != nullptr ? x.vector(Formula::known + vector) : nullptr;
+    const Stored* values = a.values + (thread < rows.count ? offsets[row] : 0);
+    const int* columns = a.columns + (values - a.values);
+    DotTerms total;
+    for (int left = threads == 1 ? rows.count : thread < rows.count; left > 0;
+         --left, ++row, position += way) {
+      const std::int64_t length = operand != nullptr ? offsets[row + 1] - offsets[row] : 0;
+      if constexpr (is_host<Device> && in_host_pass) {
+        prefetch_ahead(values, 192);
+        prefetch_ahead(columns, 64);
+      }
+      Scalar known_sum{};
+      Scalar sum{};
+      for (std::int64_t k = 0; k < length; ++k) {
+        if (Formula::known > 0) known_sum += convert<Scalar>(values[k]) * x.data[columns[k]];
+        sum += convert<Scalar>(values[k]) * operand[columns[k]];
+      }
+      values += length;
+      columns += length;
+      const DotTerms terms = own.write(position, vector, own.read(position, vector), known_sum, sum);
+      total = {total.first + terms.first, total.second + terms.second};
     }
-    Scalar known_sum{};
-    Scalar sum{};
-    for (std::int64_t k = begin; k < end; ++k) {
-      const auto value = convert<Scalar>(a.values[k]);
-      if (Formula::known > 0) known_sum += value * x.vector(0)[a.columns[k]];
-      sum += value * x.vector(Formula::known + vector)[a.columns[k]];
-    }
-    return formula.write(position, vector, inputs, known_sum, sum);
+    return total;
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    CsrKernel own = *this;  // a local copy, which the stores cannot alias
-    own.formula = formula.loaded();
     const auto thread = static_cast<int>(item % threads);
     Span slices = stage.slices_of(static_cast<int>(item / threads), task_starts);
     if (spans == nullptr)
       slices.count = lesser<int>(slices.count, divide_up(a.size, lane_count) - slices.first);
     for (int step = 0; step < slices.count; ++step) {
       const int slice = slices.first + (backward ? slices.count - 1 - step : step);
-      const Span rows = spans != nullptr ? spans[slice] : rows_of_slice(slice, a.size);
-      DotTerms total;
-      for (std::int64_t vector = 0; vector < own.x.count - Formula::known; ++vector) {
-        for (int k = thread; k < rows.count; k += threads) {
-          const DotTerms terms =
-              own.solve_row(rows.first + (threads == 1 && own.backward ? rows.count - 1 - k : k), vector);
-          total = {total.first + terms.first, total.second + terms.second};
+      for (std::int64_t vector = 0; vector < x.count - Formula::known; ++vector) {
+        [[maybe_unused]] const DotTerms total = solve_rows(slice, thread, vector);
+        if constexpr (Formula::dots > 0) {
+          double* partial = formula.partial.sums + std::int64_t{slice} * threads + thread;
+          partial[0] = total.first;
+          if (Formula::dots > 1) partial[formula.partial.length] = total.second;
         }
-      }
-      if constexpr (Formula::dots > 0) {
-        double* partial = formula.partial.sums + std::int64_t{slice} * threads + thread;
-        partial[0] = total.first;
-        if (Formula::dots > 1) partial[formula.partial.length] = total.second;
       }
     }
   }

@@ -2,7 +2,7 @@
 
 // A plan's matrix in CSR.
 
-#include <ksparse/formats/csr/kernel.hpp>
+#include <ksparse/formats/csr/kernel_cuda.hpp>
 #include <ksparse/formats/product.hpp>
 
 namespace ksparse::detail {

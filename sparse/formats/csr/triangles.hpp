@@ -2,7 +2,7 @@
 
 // A smoother's two triangles in CSR, for any schedule whose stages have not been joined.
 
-#include <ksparse/formats/csr/kernel.hpp>
+#include <ksparse/formats/csr/kernel_cuda.hpp>
 
 namespace ksparse::detail {
 
@@ -25,7 +25,8 @@ struct CsrTriangles : CsrMatrix<Stored, Device> {
 
   Work work(Part, std::int64_t count) const { return Matrix::work(count) * 0.5; }
   std::int64_t partial_dots(const Schedule<Device>& schedule) const {
-    return std::int64_t{schedule.slices} * Constants<Device>::threads_per_slice;
+    return is_cuda<Device> ? this->chunks().warps()
+                           : std::int64_t{schedule.slices} * Constants<Device>::threads_per_slice;
   }
   bool takes_vectors_singly() const { return true; }
 };

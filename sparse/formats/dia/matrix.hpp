@@ -18,9 +18,10 @@ class DiaMatrix : public ProductOrder<Device> {
   using Space = SpaceOf<Device>;
 
  public:
-  /// `distances` are those of the diagonals from the main one, rising.
-  DiaMatrix(const Space& space, const Pattern& a, const std::vector<int>& distances, Mirror mirror)
-      : diagonals_{{0, 0}}, rows_(a.rows), mirror_(mirror), tally_(make_tally<Device>(space, {0, 0})) {
+  /// `distances` are those of the diagonals from the main one, rising. It keeps `tally` as work space.
+  DiaMatrix(const Space& space, const Pattern& a, const std::vector<int>& distances, Mirror mirror,
+            const Array<Count, Device>& tally)
+      : diagonals_{{0, 0}}, rows_(a.rows), mirror_(mirror), tally_(tally) {
     const std::int64_t side = static_cast<std::int64_t>(distances.size() + 1) * work_stride(rows_);
     for (const int distance : distances) {
       const std::int64_t start = diagonals_.back().start + work_stride(rows_);

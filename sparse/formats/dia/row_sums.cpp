@@ -23,7 +23,7 @@ void add_by_lane(const DiaSlice<Stored>& a, DiaStep step, const Scalar* x, Sums<
 
 template <class T>
 inline void prefetch_lanes(const T* address) {
-  for (std::size_t at = 0; at < lane_count; at += 64 / sizeof(T)) __builtin_prefetch(address + at);
+  for (std::size_t at = 0; at < lane_count; at += 64 / sizeof(T)) prefetch_line(address + at);
 }
 
 /// Whether all 32 columns of a step exist.

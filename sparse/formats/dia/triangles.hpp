@@ -79,6 +79,8 @@ struct DiaTriangles {
     return matrix_work<Stored>(bytes_of(values), entries, count) * 0.5;
   }
   std::int64_t partial_dots(const Schedule<Device>& schedule) const { return schedule.slices; }
+  template <class Scalar>
+  void prepare(const SpaceOf<Device>&) {}
   bool takes_vectors_singly() const { return false; }
   StorageSummary summary() const { return {entries, 0, 0, 0, shape.slots() - entries}; }
   std::size_t bytes() const { return bytes_of(values, sources); }

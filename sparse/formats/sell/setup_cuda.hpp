@@ -77,19 +77,10 @@ struct WarpSteps {
   }
 };
 
-template <class Combine>
-__device__ int across_warp(int value, Combine combine) {
-  for (int distance = lane_count / 2; distance > 0; distance /= 2) {
-    value = combine(value, __shfl_xor_sync(WarpLanes::all, value, distance));
-  }
-  return value;
-}
-
 __device__ inline Survey survey_slice(const WarpLanes& lanes, const SelectedRows& source, Span span,
                                       int operand_rows) {
-  const auto most = [](int a, int b) { return greater(a, b); };
   KeptEntries entry(source, span, lanes.lane);
-  WarpSteps steps{lanes.lane, step_limit(span, across_warp(entry.length, most))};
+  WarpSteps steps{lanes.lane, step_limit(span, lanes.greatest(entry.length))};
   Survey own;
   for (; entry.next(); ++own.width) {
     steps.add(entry);
@@ -102,10 +93,11 @@ __device__ inline Survey survey_slice(const WarpLanes& lanes, const SelectedRows
 #pragma unroll
   for (const SharedOffset& step : steps.own)
     usable = usable && (step.mask == 0 || is_inside(span, step.offset, operand_rows));
-  return {across_warp(own.entries, [](int a, int b) { return a + b; }),
+  WarpLanes::Values<int> entries{own.entries};
+  return {lanes.sum(entries),
           own.width,
-          -across_warp(-own.lowest, most),
-          across_warp(own.highest, most),
+          -lanes.greatest(-own.lowest),
+          lanes.greatest(own.highest),
           __all_sync(WarpLanes::all, usable) ? steps.count : 0,
           __any_sync(WarpLanes::all, entry.is_long) != 0};
 }

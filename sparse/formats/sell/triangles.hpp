@@ -37,6 +37,8 @@ struct SellTriangles {
   }
   Work work(Part part, std::int64_t count) const { return (*this)[part].work(count); }
   std::int64_t partial_dots(const Schedule<Device>& schedule) const { return schedule.slices; }
+  template <class Scalar>
+  void prepare(const SpaceOf<Device>&) {}
   bool takes_vectors_singly() const { return has_far_columns(summary()); }
   StorageSummary summary() const { return lower.pattern.summary + upper.pattern.summary; }
   std::size_t bytes() const { return lower.bytes() + upper.bytes(); }

@@ -145,7 +145,7 @@ TEST_CASE("A plan set up on symmetric constant values takes distinct ones") {
 }
 
 TEST_CASE("Products match the reference on random shapes") {
-  for (int seed = 0; seed < 40; ++seed) check_random_product<Matrix>(seed);
+  for (int seed = 0; seed < seeds(40); ++seed) check_random_product<Matrix>(seed);
   for (int seed = 100; seed < 115; ++seed) check_random_product<MatrixOf<Complex, int, std::size_t>>(seed);
 }
 

@@ -1,0 +1,2 @@
+version: 1
+checks: [kokkos-missing-label]
