@@ -50,7 +50,8 @@ void run_cg_cycle(Solve<Scalar, Device>& solve) {
       const auto& rhs = solve.rhs(j);
       algebra.squares({q + j * rows, 1, nullptr, false, 1 / (rhs.gain * rhs.preconditioned_norm)});
     }
-    solve.with_sums(1, [&](int j, const Number* square) { progress.estimate_in_norm(j, std::sqrt(square->real())); });
+    solve.with_sums(
+        1, [&](int j, const Number* square) { progress.estimate_in_norm(j, std::sqrt(square->real())); });
   } while (progress.end_iteration());
 }
 

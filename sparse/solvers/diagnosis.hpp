@@ -35,7 +35,8 @@ class Diagnosis {
     const double growth = error_growth();
     if (!std::isfinite(growth)) return FailureCause::preconditioner_not_finite;
     if (!column.guess.is_finite()) return FailureCause::out_of_range;
-    // Where x has grown along a null vector, its rounding is large too, so a residual of 1 is never blamed on it.
+    // Where x has grown along a null vector, its rounding is large too, so a residual of 1 is never blamed on
+    // it.
     const double level = column.rule.level(kept);
     const bool is_at_rounding = level < 30 * (column.rule.bound(kept) - level) && level < 1e-3;
     const bool has_null_space = is_given(system_.options.null_space);

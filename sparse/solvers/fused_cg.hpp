@@ -69,8 +69,7 @@ class FusedCg {
     const ScratchLoan loan(smoother_.scratch);
     const std::int64_t rows = solve.rows;
     Steps<Space> direct{space_};
-    for (Scalar* vector : std::array{vectors_.p, vectors_.w, vectors_.x})
-      solve.algebra.scale(0, vector);
+    for (Scalar* vector : std::array{vectors_.p, vectors_.w, vectors_.x}) solve.algebra.scale(0, vector);
     transfer("KokkosSparse::gauss_seidel::permute[in]", direct,
              smoother_.layout.template to_sweep_order<Scalar>({solve.r(), rows, 1}, {vectors_.r, rows, 1}));
     // A forward half along p = 0 gives the first u and rho.

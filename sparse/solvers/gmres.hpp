@@ -20,14 +20,16 @@ class KrylovBasis {
 
   Scalar* vector(int index, int column = 0) {
     while (static_cast<int>(batches_.size()) <= index / batch) {
-      const auto sets = lesser<std::int64_t>(batch, most_ - batch * static_cast<std::int64_t>(batches_.size()));
+      const auto sets =
+          lesser<std::int64_t>(batch, most_ - batch * static_cast<std::int64_t>(batches_.size()));
       batches_.push_back(uninitialised<Array<Scalar, Device>>("KokkosSparse::solve::basis", sets * stride_));
     }
     return batches_[index / batch].data() + index % batch * stride_ + column * rows_;
   }
 
   /// Queues the inner products of a column's first `size` vectors with y.
-  void dot(Algebra<Scalar, Device>& algebra, int column, int size, const Scalar* y, const RowWeights& weights) {
+  void dot(Algebra<Scalar, Device>& algebra, int column, int size, const Scalar* y,
+           const RowWeights& weights) {
     for (int first = 0; first < size; first += batch)
       algebra.dot(vector(first, column), y, weights, lesser(+batch, size - first), stride_);
   }
@@ -96,7 +98,8 @@ class Gmres {
     solve.multiply(z, basis_.vector(size));
     std::vector<std::vector<Number>> hessenberg(solve.count, std::vector<Number>(size + 1));
     for (int pass = 0; pass < 2; ++pass) {
-      for (const int j : progress.active()) basis_.dot(algebra, j, size, basis_.vector(size, j), solve.weights(j));
+      for (const int j : progress.active())
+        basis_.dot(algebra, j, size, basis_.vector(size, j), solve.weights(j));
       solve.with_sums(size, [&](int j, const Number* sums) {
         std::vector<Number> factors(size);
         for (int i = 0; i < size; ++i) {

@@ -43,13 +43,14 @@ std::string advice(Method method, const SolveReport& report) {
       return ": the matrix seems singular, and b is not in its range; give the whole null space, or add the "
              "missing constraints";
     case FailureCause::indefinite:
-      return method == Method::cg ? ": the matrix or its preconditioner is not positive definite; try GMRES or MINRES"
-                                  : ": the preconditioner is not positive definite; try GMRES, or no preconditioner";
+      return method == Method::cg
+                 ? ": the matrix or its preconditioner is not positive definite; try GMRES or MINRES"
+                 : ": the preconditioner is not positive definite; try GMRES, or no preconditioner";
     case FailureCause::unstable_preconditioner:
-      return method == Method::relax
-                 ? ": each iteration amplifies the error; try GMRES"
-                 : ": the preconditioner amplifies errors on this matrix; try without it, with a long restart "
-                   "if the method is GMRES";
+      return method == Method::relax ? ": each iteration amplifies the error; try GMRES"
+                                     : ": the preconditioner amplifies errors on this matrix; try without "
+                                       "it, with a long restart "
+                                       "if the method is GMRES";
     case FailureCause::none:
       break;
   }
@@ -59,14 +60,15 @@ std::string advice(Method method, const SolveReport& report) {
 }  // namespace
 
 std::string describe(Method method, const SolveOptions& options, const SolveReport& report) {
-  std::string text = fmt::format("{} after {} iteration{}, at a relative residual of {:.2e}",
-                                 to_string(report.status), report.iterations,
-                                 report.iterations == 1 ? "" : "s", report.relative_residual);
+  std::string text =
+      fmt::format("{} after {} iteration{}, at a relative residual of {:.2e}", to_string(report.status),
+                  report.iterations, report.iterations == 1 ? "" : "s", report.relative_residual);
   if (options.norm == ResidualNorm::scaled) text += fmt::format(" ({:.2e} scaled)", report.scaled_residual);
   if (options.norm == ResidualNorm::preconditioned)
     text += fmt::format(" ({:.2e} preconditioned)", report.preconditioned_residual);
   if (report.null_space_residual > std::max(options.tolerance, report.relative_residual))
-    text += fmt::format(", besides {:.2e} in the null space, which no x can remove", report.null_space_residual);
+    text +=
+        fmt::format(", besides {:.2e} in the null space, which no x can remove", report.null_space_residual);
   const auto& statuses = report.column_statuses;
   const auto has_failed = [](SolveStatus status) { return status != SolveStatus::converged; };
   if (statuses.size() > 1 && !report.converged()) {

@@ -34,13 +34,14 @@ class NullSpaceProjection {
           k < vectors.count ? "vector " + std::to_string(k + 1) + " of " + std::to_string(vectors.count)
                             : "the constant";
       if (k < vectors.count) {
-        combine<SpaceOf<Device>, Scalar>("KokkosSparse::solve::copy", system.space, Scalar(1), vectors.only(k),
-                                         Scalar(), {in, rows_, 1});
+        combine<SpaceOf<Device>, Scalar>("KokkosSparse::solve::copy", system.space, Scalar(1),
+                                         vectors.only(k), Scalar(), {in, rows_, 1});
       } else {
         algebra.fill_ones(in);
       }
       const double length = algebra.norms({{in}})[0].value();
-      if (!std::isfinite(length)) refuse(function, argument, "finite values", "a NaN or an infinity in " + name);
+      if (!std::isfinite(length))
+        refuse(function, argument, "finite values", "a NaN or an infinity in " + name);
       if (length == 0) continue;
       algebra.scale(1 / length, in);
       system.multiply(in, out);

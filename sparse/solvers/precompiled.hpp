@@ -12,9 +12,9 @@ namespace ksparse::detail {
 #define KSPARSE_SOLVERS(EXTERN, Scalar)                                                  \
   EXTERN template SolveReport solve_by_cg(const System<Scalar, DefaultDevice>&);         \
   EXTERN template SolveReport solve_by_gmres(const System<Scalar, DefaultDevice>&);      \
-  EXTERN template SolveReport solve_by_fgmres(const System<Scalar, DefaultDevice>&);      \
-  EXTERN template SolveReport solve_by_bicgstab(const System<Scalar, DefaultDevice>&);      \
-  EXTERN template SolveReport solve_by_minres(const System<Scalar, DefaultDevice>&);      \
+  EXTERN template SolveReport solve_by_fgmres(const System<Scalar, DefaultDevice>&);     \
+  EXTERN template SolveReport solve_by_bicgstab(const System<Scalar, DefaultDevice>&);   \
+  EXTERN template SolveReport solve_by_minres(const System<Scalar, DefaultDevice>&);     \
   EXTERN template SolveReport solve_by_relaxation(const System<Scalar, DefaultDevice>&); \
   EXTERN template SolveReport solve_by_fused_cg(const System<Scalar, DefaultDevice>&,    \
                                                 SmootherParts<Scalar, DefaultDevice>&);

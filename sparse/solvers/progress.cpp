@@ -110,7 +110,11 @@ bool Progress::ends_cycle(Column& column) const {
   // Relaxation's residual may rise for long on the way down, so only one near rounding can stall.
   const bool has_stalled = method_ == Method::relax && column.estimates[column.least] < std::sqrt(epsilon_) &&
                            column.estimates.size() > column.least + 50 + column.iterations / 10;
-  return column.met_goal || column.fault || has_stalled || column.iterations >= options_.max_iterations;
+  // CG's residual rises by at most the root of the condition number, so this much shows a singular matrix.
+  const bool has_rebounded =
+      method_ == Method::cg && column.latest > 1e6 * imbalance_ * column.estimates[column.least];
+  return column.met_goal || column.fault || has_stalled || has_rebounded ||
+         column.iterations >= options_.max_iterations;
 }
 
 bool Progress::end_iteration() {
@@ -194,7 +198,7 @@ std::optional<int> Progress::worst_failure() const {
 }
 
 SolveReport Progress::report() const {
-  const auto worst = [&](double Measure::*part) {
+  const auto worst = [&](double Measure::* part) {
     return worst_of(columns_, [&](const Column& column) { return column.kept.*part; });
   };
   SolveReport report;

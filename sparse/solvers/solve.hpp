@@ -81,7 +81,9 @@ class Solve {
     return {sizes_, weighting == Weighting::both ? 1.0 : 0.0, rhs_[column].norm / rhs_[column].scaled_norm};
   }
   /// Takes r^H W^2 r with those weights.
-  double relative(int column, double squared_norm) const { return std::sqrt(squared_norm) / rhs_[column].norm; }
+  double relative(int column, double squared_norm) const {
+    return std::sqrt(squared_norm) / rhs_[column].norm;
+  }
 
   /// Collects `each` sums for every active right-hand side, and calls visit(column, its sums).
   template <class Visit>
@@ -136,7 +138,7 @@ class Solve {
         rhs_[j].is_kept = true;
         continue;
       }
-      verdicts[j] == Verdict::restore_kept && rhs_[j].is_kept ? algebra.copy(kept(j), x(j)) : load_guess(j);
+      verdicts[j] == Verdict::restore_kept&& rhs_[j].is_kept ? algebra.copy(kept(j), x(j)) : load_guess(j);
       is_stale = is_stale || !progress.column(j).status;
     }
     if (is_stale) compute_residuals();
@@ -158,10 +160,12 @@ class Solve {
   enum class Subtract { nothing, target };
 
   Scalar* kept(std::int64_t column) {
-    return kept_.template reserve<Scalar>("KokkosSparse::solve::best", system.space, stride()) + column * rows;
+    return kept_.template reserve<Scalar>("KokkosSparse::solve::best", system.space, stride()) +
+           column * rows;
   }
 
-  void scale_in(int j, const Vectors<const Scalar>& from, Scalar* to, Subtract what = Subtract::nothing) const {
+  void scale_in(int j, const Vectors<const Scalar>& from, Scalar* to,
+                Subtract what = Subtract::nothing) const {
     const bool subtracts = what == Subtract::target;
     algebra.for_rows(
         "KokkosSparse::solve::scale[in]",
@@ -270,10 +274,10 @@ class Solve {
   std::vector<Measure> measure() {
     for (int j = 0; j < count; ++j) {
       const Rhs& rhs = rhs_[j];
-      algebra.queue(
-          "KokkosSparse::solve::round",
-          RoundTripTerm<Scalar>{PowerOfTwo(-rhs.exponent), PowerOfTwo(rhs.exponent), 1 / rhs.scaled_norm, x(j)}, 1,
-          algebra.work(2, 7));
+      algebra.queue("KokkosSparse::solve::round",
+                    RoundTripTerm<Scalar>{PowerOfTwo(-rhs.exponent), PowerOfTwo(rhs.exponent),
+                                          1 / rhs.scaled_norm, x(j)},
+                    1, algebra.work(2, 7));
       algebra.squares({x(j), 1, sizes_, true, epsilon / rhs.scaled_norm, epsilon / rhs.norm});
     }
     const std::vector<Number> of_x = algebra.collect();

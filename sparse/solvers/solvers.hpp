@@ -38,7 +38,8 @@ inline constexpr bool is_precompiled_solve =
 
 /// What `System::read_diagonal` is for an operator and its preconditioner.
 template <class Space, class Operator, class Preconditioner>
-std::function<void(double*)> diagonal_reader(const Space&, const Operator&, const Preconditioner&, std::int64_t) {
+std::function<void(double*)> diagonal_reader(const Space&, const Operator&, const Preconditioner&,
+                                             std::int64_t) {
   return {};
 }
 
@@ -129,10 +130,11 @@ SolveReport gmres(const Space& space, Operator&& a, Preconditioner&& preconditio
   return detail::solve_by_gmres(detail::make_system(space, a, preconditioner, b, x, options));
 }
 
-/// Flexible GMRES: the preconditioner may change from call to call, as an inner solve does. It keeps twice the vectors.
+/// Flexible GMRES: the preconditioner may change from call to call, as an inner solve does. It keeps twice
+/// the vectors.
 template <class Space, class Operator, class Preconditioner, class B, class X>
 SolveReport fgmres(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
-                  const SolveOptions& options = {}) {
+                   const SolveOptions& options = {}) {
   const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::fgmres[ETI]"
                                                                      : "KokkosSparse::fgmres[noETI]");
   return detail::solve_by_fgmres(detail::make_system(space, a, preconditioner, b, x, options));
@@ -140,17 +142,18 @@ SolveReport fgmres(const Space& space, Operator&& a, Preconditioner&& preconditi
 
 /// BiCGStab, for any operator, in a fixed number of vectors. An iteration makes two products.
 template <class Space, class Operator, class Preconditioner, class B, class X>
-SolveReport bicgstab(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
-                  const SolveOptions& options = {}) {
+SolveReport bicgstab(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b,
+                     const X& x, const SolveOptions& options = {}) {
   const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::bicgstab[ETI]"
                                                                      : "KokkosSparse::bicgstab[noETI]");
   return detail::solve_by_bicgstab(detail::make_system(space, a, preconditioner, b, x, options));
 }
 
-/// MINRES, for a Hermitian operator, which may be indefinite. The preconditioner must be Hermitian and definite.
+/// MINRES, for a Hermitian operator, which may be indefinite. The preconditioner must be Hermitian and
+/// definite.
 template <class Space, class Operator, class Preconditioner, class B, class X>
 SolveReport minres(const Space& space, Operator&& a, Preconditioner&& preconditioner, const B& b, const X& x,
-                  const SolveOptions& options = {}) {
+                   const SolveOptions& options = {}) {
   const detail::Region region(detail::is_precompiled_solve<Space, X> ? "KokkosSparse::minres[ETI]"
                                                                      : "KokkosSparse::minres[noETI]");
   return detail::solve_by_minres(detail::make_system(space, a, preconditioner, b, x, options));

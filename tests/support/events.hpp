@@ -12,7 +12,7 @@ struct Events {
   std::multiset<std::string> kernels;
   std::multiset<std::string> regions;
   int allocations = 0;
-  int global_fences = 0;  // Kokkos 3.4 reports none
+  int global_fences = 0;                     // Kokkos 3.4 reports none
   std::map<std::string, std::size_t> bytes;  // allocated under each label
 };
 

@@ -36,7 +36,8 @@ TEST_CASE("An inconsistent singular system fails no worse than the guess, and is
   }
 }
 
-TEST_CASE("A nearly consistent Neumann problem ends near its least residual, and is solved given the null space") {
+TEST_CASE(
+    "A nearly consistent Neumann problem ends near its least residual, and is solved given the null space") {
   const Sparse a = neumann(laplacian(32, 2));
   const Vector b = with_mean(1024, 1e-6);
   for (const Method method : krylov_methods) {
@@ -46,6 +47,7 @@ TEST_CASE("A nearly consistent Neumann problem ends near its least residual, and
     CAPTURE(name_of(method), failed.message);
     CHECK(failed.cause == FailureCause::rows_sum_to_zero);
     CHECK(failed.relative_residual < 5e-6);
+    if (method == Method::cg) CHECK(failed.status != SolveStatus::iteration_limit);
     CHECK(norm(failed.x) < 1e6);
 
     trial.options.null_space.constant = true;
@@ -71,7 +73,8 @@ TEST_CASE("A null space may be any vectors that span it, of a matrix that is not
   }
   const Sparse a = scaled(neumann(chains), rows, Vector(12, 1));
   Trial trial;
-  trial.options.null_space = {true, upload_columns<Kokkos::View<double**, Kokkos::LayoutRight, Device>>({first, Vector(12, 2)})};
+  trial.options.null_space = {
+      true, upload_columns<Kokkos::View<double**, Kokkos::LayoutRight, Device>>({first, Vector(12, 2)})};
   for (const Method method : {Method::gmres, Method::bicgstab}) {
     const Vector b = multiply(a, rhs_for(a));
     const Solved solved = solve_unchecked(method, a, b, trial);
@@ -79,7 +82,8 @@ TEST_CASE("A null space may be any vectors that span it, of a matrix that is not
     CHECK(true_residuals(a, b, solved.x).plain < 1e-7);
     CHECK(std::abs(std::accumulate(solved.x.begin(), solved.x.begin() + 6, Number())) < 1e-12);
   }
-  CHECK_REFUSED(solve(Method::gmres, tridiagonal(12), rows, trial), "vector 1 of 2, which it does not map to zero");
+  CHECK_REFUSED(solve(Method::gmres, tridiagonal(12), rows, trial),
+                "vector 1 of 2, which it does not map to zero");
 }
 
 TEST_CASE("One bad right-hand side does not stop the others") {
@@ -93,7 +97,8 @@ TEST_CASE("One bad right-hand side does not stop the others") {
     CAPTURE(name_of(method));
     const auto x = upload_columns<Vectors<double>>(std::vector(3, Vector(1024)));
     const SolveReport report = solve_by(
-        method, plan, smoother, upload_columns<Vectors<double>>({consistent, Vector(1024, 1), Vector(1024, nan)}), x, options);
+        method, plan, smoother,
+        upload_columns<Vectors<double>>({consistent, Vector(1024, 1), Vector(1024, nan)}), x, options);
     CHECK(true_residuals(a, consistent, download(x, 0)).plain < 1.01e-8);
     CHECK(report.column_statuses.at(0) == SolveStatus::converged);
     CHECK(report.column_statuses.at(1) != SolveStatus::converged);

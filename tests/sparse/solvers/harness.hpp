@@ -16,7 +16,8 @@ using ksparse::SolveReport;
 using ksparse::SolveStatus;
 using Method = ksparse::detail::Method;
 
-inline const std::vector krylov_methods{Method::cg, Method::gmres, Method::fgmres, Method::bicgstab, Method::minres};
+inline const std::vector krylov_methods{Method::cg, Method::gmres, Method::fgmres, Method::bicgstab,
+                                        Method::minres};
 inline const std::vector all_methods{Method::cg,       Method::gmres,  Method::fgmres,
                                      Method::bicgstab, Method::minres, Method::relax};
 
@@ -42,7 +43,8 @@ inline Sparse tridiagonal(int order, double diagonal = 2) {
 }
 
 inline Number& diagonal_of(Sparse& a, int row) {
-  return std::find_if(a.rows[row].begin(), a.rows[row].end(), [&](const Entry& e) { return e.column == row; })->value;
+  return std::find_if(a.rows[row].begin(), a.rows[row].end(), [&](const Entry& e) { return e.column == row; })
+      ->value;
 }
 
 /// The same couplings, with rows that sum to zero.
@@ -95,7 +97,9 @@ inline TrueResiduals true_residuals(const Sparse& a, const Vector& b, const Vect
       sums[k][2] += std::norm(4e-16L * size / divisors[k]);
     }
   }
-  const auto root = [&](int k, int part) { return static_cast<double>(std::sqrt(sums[k][part] / sums[k][0])); };
+  const auto root = [&](int k, int part) {
+    return static_cast<double>(std::sqrt(sums[k][part] / sums[k][0]));
+  };
   return {root(0, 1), root(1, 1), root(0, 2), root(1, 2)};
 }
 
@@ -124,7 +128,8 @@ Solved solve_unchecked(Method method, const Sparse& a, const Vector& b, const Tr
   const ksparse::SpmvPlan plan(Space(), upload<M>(a));
   const SolveReport report =
       trial.smoother
-          ? solve_by(method, plan, ksparse::GaussSeidel(Space(), upload<M>(trial.smoothed.value_or(a)), *trial.smoother),
+          ? solve_by(method, plan,
+                     ksparse::GaussSeidel(Space(), upload<M>(trial.smoothed.value_or(a)), *trial.smoother),
                      vector_of<Scalar>(b), x, trial.options)
           : solve_by(method, plan, ksparse::NoPreconditioner(), vector_of<Scalar>(b), x, trial.options);
   return {report, download(x)};
@@ -140,7 +145,8 @@ Solved solve(Method method, const Sparse& a, const Vector& b, const Trial& trial
   CHECK(solved.residuals.size() == solved.iterations + std::size_t{1});
   CHECK(solved.iterations <= trial.options.max_iterations);
   const ResidualNorm norm = trial.options.norm;
-  if ((norm != ResidualNorm::automatic && norm != ResidualNorm::residual) || trial.options.absolute_tolerance > 0)
+  if ((norm != ResidualNorm::automatic && norm != ResidualNorm::residual) ||
+      trial.options.absolute_tolerance > 0)
     return solved;
   CHECK((solved.converged() || solved.cause == FailureCause::row_scaling) ==
         (solved.relative_residual <= trial.options.tolerance));

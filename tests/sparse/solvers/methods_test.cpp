@@ -38,7 +38,9 @@ TEST_CASE("MINRES solves a Stokes system with a zero block") {
   blocks.smoothed = a;
   for (int row = 0; row < a.size(); ++row) {
     auto& entries = blocks.smoothed->rows[row];
-    entries.erase(std::remove_if(entries.begin(), entries.end(), [](const Entry& e) { return e.column >= 112; }), entries.end());
+    entries.erase(
+        std::remove_if(entries.begin(), entries.end(), [](const Entry& e) { return e.column >= 112; }),
+        entries.end());
     if (row >= 112) entries = {{row, 1}};
   }
   const Solved preconditioned = solve(Method::minres, a, b, blocks);
@@ -50,7 +52,8 @@ TEST_CASE("MINRES takes the steps of full GMRES, and names a preconditioner that
   const Sparse a = tridiagonal(40, 1.5);
   const Solved by_minres = solve(Method::minres, a, rhs_for(a), unpreconditioned());
   CHECK(by_minres.converged());
-  CHECK(by_minres.residuals.at(15) == Approx(solve(Method::gmres, a, rhs_for(a), unpreconditioned()).residuals.at(15)));
+  CHECK(by_minres.residuals.at(15) ==
+        Approx(solve(Method::gmres, a, rhs_for(a), unpreconditioned()).residuals.at(15)));
   const Solved failed = solve(Method::minres, dense({{2, 1, 0}, {1, -2, 1}, {0, 1, 2}}), {1, 2, 4});
   CHECK(failed.says("the preconditioner is not positive definite"));
 }
@@ -118,11 +121,15 @@ TEST_CASE("on_iteration may apply the smoother that CG is using") {
       };
       const Vector undisturbed = answer();
       options.on_iteration = [&](int, double) {
-        smoother.apply(Space(), other_b, other_x, {ksparse::Direction::symmetric, 2, ksparse::Guess::given, {}});
+        smoother.apply(Space(), other_b, other_x,
+                       {ksparse::Direction::symmetric, 2, ksparse::Guess::given, {}});
       };
       CHECK(answer() == undisturbed);
-      const auto is_fused = [](const std::string& label) { return label.find("fused_cg") != std::string::npos; };
-      CHECK(std::any_of(events().kernels.begin(), events().kernels.end(), is_fused) == (fused && is_recording()));
+      const auto is_fused = [](const std::string& label) {
+        return label.find("fused_cg") != std::string::npos;
+      };
+      CHECK(std::any_of(events().kernels.begin(), events().kernels.end(), is_fused) ==
+            (fused && is_recording()));
     }
   }
 }

@@ -72,7 +72,8 @@ TEST_CASE("Each norm is met when it is chosen") {
     for (int i = 0; i < 21; ++i) r[i] = b[i] - r[i];
     CHECK(solved.converged());
     CHECK(solved.preconditioned_residual <= 1e-8);
-    CHECK(solved.preconditioned_residual == Approx(preconditioned_norm(r) / preconditioned_norm(b)).margin(1e-14));
+    CHECK(solved.preconditioned_residual ==
+          Approx(preconditioned_norm(r) / preconditioned_norm(b)).margin(1e-14));
   }
 }
 
@@ -178,7 +179,8 @@ TEST_CASE("Reports hold for rows and columns that are scaled at random") {
     const auto scales = [&](int spread) {
       const double common = std::pow(10.0, draw(random, -60, 60));
       Vector found(order);
-      for (Number& scale : found) scale = common * std::pow(10.0, draw(random, -10 * spread, 10 * spread) / 10.0);
+      for (Number& scale : found)
+        scale = common * std::pow(10.0, draw(random, -10 * spread, 10 * spread) / 10.0);
       return found;
     };
     const Vector left = scales(draw(random, 0, 8));
