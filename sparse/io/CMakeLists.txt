@@ -1,13 +1,20 @@
 # The file formats need no Kokkos, so they are compiled without its flags and its compiler wrapper.
 add_library(ksparse_files OBJECT
   assembler.cpp
+  columns.cpp
   fortran_format.cpp
   harwell_boeing.cpp
   matrix_file.cpp
   matrix_market.cpp
+  number_lines.cpp
+  petsc_binary.cpp
+  petsc_text.cpp
   read.cpp
+  removal_on_signal.cpp
   replace_file.cpp
+  signatures.cpp
   text_input.cpp
+  triplets.cpp
   words.cpp
   write.cpp)
 target_compile_features(ksparse_files PRIVATE cxx_std_17)

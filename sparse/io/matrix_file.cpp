@@ -48,6 +48,37 @@ void check_shape(const TextInput& input, const MatrixHeader& header) {
                                               header.rows, header.cols));
 }
 
+std::int64_t dense_entries(const TextInput& input, const MatrixHeader& header) {
+  std::int64_t all = 0;
+  if (__builtin_mul_overflow(header.rows, header.cols, &all)) {
+    input.fail(
+        fmt::format("{} x {} entries are beyond the limit of {}", header.rows, header.cols, INT64_MAX));
+  }
+  if (header.symmetry == Symmetry::general) return all;
+  const std::int64_t below_diagonal = (all - header.rows) / 2;
+  return header.symmetry == Symmetry::skew ? below_diagonal : below_diagonal + header.rows;
+}
+
+void refuse_unknown_format(const TextInput& input, std::int64_t line, std::string_view text) {
+  input.fail_at(line,
+                fmt::format("expected a Matrix Market banner (%%MatrixMarket matrix ...), a Harwell-Boeing "
+                            "header, a matrix's triplets or a vector's numbers, but found {}",
+                            quote(text)));
+}
+
+void check_limit(const TextInput& input, const MatrixHeader& header, std::int64_t count, std::int64_t limit,
+                 const char* what) {
+  if (count <= limit) return;
+  input.fail_at(header.size_line,
+                fmt::format("{} {} are beyond the index type's limit of {}", count, what, limit));
+}
+
+void check_limits(const TextInput& input, const MatrixHeader& header, const ReadLimits& limits) {
+  check_limit(input, header, header.rows, limits.max_dimension, "rows");
+  check_limit(input, header, header.cols, limits.max_dimension, "columns");
+  check_limit(input, header, header.stored, limits.max_entries, "entries");
+}
+
 void check_memory(const TextInput& input, const MatrixHeader& header, double bytes) {
   const double limit = memory_limit();
   if (bytes <= limit) return;

@@ -70,27 +70,52 @@ void expect_line_end(const TextInput& input, std::string_view rest, const char* 
   input.fail(fmt::format("{} is one word too many: the banner calls for {}", quote(word), expected));
 }
 
-std::int64_t dense_entries(const TextInput& input, const MatrixHeader& header) {
-  std::int64_t all = 0;
-  if (__builtin_mul_overflow(header.rows, header.cols, &all)) {
-    input.fail(
-        fmt::format("{} x {} entries are beyond the limit of {}", header.rows, header.cols, INT64_MAX));
+// AMGX and Lis may put b and x after a matrix's entries. AMGX says so in a comment, and gives each vector's
+// values, with or without their number before them. Lis adds two flags to the size line, and gives each value
+// after its index.
+struct Appendix {
+  bool has_rhs = false;
+  bool has_solution = false;
+  bool is_indexed = false;
+
+  int vectors() const { return (has_rhs ? 1 : 0) + (has_solution ? 1 : 0); }
+};
+
+void read_amgx_comment(const TextInput& input, std::string_view comment, Appendix& appendix) {
+  const std::string_view name = take_word(comment);
+  if (name != "%%AMGX" && name != "%%NVAMG") return;
+  for (std::string_view word; !(word = take_word(comment)).empty();) {
+    appendix.has_rhs = appendix.has_rhs || word == "rhs";
+    appendix.has_solution = appendix.has_solution || word == "solution";
+    if (word == "diagonal") input.fail("AMGX's separate diagonal is not read; write it among the entries");
   }
-  if (header.symmetry == Symmetry::general) return all;
-  const std::int64_t below_diagonal = (all - header.rows) / 2;
-  return header.symmetry == Symmetry::skew ? below_diagonal : below_diagonal + header.rows;
 }
 
-void read_size_line(TextInput& input, Object object, MatrixHeader& header) {
+Appendix read_size_line(TextInput& input, Object object, MatrixHeader& header) {
+  Appendix appendix;
   std::string_view line;
-  if (!next_data_line(input, line)) input.fail("the file ends before its size line");
+  do {
+    if (!input.next_line(line)) input.fail("the file ends before its size line");
+    line = trimmed(line);
+    if (object == Object::matrix && !header.is_dense) read_amgx_comment(input, line, appendix);
+  } while (line.empty() || line.front() == '%');
   header.size_line = input.line_number();
   header.rows = parse_count(input, take_word(line), "rows");
   header.cols = object == Object::vector ? 1 : parse_count(input, take_word(line), "columns");
   check_shape(input, header);
-  header.stored =
-      header.is_dense ? dense_entries(input, header) : parse_count(input, take_word(line), "entries");
+  // Lis gives a vector's length alone.
+  const bool is_full = header.is_dense || (object == Object::vector && line.empty());
+  header.stored = is_full ? dense_entries(input, header) : parse_count(input, take_word(line), "entries");
+  std::string_view after_flags = line;
+  const std::string_view rhs_flag = take_word(after_flags);
+  const std::string_view solution_flag = take_word(after_flags);
+  const auto is_flag = [](std::string_view word) { return word == "0" || word == "1"; };
+  if (object == Object::matrix && !header.is_dense && is_flag(rhs_flag) && is_flag(solution_flag)) {
+    appendix = {rhs_flag == "1", solution_flag == "1", true};
+    line = after_flags;
+  }
   expect_line_end(input, line, header.is_dense ? "the size alone" : "the size and the number of entries");
+  return appendix;
 }
 
 std::int64_t take_index(const TextInput& input, std::string_view& line, std::int64_t size, const char* what) {
@@ -128,9 +153,10 @@ std::complex<double> read_value(const TextInput& input, std::string_view line, F
 
 // Calls `read` on the line of each entry, and holds the file to the number that it declares.
 template <class Read>
-void for_each_entry_line(TextInput& input, const MatrixHeader& header, Read read) {
+void for_each_entry_line(TextInput& input, const MatrixHeader& header, const Appendix& appendix, Read read) {
+  const std::int64_t most = appendix.vectors() > 0 ? header.stored : INT64_MAX;
   std::int64_t found = 0;
-  for (std::string_view line; next_data_line(input, line);) {
+  for (std::string_view line; found < most && next_data_line(input, line);) {
     if (found++ < header.stored) read(line);
   }
   if (found == header.stored) return;
@@ -138,8 +164,9 @@ void for_each_entry_line(TextInput& input, const MatrixHeader& header, Read read
                                               header.stored, found));
 }
 
-void read_coordinates(TextInput& input, Object object, const MatrixHeader& header, const EntrySink& sink) {
-  for_each_entry_line(input, header, [&](std::string_view line) {
+void read_coordinates(TextInput& input, Object object, const MatrixHeader& header, const Appendix& appendix,
+                      const EntrySink& sink) {
+  for_each_entry_line(input, header, appendix, [&](std::string_view line) {
     const std::int64_t row = take_index(input, line, header.rows, "row");
     const std::int64_t column = object == Object::vector ? 0 : take_index(input, line, header.cols, "column");
     sink(row, column, read_value(input, line, header.field));
@@ -154,10 +181,44 @@ void read_array(TextInput& input, const MatrixHeader& header, const EntrySink& s
   };
   std::int64_t column = 0;
   std::int64_t row = first_row(0);
-  for_each_entry_line(input, header, [&](std::string_view line) {
+  for_each_entry_line(input, header, {}, [&](std::string_view line) {
     sink(row, column, read_value(input, line, header.field));
     if (++row == header.rows) row = first_row(++column);
   });
+}
+
+std::optional<HostArray> read_appendix(TextInput& input, const MatrixHeader& header,
+                                       const Appendix& appendix) {
+  HostArray rhs{header.rows, 1, header.field == Field::complex, {}};
+  const Field field = rhs.is_complex ? Field::complex : Field::real;
+  std::vector<std::complex<double>> values;  // of b, and perhaps its length before them
+  std::int64_t found = 0;
+  for (std::string_view line; next_data_line(input, line); ++found) {
+    if (found > header.rows) continue;
+    if (appendix.is_indexed) {
+      const std::int64_t row = take_index(input, line, header.rows, "row");
+      if (row != found % header.rows)
+        input.fail(fmt::format("expected row {} of the vector after the entries", found % header.rows + 1));
+    }
+    std::string_view rest = line;
+    const bool could_be_length = found == 0 || found == header.rows;
+    values.push_back(could_be_length && to_integer(take_word(rest)) == header.rows && trimmed(rest).empty()
+                         ? static_cast<double>(header.rows)
+                         : read_value(input, line, field));
+  }
+  if (found == 0) return std::nullopt;
+  const std::int64_t lengths = found / appendix.vectors() - header.rows;
+  const bool has_length =
+      lengths == 1 && !appendix.is_indexed && values[0] == static_cast<double>(header.rows);
+  if (found % appendix.vectors() != 0 || (lengths != 0 && !has_length)) {
+    input.fail_at(
+        header.size_line,
+        fmt::format("{} lines follow the {} entries, which does not make {} of {} rows", found, header.stored,
+                    appendix.vectors() == 1 ? "a vector" : "two vectors", header.rows));
+  }
+  if (!appendix.has_rhs) return std::nullopt;
+  for (std::int64_t row = 0; row < header.rows; ++row) append(rhs, values[lengths + row]);
+  return rhs;
 }
 
 }  // namespace
@@ -171,10 +232,14 @@ bool is_matrix_market_banner(std::string_view line) {
 MatrixFile open_matrix_market(TextInput& input, std::string_view banner) {
   MatrixHeader header;
   const Object object = read_banner(input, banner, header);
-  read_size_line(input, object, header);
-  return {header, [&input, object, header](const EntrySink& sink) {
-            header.is_dense ? read_array(input, header, sink) : read_coordinates(input, object, header, sink);
-          }};
+  const Appendix appendix = read_size_line(input, object, header);
+  MatrixFile file{header, [&input, object, header, appendix](const EntrySink& sink) {
+                    header.is_dense ? read_array(input, header, sink)
+                                    : read_coordinates(input, object, header, appendix, sink);
+                  }};
+  if (appendix.vectors() > 0)
+    file.read_rhs = [&input, header, appendix] { return read_appendix(input, header, appendix); };
+  return file;
 }
 
 }  // namespace ksparse::detail

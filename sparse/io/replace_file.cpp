@@ -1,4 +1,5 @@
 #include <ksparse/io/files.hpp>
+#include <ksparse/io/removal_on_signal.hpp>
 #include <ksparse/io/words.hpp>
 #include <ksparse/support/error.hpp>
 
@@ -105,9 +106,11 @@ Destination follow_links(const std::string& path) {
 void write_beside_and_rename(const std::string& path, const fs::path& file, const struct stat* old,
                              const Write& write) {
   fs::path temporary;
+  std::optional<RemovalOnSignal> removal;
   int number = -1;
   for (int attempt = 0; attempt == 0 || (number < 0 && errno == EEXIST); ++attempt) {
     temporary = file.parent_path() / fmt::format(".ksparse-{}-{}.tmp", getpid(), attempt);
+    removal.emplace(temporary.string());
     number = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   }
   const Descriptor descriptor(path, number);

@@ -1,3 +1,4 @@
+#include <ksparse/io/signatures.hpp>
 #include <ksparse/io/text_input.hpp>
 #include <ksparse/io/words.hpp>
 #include <ksparse/support/error.hpp>
@@ -5,35 +6,12 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <system_error>
 
 namespace ksparse::detail {
-namespace {
-
-using namespace std::string_view_literals;
-
-// What people pass by mistake, so that the message can name it.
-struct Signature {
-  std::size_t offset;
-  std::string_view bytes;
-  const char* cause;
-};
-constexpr std::array signatures{
-    Signature{0, "\xff\xfe"sv, "the text is UTF-16; save it as UTF-8 or ASCII"},
-    Signature{0, "\xfe\xff"sv, "the text is UTF-16; save it as UTF-8 or ASCII"},
-    Signature{257, "ustar\0"sv, "this is a tar archive; unpack it and give the matrix file inside"},
-    Signature{257, "ustar  \0"sv, "this is a tar archive; unpack it and give the matrix file inside"},
-    Signature{0, "PK\x03\x04"sv, "this is a zip archive; unpack it and give the matrix file inside"},
-    Signature{0, "\x1f\x8b"sv, "the file was gzipped twice; unpack it once"},
-    Signature{4, "1AY&SY"sv, "this is bzip2 data, and only gzip is read; unpack it"},
-    Signature{0, "\xfd\x37zXZ"sv, "this is xz data, and only gzip is read; unpack it"},
-    Signature{0, "\x28\xb5\x2f\xfd"sv, "this is zstd data, and only gzip is read; unpack it"},
-};
-
-}  // namespace
 
 struct TextInput::File {
   std::unique_ptr<gzFile_s, int (*)(gzFile)> handle{nullptr, gzclose};
@@ -46,7 +24,18 @@ TextInput::TextInput(const std::string& path)
   file_->handle.reset(gzopen(path.c_str(), "rbe"));
   if (!file_->handle) fail("cannot open: " + std::generic_category().message(errno));
   if (read_bytes() == 0) fail("the file is empty");
-  check_is_text();
+}
+
+std::string_view TextInput::first_bytes(std::size_t count) {
+  while (end_ < count && end_ == buffer_.size()) {
+    buffer_.resize(end_ + std::min(end_, std::size_t{1} << 30));
+    read_bytes();
+  }
+  return {buffer_.data(), std::min(count, end_)};
+}
+
+void TextInput::begin_text() {
+  if (const char* cause = why_unreadable({buffer_.data(), end_})) fail(cause);
   unify_line_ends(0);
   if (std::string_view(buffer_.data(), end_).substr(0, 3) == "\xef\xbb\xbf") begin_ = 3;
 }
@@ -86,16 +75,6 @@ std::size_t TextInput::read_bytes() {
   if (count < 0 || status != Z_OK) fail_at(0, "the gzip data is damaged");
   end_ += count;
   return count;
-}
-
-void TextInput::check_is_text() {
-  const std::string_view start(buffer_.data(), end_);
-  for (const auto& [offset, bytes, cause] : signatures) {
-    if (offset < start.size() && start.substr(offset, bytes.size()) == bytes) fail(cause);
-  }
-  if (start.substr(0, 256).find('\0') != std::string_view::npos) {
-    fail("this is binary data or UTF-16, not UTF-8 or ASCII text");
-  }
 }
 
 // Turns CR LF and a lone CR into LF, even where a pair is split between two reads.

@@ -18,8 +18,18 @@ class TextInput {
   TextInput(const TextInput&) = delete;
   TextInput& operator=(const TextInput&) = delete;
 
+  /// The file's first `count` bytes, or all if it has fewer. They stay valid until the next call. For a
+  /// binary file, or before `begin_text`.
+  std::string_view first_bytes(std::size_t count);
+
+  /// Refuses a file that is not text. Comes before the first line is read.
+  void begin_text();
+
   /// Sets `line` to the next line, which stays valid until the next call. False at the end of the file.
   bool next_line(std::string_view& line);
+
+  /// As messages show it.
+  const std::string& path() const { return path_; }
 
   /// Of the line last returned, from 1.
   std::int64_t line_number() const { return line_number_; }
@@ -32,7 +42,6 @@ class TextInput {
   struct File;
 
   std::size_t read_bytes();
-  void check_is_text();
   void unify_line_ends(std::size_t from);
   bool refill();
 

@@ -2,6 +2,7 @@
 add_library(file_test_cases OBJECT
   harwell_boeing_test.cpp
   matrix_market_test.cpp
+  other_programs_test.cpp
   public_matrices_test.cpp
   saved_files_test.cpp
   write_test.cpp)

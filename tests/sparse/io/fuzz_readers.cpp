@@ -48,22 +48,37 @@ void check(const ksparse::HostMatrix& a) {
           "the matrix reads back");
 }
 
+void check(const ksparse::HostArray& array) {
+  require(
+      static_cast<std::int64_t>(array.values.size()) == array.rows * array.cols * (array.is_complex ? 2 : 1),
+      "an array has its shape");
+}
+
+template <class Read>
+void check_errors(const std::string& path, Read read) try {
+  read();
+} catch (const ksparse::Error& error) {
+  const std::string message = error.what();
+  require(message.rfind(path + ":", 0) == 0, "the message names the file");
+  require(std::all_of(message.begin(), message.end(), [](char c) { return c >= ' ' && c <= '~'; }),
+          "the message is one printable line");
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const ksparse::ReadLimits limits{5000, 100000};
   const std::string path = file_holding(data, size);
   ksparse::HostMatrix matrix;
-  try {
-    matrix = ksparse::read_host_matrix(path, limits);
-    const auto array = ksparse::read_host_array(path, limits);
-    require(array.rows == matrix.rows && array.cols == matrix.cols, "both readers find one shape");
-  } catch (const ksparse::Error& error) {
-    const std::string message = error.what();
-    require(message.rfind(path + ":", 0) == 0, "the message names the file");
-    require(std::all_of(message.begin(), message.end(), [](char c) { return c >= ' ' && c <= '~'; }),
-            "the message is one printable line");
-  }
+  check_errors(path, [&] { check(ksparse::read_host_array(path, limits)); });
+  check_errors(path, [&] {
+    ksparse::HostSystem system = ksparse::read_host_system(path, limits);
+    if (system.rhs) {
+      check(*system.rhs);
+      require(system.rhs->rows == system.matrix.rows, "b fits the matrix");
+    }
+    matrix = std::move(system.matrix);
+  });
   if (!matrix.row_offsets.empty()) check(matrix);
   return 0;
 }
