@@ -4,11 +4,13 @@ find_package(CLI11 REQUIRED)
 add_library(ksparse_cli_host OBJECT
   commands/info.cpp
   commands/job.cpp
+  commands/method.cpp
   commands/smooth.cpp
   commands/solve.cpp
   commands/spmv.cpp
   commands/vectors.cpp
   input/arguments.cpp
+  input/diagonals.cpp
   input/operands.cpp
   input/survey.cpp
   main.cpp

@@ -58,10 +58,13 @@ class TypedMatrix final : public DeviceMatrix {
     });
   }
 
-  Outcome solve(const Operands& system, Method method, const SolveOptions& options) const override {
+  Outcome solve(const Operands& system, const SolveInput& input) const override {
+    SolveOptions options = input.options;
+    options.diagonal = to_vectors<Vectors>(input.diagonal);
+    if (input.null_space) options.null_space.vectors = to_vectors<Vectors>(*input.null_space);
     return run(system.given, system.result, [&](const Vectors& b, const Vectors& x, SolveReport& report) {
-      report = smoother_ ? solve_with(*smoother_, method, b, x, options)
-                         : solve_with(NoPreconditioner(), method, b, x, options);
+      report = smoother_ ? solve_with(*smoother_, input.method, b, x, options)
+                         : solve_with(NoPreconditioner(), input.method, b, x, options);
     });
   }
 
@@ -84,6 +87,9 @@ class TypedMatrix final : public DeviceMatrix {
                          const Vectors& x, const SolveOptions& options) const {
     if (method == Method::cg) return cg(space_, plan_.value(), preconditioner, b, x, options);
     if (method == Method::gmres) return gmres(space_, plan_.value(), preconditioner, b, x, options);
+    if (method == Method::fgmres) return fgmres(space_, plan_.value(), preconditioner, b, x, options);
+    if (method == Method::bicgstab) return bicgstab(space_, plan_.value(), preconditioner, b, x, options);
+    if (method == Method::minres) return minres(space_, plan_.value(), preconditioner, b, x, options);
     return relax(space_, plan_.value(), preconditioner, b, x, options);
   }
 

@@ -39,6 +39,14 @@ struct Outcome {
   SolveReport report;  ///< of a solve
 };
 
+/// SolveOptions, with the Views among them still on the host.
+struct SolveInput {
+  Method method;
+  SolveOptions options;
+  HostArray diagonal;
+  std::optional<HostArray> null_space;
+};
+
 /// A matrix on the default device, with the plan and the smoother that have been set up for it.
 class DeviceMatrix {
  public:
@@ -57,7 +65,7 @@ class DeviceMatrix {
   /// Without a smoother, x stays as it is.
   virtual Outcome smooth(const Operands& system, const SweepOptions& options) const = 0;
   /// Needs the plan.
-  virtual Outcome solve(const Operands& system, Method method, const SolveOptions& options) const = 0;
+  virtual Outcome solve(const Operands& system, const SolveInput& input) const = 0;
 
   HostArray residual(const HostArray& b, const HostArray& x) const {
     return multiply(-1, x, 1, b, Mode::normal).vectors;

@@ -40,6 +40,7 @@ struct Request {
   Path output;
   Path residual;
   Path plot;
+  Path null_space;  ///< unless it is the constant
 
   std::complex<double> alpha = 1;
   std::complex<double> beta = 0;
@@ -70,7 +71,12 @@ inline const Names<SpmvBackend> backend_names{
 inline const Names<Direction> direction_names{
     {"forward", Direction::forward}, {"backward", Direction::backward}, {"symmetric", Direction::symmetric}};
 inline const Names<Method> method_names{
-    {"cg", Method::cg}, {"gmres", Method::gmres}, {"relax", Method::relax}};
+    {"cg", Method::cg},         {"gmres", Method::gmres},       {"relax", Method::relax},
+    {"fgmres", Method::fgmres}, {"bicgstab", Method::bicgstab}, {"minres", Method::minres}};
+inline const Names<ResidualNorm> norm_names{{"auto", ResidualNorm::automatic},
+                                            {"residual", ResidualNorm::residual},
+                                            {"scaled", ResidualNorm::scaled},
+                                            {"preconditioned", ResidualNorm::preconditioned}};
 inline const Names<Precision> precision_names{{"double", Precision::matrix}, {"single", Precision::single}};
 inline const Names<MissingDiagonal> missing_diagonal_names{{"error", MissingDiagonal::error},
                                                            {"skip", MissingDiagonal::skip},

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -92,6 +93,14 @@ class Case(unittest.TestCase):
         if status is not None:
             self.assertEqual(done.returncode, status, f"{done.stdout}{done.stderr}")
         return done
+
+    def start(self, *arguments):
+        """A running ksparse, on which Ctrl-C acts even if the tests run in the background."""
+        self.addCleanup(
+            signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler)
+        )
+        streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+        return subprocess.Popen([KSPARSE, *map(str, arguments)], cwd=self.folder, env=ENVIRONMENT, **streams)
 
     def json(self, *arguments, **options):
         return json.loads(self.call(*arguments, "--json", **options).stdout)

@@ -1,6 +1,9 @@
 """Files as people save them, files that are wrong, and the safety of what is written."""
 
 import gzip
+import os
+import signal
+import time
 
 from harness import Case, M, P
 
@@ -74,6 +77,25 @@ class Reading(Case):
         )
         self.refused("at least as many columns as rows", "smooth", self.matrix([[1], [2]]))
 
+    def test_the_b_in_a_matrix_file_is_the_default(self):
+        system = self.write("a.mtx", BANNER + "2 2 2 1 0\n1 1 2\n2 2 4\n1 6\n2 8\n")
+        for command in ("smooth", "solve"):
+            self.assert_close(self.result(command, system), [3, 2])
+
+    def test_a_vector_that_declares_too_much_is_refused_in_little_memory(self):
+        array = "%%MatrixMarket matrix array real general\n"
+        for flag, content in [
+            ("--rhs", array + "500000000 1\n1\n"),
+            ("--rhs", BANNER + "500000000 1 1\n1 1 1\n"),
+            ("--rhs", array + "2 250000000\n1\n"),
+            ("--rows", array + "500000000 1\n1\n"),
+        ]:
+            with self.start("smooth", self.matrix(P), flag, self.write("v.mtx", content)) as run:
+                self.assertRegex(run.stderr.read(), b"v.mtx.*500000000")
+                _, status, usage = os.wait4(run.pid, 0)
+            self.assertEqual(os.waitstatus_to_exitcode(status), 2)
+            self.assertLess(usage.ru_maxrss, 1e6)  # in kB, with room for a GPU's driver; the vector has 4e6
+
     def test_a_name_stays_text(self):
         name = self.matrix(M, 'a\n\x1b[2J{0}"\udcff.mtx')
         self.assertEqual(self.json("spmv", name)["matrix"], name.replace("\udcff", "\ufffd"))
@@ -99,6 +121,28 @@ class Writing(Case):
         self.refused(
             "--output and --plot name the same file", "solve", "a.mtx", "--output", "new", "--plot", "./new"
         )
+
+    def test_no_output_replaces_an_input_but_the_result_may_replace_its_start(self):
+        a, v = self.matrix(P), self.vectors("v.mtx", [1, 2])
+        for given in ("--rhs", "--x", "--diagonal", "--colours", "--null-space"):
+            for written in ("--plot", "--residual", "--ordering", "--output")[: 3 if given == "--x" else 4]:
+                self.refused(f"{given} and {written} name the same", "solve", a, given, v, written, "./v.mtx")
+        self.refused("--rhs and --output", "solve", a, "--x", v, "--rhs", v, "--output", v)
+        self.refused("--x and --output", "spmv", a, "--x", v, "--output", v)
+        self.call("spmv", a, "--y", v, "--beta", 1, "--output", v)
+        self.assertEqual(self.columns(v), [[4, 5]])
+        self.call("solve", a, "--x", v, "--output", v)
+        self.assert_close(self.columns(v)[0], [1, 1], 1e-7)
+
+    def test_a_signal_during_a_write_leaves_no_temporary_file(self):
+        for number in (signal.SIGINT, signal.SIGTERM):
+            with self.start("info", "gen:stencil27:40", "--output", self.write("a.gz", "kept")) as run:
+                while len(os.listdir(self.folder)) == 1 and run.poll() is None:
+                    time.sleep(0.005)
+                run.send_signal(number)
+            self.assertEqual(run.returncode, -number)
+            self.assertEqual(os.listdir(self.folder), ["a.gz"])
+            self.assertEqual(self.text("a.gz"), "kept")
 
     def test_a_full_disk_is_an_error(self):
         self.refused("/dev/full: cannot write", "solve", self.matrix(P), "--plot", "/dev/full")

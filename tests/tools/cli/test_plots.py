@@ -1,19 +1,20 @@
 """The pictures, read back as XML."""
 
+import random
 import re
 from xml.etree import ElementTree
 
 from harness import Case, P, laplacian
 
 
-def cells(panel):
-    """The colour of each marked cell, by row and column."""
+def cells(panel, attribute="stroke"):
+    """The colour, or another attribute, of each marked cell, by row and column."""
     marked = {}
     for path in panel:
         row, column = int(re.match(r"M0 (\d+)", path.get("d"))[1]), 0
         for gap, run in re.findall(r"m(\d+) 0h(\d+)", path.get("d")):
             column += int(gap) + int(run)
-            marked |= {(row, j): path.get("stroke") for j in range(column - int(run), column)}
+            marked |= {(row, j): path.get(attribute) for j in range(column - int(run), column)}
     return marked
 
 
@@ -48,6 +49,16 @@ class Plots(Case):
         self.assertEqual(max(given), (359, 359))
         self.write("a.mtx", "%%MatrixMarket matrix coordinate real general\n0 0 0\n")
         self.assertEqual(cells(self.plot("info", "a.mtx").find("{*}g")), {})
+
+    def test_cells_are_shaded_by_density(self):
+        # A mesh in no order has entries in every cell, and far more on the diagonal.
+        draw = random.Random(1).randrange
+        lines = (f"{i} {j} 1\n" for i in range(1, 30001) for j in (i, *(1 + draw(30000) for _ in range(10))))
+        shades = cells(self.plot("info", self.write("a.txt", "".join(lines))).find("{*}g"), "stroke-opacity")
+        self.assertEqual({shade for (i, j), shade in shades.items() if i == j}, {"1"})
+        others = [float(shade) for (i, j), shade in shades.items() if i != j]
+        self.assertGreater(len(others), 30000)
+        self.assertLess(sum(others) / len(others), 0.4)
 
     def test_a_name_stays_text(self):
         name = self.matrix(P, "<b>&é{}\udcff.mtx")

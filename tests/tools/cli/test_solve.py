@@ -23,7 +23,7 @@ class Answers(Case):
             "--residual",
             "r.mtx",
         )
-        for method in ("cg", "gmres", "relax"):
+        for method in ("cg", "gmres", "fgmres", "bicgstab", "minres", "relax"):
             for kind in ("point", "cluster", "two-stage", "sequential", "none")[
                 : 4 if method == "relax" else 5
             ]:
@@ -75,7 +75,9 @@ class Methods(Case):
             ([[2, 1j], [-1j, 2]], "cg, since the matrix is Hermitian with a positive diagonal"),
             ([[2, 1j], [1j, 2]], "gmres, since the matrix is not Hermitian"),
             ([[2, 1], [0.5, 2]], "gmres, since the matrix is not symmetric"),
-            ([[-2, 1], [1, -2]], "gmres, since the diagonal is not all positive"),
+            ([[-2, 1], [1, -2]], "cg, since the matrix is symmetric with a negative diagonal"),
+            ([[2, 1], [1, -2]], "gmres, since the diagonal is not all positive or all negative"),
+            ([[2, 0], [1, 2]], "gmres, since the matrix is not symmetric: it holds only its lower triangle"),
             (INDEFINITE, "gmres, since CG found the system not positive definite"),
         ]:
             with self.subTest(rows):

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace ksparse::cli {
 namespace {
 
@@ -35,6 +37,32 @@ void report_diagonal(Report& report, const HostMatrix& a, const Survey& found) {
   report.set("diagonal/zero", found.zero_diagonal);
   report.set("diagonal/absent", found.absent_diagonal);
   report.set("diagonal/dominant_rows", found.dominant_rows);
+}
+
+/// What often explains a solve that fails, or one that gives a surprising answer.
+void report_pitfalls(Report& report, const Survey& found) {
+  const double span =
+      found.least_diagonal > 0 ? std::log10(found.largest_diagonal) - std::log10(found.least_diagonal) : 0;
+  if (found.rows_sum_to_zero)
+    report.say("note", "every row sums to zero, so the matrix is singular; solve with --null-space constant");
+  if (span >= 6 && std::isfinite(span)) {
+    report.say(
+        "note",
+        fmt::format("the diagonal spans {:.0f} orders of magnitude, from {:.1e} to {:.1e}, so |b - A x| "
+                    "alone says little of the error",
+                    span, found.least_diagonal, found.largest_diagonal));
+  }
+  if (!found.only_triangle.empty()) {
+    report.say(
+        "note",
+        fmt::format("only the {} triangle is stored; if it stands for a symmetric matrix, the file must "
+                    "be declared symmetric, not general",
+                    found.only_triangle));
+  }
+  report.set("rows_sum_to_zero", found.rows_sum_to_zero);
+  report.set("one_triangle", !found.only_triangle.empty());
+  report.set("diagonal_magnitudes/min", found.least_diagonal);
+  report.set("diagonal_magnitudes/max", found.largest_diagonal);
 }
 
 void report_rows(Report& report, const HostMatrix& a, const Survey& found) {
@@ -78,6 +106,7 @@ int info(Job& job) {
   report_symmetry(job.report, a, found);
   report_diagonal(job.report, a, found);
   report_rows(job.report, a, found);
+  report_pitfalls(job.report, found);
 
   // A matrix that the smoother would refuse is still described.
   auto input = a.rows > a.cols && !request.smoother.ordering ? std::nullopt : load_smoother(request, a);

@@ -34,7 +34,8 @@ std::string describe(const SmootherFacts& facts, const GaussSeidelOptions& optio
   fail("{}: {} {} {}, and the first is {}row {}; try {}", request.smoother.diagonal.value_or(request.matrix),
        counted(error.count(), blocks ? "block" : "row"), error.count() == 1 ? "has" : "have", fault,
        blocks ? "at " : "", error.first_row() + 1,
-       request.command == Command::solve ? "--smoother none" : "--missing-diagonal skip");
+       request.command == Command::solve ? "--smoother none, or --method minres if the matrix is symmetric"
+                                         : "--missing-diagonal skip");
 }
 
 }  // namespace
@@ -42,7 +43,9 @@ std::string describe(const SmootherFacts& facts, const GaussSeidelOptions& optio
 Job::Job(const Request& given) : request(given) {
   status.show("reading");
   const Stopwatch watch;
-  a = load_matrix(request.matrix);
+  HostSystem loaded = load_matrix(request.matrix);
+  a = std::move(loaded.matrix);
+  own_rhs = std::move(loaded.rhs);
   read_seconds_ = watch.seconds();
   report.say("matrix",
              fmt::format("{}: {} x {}, {} {} {}", request.matrix, a.rows, a.cols, a.entries(),

@@ -27,6 +27,7 @@ class Job {
   StatusLine status;
   Report report;
   HostMatrix a;
+  std::optional<HostArray> own_rhs;  ///< from the matrix's file
   std::unique_ptr<DeviceMatrix> device;
 
  private:

@@ -21,7 +21,7 @@ std::vector<double> relative_norms(const HostArray& residual, const HostArray& b
 int smooth(Job& job) {
   const Request& request = job.request;
   const auto input = load_smoother(request, job.a);
-  const Operands system = load_system(request, job.a);
+  const Operands system = load_system(request, job.a, job.own_rhs);
   job.upload({system.is_complex(), input && input->is_complex()});
   job.set_up_smoother(input);
   job.status.show("sweeping");

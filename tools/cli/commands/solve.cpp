@@ -1,7 +1,9 @@
 #include "commands/job.hpp"
+#include "commands/method.hpp"
 #include "commands/vectors.hpp"
 #include "fail.hpp"
-#include "input/survey.hpp"
+#include "input/diagonals.hpp"
+#include "input/entries.hpp"
 #include "output/destinations.hpp"
 #include "output/plots.hpp"
 
@@ -22,34 +24,50 @@ void require_finite(const std::string& name, const HostArray& array) {
   }
 }
 
-struct Choice {
-  Method method;
-  std::string reason;
-};
-
-Choice choose_method(const Job& job, const Survey& found) {
-  const std::string symmetric = self_adjoint(job.a);
-  if (const auto at = found.first_far_from_hermitian; at && job.request.method == Method::cg) {
-    fail(
-        "{0}: the matrix is not {1}, as CG needs: compare entries ({2}, {3}) and ({3}, {2}); try GMRES, with "
-        "--method gmres",
-        job.request.matrix, symmetric, at->row, at->column);
+/// `guess`, with x_i = b_i / a_ii in the unit rows. CG and MINRES then see a symmetric matrix.
+HostArray with_unit_rows_solved(const HostMatrix& a, const Survey& found, const HostArray& b,
+                                const HostArray& guess) {
+  HostArray x{guess.rows, guess.cols, a.is_complex || b.is_complex || guess.is_complex, {}};
+  for (std::int64_t k = 0; k < x.rows * x.cols; ++k) {
+    const std::int64_t row = k % x.rows;
+    const Complex value = found.is_unit_row[row] ? element(b, k) / entry_of(a, row, row) : element(guess, k);
+    x.values.push_back(value.real());
+    if (x.is_complex) x.values.push_back(value.imag());
   }
-  if (job.request.method) return {*job.request.method, "as asked"};
-  if (!found.is_hermitian) return {Method::gmres, "since the matrix is not " + symmetric};
-  if (found.positive_diagonal < job.a.rows) return {Method::gmres, "since the diagonal is not all positive"};
-  return {Method::cg, "since the matrix is " + symmetric + " with a positive diagonal"};
+  return x;
 }
 
-Outcome run(Job& job, const Operands& system, Method method) {
-  SolveOptions options = job.request.solve;
+Outcome run(Job& job, const Operands& system, SolveInput& input) try {
   const Stopwatch watch;
-  options.on_iteration = [&](int iteration, double residual) {
+  input.options.on_iteration = [&job, watch, method = input.method](int iteration, double residual) {
     if (iteration > 1 && !job.status.is_due()) return;
     job.status.show(fmt::format("{}: iteration {}, residual {:.2e}, {:.1f} s", name_of(method_names, method),
                                 iteration, residual, watch.seconds()));
   };
-  return job.device->solve(system, method, options);
+  return job.device->solve(system, input);
+} catch (const Error& error) {
+  constexpr std::string_view argument = "options.null_space";
+  const std::string_view message = error.what();
+  if (message.find(argument) == std::string_view::npos) throw;
+  fail("--null-space {}{}", job.request.null_space.value_or("constant"),
+       message.substr(message.find(argument) + argument.size()));
+}
+
+Outcome run(Job& job, const Survey& found, const Operands& system, const MethodChoice& choice,
+            SolveInput input) {
+  input.method = choice.method;
+  if (!choice.solves_unit_rows_first) return run(job, system, input);
+  Outcome x =
+      run(job, {system.given, with_unit_rows_solved(job.a, found, system.given, system.result)}, input);
+  if (x.report.converged()) return x;
+  // That start may have a larger residual than the guess. If the solve has not made up for it, it starts
+  // again.
+  SolveInput measuring = input;
+  measuring.options.max_iterations = 0;
+  const std::vector<double> before = run(job, system, measuring).report.column_residuals;
+  if (std::equal(before.begin(), before.end(), x.report.column_residuals.begin(), std::greater_equal<>()))
+    return x;
+  return run(job, system, input);
 }
 
 double distance_from_ones(const HostArray& x) {
@@ -58,10 +76,14 @@ double distance_from_ones(const HostArray& x) {
   return worst_of(errors);
 }
 
-void report_solve(Job& job, const Choice& choice, const Outcome& x) {
+void report_solve(Job& job, const Survey& found, const MethodChoice& choice, const Outcome& x) {
+  const Request& request = job.request;
   Report& report = job.report;
+  if (!request.rhs && job.own_rhs) report.say("b", "from the matrix's file");
   report.say("method", name_of(method_names, choice.method) + ", " + choice.reason);
   report.say("result", x.report.message);
+  const std::string advice = advise(request, found, choice.method, x.report);
+  if (!advice.empty()) report.say("try", advice);
   report.say("x", glimpse(x.vectors));
   report.set("method", name_of(method_names, choice.method));
   report.set("method_reason", choice.reason);
@@ -71,8 +93,21 @@ void report_solve(Job& job, const Choice& choice, const Outcome& x) {
   report.set("iterations", x.report.iterations);
   report.set("relative_residual", x.report.relative_residual);
   report.set("column_residuals", x.report.column_residuals);
-  report.set("tolerance", job.request.solve.tolerance);
-  if (!job.request.rhs) {
+  report.set("tolerance", request.solve.tolerance);
+  report.set("absolute_tolerance", request.solve.absolute_tolerance);
+  report.set("norm", name_of(norm_names, request.solve.norm));
+  report.set("scaled_residual", x.report.scaled_residual);
+  if (request.solve.norm == ResidualNorm::preconditioned)
+    report.set("preconditioned_residual", x.report.preconditioned_residual);
+  const bool has_null_space = request.null_space || request.solve.null_space.constant;
+  if (has_null_space) report.set("null_space_residual", x.report.null_space_residual);
+  std::vector<std::string> statuses;
+  statuses.reserve(x.report.column_statuses.size());
+  for (const SolveStatus status : x.report.column_statuses) statuses.emplace_back(to_string(status));
+  report.set("column_statuses", statuses);
+  report.set("cause", to_string(x.report.cause));
+  report.set("advice", advice);
+  if (!request.rhs && !job.own_rhs && !has_null_space) {
     const double error = distance_from_ones(x.vectors);
     report.say("error", fmt::format("at most {:.2e} from the ones that made b", error));
     report.set("max_error", error);
@@ -101,23 +136,42 @@ int solve(Job& job) {
     fail("{}: a solve needs finite values, but row {}, column {} is not", request.matrix, at->row,
          at->column);
   }
-  Choice choice = choose_method(job, found);
-  const auto input = load_smoother(request, a);
-  const Operands system = load_system(request, a);
-  require_finite(request.rhs.value_or("A times ones"), system.given);
-  if (request.x) require_finite(*request.x, system.result);
-  job.upload({system.is_complex(), input && input->is_complex()});
-  job.set_up_plan();
-  job.set_up_smoother(input);
-
-  Outcome x = run(job, system, choice.method);
-  if (!request.method && choice.method == Method::cg && x.report.status == SolveStatus::breakdown) {
-    choice = {Method::gmres, "since CG found the system not positive definite"};
-    const double lost_seconds = x.seconds;
-    x = run(job, system, choice.method);
-    x.seconds += lost_seconds;
+  if (found.rows_sum_to_zero && !request.rhs && !job.own_rhs) {
+    fail(
+        "{}: every row sums to zero, so the matrix is singular and the default b, A times ones, is zero; "
+        "give "
+        "--rhs, and --null-space constant",
+        request.matrix);
   }
-  report_solve(job, choice, x);
+  MethodChoice choice = choose_method(request, a, found);
+  auto smoother = load_smoother(request, a);
+  if (choice.method == Method::minres && found.diagonal_sign == 0 && smoother && !smoother->diagonal)
+    smoother->diagonal = definite_diagonal(a);
+  const Operands system = load_system(request, a, job.own_rhs);
+  const SolveInput input{choice.method, request.solve, diagonal_for_norm(a, request.solve.norm),
+                         load_null_space(request, a)};
+  require_finite(request.rhs.value_or(job.own_rhs ? request.matrix + ", right-hand side" : "A times ones"),
+                 system.given);
+  if (request.x) require_finite(*request.x, system.result);
+  job.upload({system.is_complex(), smoother && smoother->is_complex(),
+              input.null_space && input.null_space->is_complex});
+  job.set_up_plan();
+  job.set_up_smoother(smoother);
+
+  Outcome x = run(job, found, system, choice, input);
+  MethodChoice last = choice;
+  SolveReport last_report = x.report;
+  for (const Method method : fallbacks(request, found, choice.method)) {
+    const auto next = fall_back(found, last, last_report, method);
+    if (!next) continue;
+    Outcome other = run(job, found, system, last = *next, input);
+    last_report = other.report;
+    x.seconds = other.seconds += x.seconds;
+    if (!other.report.converged() && other.report.relative_residual > x.report.relative_residual) continue;
+    choice = last;
+    x = std::move(other);
+  }
+  report_solve(job, found, choice, x);
 
   job.write_ordering();
   if (request.plot) {

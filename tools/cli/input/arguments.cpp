@@ -21,7 +21,8 @@ CLI::App& add_command(CLI::App& app, Request& request, Command which, const char
   if (which != Command::config) {
     command
         .add_option("MATRIX", request.matrix,
-                    "A Matrix Market or Harwell-Boeing file, or gen:NAME:SIZE, where NAME is stencil7, "
+                    "A Matrix Market, Harwell-Boeing, PETSc or triplet file, or gen:NAME:SIZE, where NAME is "
+                    "stencil7, "
                     "stencil27, elastic, mesh or powerlaw")
         ->type_name("")
         ->required();
@@ -55,7 +56,8 @@ void add_smoother(CLI::App& command, Choices& choices) {
 }
 
 void add_system(const Flags& flags, Request& request) {
-  flags.file("--rhs", request.rhs, "b, with a column for each right-hand side (A times ones)");
+  flags.file("--rhs", request.rhs,
+             "b, with a column for each right-hand side (the file's own, or A times ones)");
   flags.file("--x", request.x, "The first guess (zero)");
   flags.file("--residual", request.residual, "Write b - A x");
 }
@@ -98,6 +100,10 @@ void add_solve(CLI::App& app, Choices& choices) {
   add_system(flags, request);
   flags.choice("--method", request.method, method_names, "The solver (CG or GMRES, by the matrix)");
   flags.non_negative("--tolerance", request.solve.tolerance, "The goal for |b - A x| / |b| (1e-8)");
+  flags.non_negative("--absolute-tolerance", request.solve.absolute_tolerance,
+                     "A |b - A x| that meets the goal too (0)");
+  flags.choice("--norm", request.solve.norm, norm_names, "What the tolerances apply to (auto)");
+  flags.file("--null-space", request.null_space, "Null vectors to project out, or the word constant");
   flags.count("--max-iterations", request.solve.max_iterations, 0, "The most iterations (10000)");
   flags.count("--restart", request.solve.restart, 1, "GMRES: iterations between restarts (30)");
   flags.choice("--backend", request.backend, backend_names, "Whose product the solver runs (native)");
@@ -118,6 +124,8 @@ Request settle(const Choices& choices) {
   smoother.options.kind = choices.kind.value_or(SmootherKind::automatic);
   if (choices.l1) smoother.options.diagonal = DiagonalKind::l1;
   request.sweep.guess = request.x ? Guess::given : Guess::zero;
+  request.solve.null_space.constant = request.null_space == "constant";
+  if (request.solve.null_space.constant) request.null_space.reset();
 
   const auto refuse_if = [](bool fault, const char* message) {
     if (fault) throw std::runtime_error(message);
@@ -141,7 +149,8 @@ std::optional<Request> parse_arguments(const std::vector<std::string>& words) {
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(28);
   app.footer(
-      "Vectors are Matrix Market arrays. Defaults are in brackets. --kokkos-help lists Kokkos' own flags.\n"
+      "Vectors are plain columns or Matrix Market arrays. Defaults are in brackets.\n"
+      "--kokkos-help lists Kokkos' own flags.\n"
       "Exit status: 0 for success, 1 for a solve that did not converge, 2 for an error.");
   Choices choices;
   add_info(app, choices);

@@ -13,21 +13,24 @@ namespace {
 constexpr int largest_int = std::numeric_limits<int>::max();
 constexpr ReadLimits limits{largest_int - 64};
 
-/// Reads an array of `rows` rows, one for each `what`.
-std::optional<HostArray> read_array(const char* flag, const Path& path, std::int64_t rows, const char* what) {
+enum class Columns { any, one };
+
+/// Reads an array of `rows` rows, one for each `what`. Another shape is refused before it takes memory.
+std::optional<HostArray> read_array(const char* flag, const Path& path, std::int64_t rows, const char* what,
+                                    Columns columns = Columns::any) {
   if (!path) return std::nullopt;
-  HostArray array = read_host_array(*path, limits);
-  if (array.rows != rows) {
-    fail("{}: {} needs {} rows, one for each {} of the matrix, but this is {} x {}", *path, flag, rows, what,
-         array.rows, array.cols);
-  }
-  return array;
+  return detail::read_host_array(*path, limits, [&](std::int64_t found_rows, std::int64_t found_cols) {
+    if (found_rows != rows) {
+      fail("{}: {} needs {} rows, one for each {} of the matrix, but this is {} x {}", *path, flag, rows,
+           what, found_rows, found_cols);
+    }
+    if (columns == Columns::one && found_cols != 1)
+      fail("{}: {} needs one column, but this has {}", *path, flag, found_cols);
+  });
 }
 
 HostArray read_column(const char* flag, const std::string& path, std::int64_t rows, const char* what) {
-  HostArray array = *read_array(flag, path, rows, what);
-  if (array.cols != 1) fail("{}: {} needs one column, but this has {}", path, flag, array.cols);
-  return array;
+  return *read_array(flag, path, rows, what, Columns::one);
 }
 
 std::vector<int> whole_numbers(const char* flag, const std::string& path, const HostArray& array, int least,
@@ -81,14 +84,15 @@ std::vector<int> read_row_set(const std::string& path, std::int64_t rows, int bl
 
 }  // namespace
 
-HostMatrix load_matrix(const std::string& source) {
+HostSystem load_matrix(const std::string& source) {
   constexpr std::string_view prefix = "gen:";
-  if (source.rfind(prefix, 0) != 0) return read_host_matrix(source, limits);
+  if (source.rfind(prefix, 0) != 0) return read_host_system(source, limits);
   const std::size_t colon = source.find(':', prefix.size());
   const auto size = colon == std::string::npos ? std::nullopt : detail::to_integer(source.substr(colon + 1));
   if (!size) fail("{}: expected gen:NAME:SIZE with a whole number for SIZE, as in gen:stencil27:48", source);
   try {
-    return generate_host_matrix(source.substr(prefix.size(), colon - prefix.size()), *size, limits);
+    return {generate_host_matrix(source.substr(prefix.size(), colon - prefix.size()), *size, limits),
+            std::nullopt};
   } catch (const Error& error) {
     fail("{}: {}", source, error.what());
   }
@@ -104,11 +108,15 @@ Operands load_product(const Request& request, const HostMatrix& a) {
   return {x ? std::move(*x) : filled(x_rows, width, 1), y ? std::move(*y) : filled(y_rows, width, 0)};
 }
 
-Operands load_system(const Request& request, const HostMatrix& a) {
-  auto b = read_array("--rhs", request.rhs, a.rows, "row");
+Operands load_system(const Request& request, const HostMatrix& a, const std::optional<HostArray>& own_rhs) {
+  auto b = request.rhs ? read_array("--rhs", request.rhs, a.rows, "row") : own_rhs;
   auto x = read_array("--x", request.x, a.cols, "column");
-  const std::int64_t width = common_width(b, request.rhs, x, request.x);
+  const std::int64_t width = common_width(b, request.rhs.value_or(request.matrix), x, request.x);
   return {b ? std::move(*b) : row_sums(a, width), x ? std::move(*x) : filled(a.cols, width, 0)};
+}
+
+std::optional<HostArray> load_null_space(const Request& request, const HostMatrix& a) {
+  return read_array("--null-space", request.null_space, a.cols, "column");
 }
 
 std::optional<SmootherInput> load_smoother(const Request& request, const HostMatrix& a) {

@@ -4,12 +4,12 @@
 
 #include "request.hpp"
 
-#include <ksparse/io/host_matrix.hpp>
+#include <ksparse/io/files.hpp>
 
 namespace ksparse::cli {
 
 /// `source` is a file or gen:NAME:SIZE.
-HostMatrix load_matrix(const std::string& source);
+HostSystem load_matrix(const std::string& source);
 
 /// Two sets of as many vectors.
 struct Operands {
@@ -20,7 +20,9 @@ struct Operands {
 };
 
 Operands load_product(const Request& request, const HostMatrix& a);
-Operands load_system(const Request& request, const HostMatrix& a);
+/// Without --rhs, b is `own_rhs`, from the matrix's file, or else A times ones.
+Operands load_system(const Request& request, const HostMatrix& a, const std::optional<HostArray>& own_rhs);
+std::optional<HostArray> load_null_space(const Request& request, const HostMatrix& a);
 
 struct SmootherInput {
   GaussSeidelOptions options;

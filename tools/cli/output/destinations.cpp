@@ -15,7 +15,19 @@ namespace fs = std::filesystem;
 
 void check_destinations(const Request& request) {
   std::error_code ignored;
-  std::map<fs::path, const char*> taken{{fs::weakly_canonical(request.matrix, ignored), "MATRIX"}};
+  const auto resolved = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  };
+  // The vector that a command starts from may be replaced by its result.
+  const std::string_view start = request.command == Command::spmv ? "--y" : "--x";
+  std::multimap<fs::path, std::string_view> taken;
+  for (const auto& [flag, path] :
+       {std::pair("MATRIX", Path(request.matrix)), std::pair("--rhs", request.rhs),
+        std::pair("--x", request.x), std::pair("--y", request.y),
+        std::pair("--null-space", request.null_space), std::pair("--diagonal", request.smoother.diagonal),
+        std::pair("--colours", request.smoother.colours), std::pair("--rows", request.smoother.rows)}) {
+    if (path) taken.emplace(resolved(*path), flag);
+  }
   for (const auto& [flag, path] :
        {std::pair("--output", request.output), std::pair("--plot", request.plot),
         std::pair("--residual", request.residual), std::pair("--ordering", request.smoother.ordering)}) {
@@ -23,13 +35,15 @@ void check_destinations(const Request& request) {
     const fs::file_status status = fs::status(*path, ignored);
     if (fs::is_directory(status)) fail("{}: cannot write: it is a folder", *path);
     if (fs::is_other(status)) continue;  // a pipe or a device
-    const fs::path file = fs::weakly_canonical(fs::absolute(*path), ignored);
+    const fs::path file = resolved(*path);
     if (access((fs::exists(status) ? file : file.parent_path() / "").c_str(), W_OK) != 0) {
       fail("{}: cannot write: {}", *path, std::generic_category().message(errno));
     }
-    if (const auto [other, is_new] = taken.emplace(file, flag); !is_new) {
+    for (auto [other, end] = taken.equal_range(file); other != end; ++other) {
+      if (other->second == start && flag == std::string_view("--output")) continue;
       fail("{}: {} and {} name the same file", *path, other->second, flag);
     }
+    taken.emplace(file, flag);
   }
 }
 
