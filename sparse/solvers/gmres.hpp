@@ -16,13 +16,14 @@ class KrylovBasis {
 
  public:
   KrylovBasis(const System<Scalar, Device>& system, std::int64_t most)
-      : rows_(system.b.rows), stride_(system.b.rows * system.b.count), most_(most) {}
+      : space_(system.space), rows_(system.b.rows), stride_(system.b.rows * system.b.count), most_(most) {}
 
   Scalar* vector(int index, int column = 0) {
     while (static_cast<int>(batches_.size()) <= index / batch) {
       const auto sets =
           lesser<std::int64_t>(batch, most_ - batch * static_cast<std::int64_t>(batches_.size()));
-      batches_.push_back(uninitialised<Array<Scalar, Device>>("KokkosSparse::solve::basis", sets * stride_));
+      batches_.push_back(
+          uninitialised<Array<Scalar, Device>>("KokkosSparse::solve::basis", space_, sets * stride_));
     }
     return batches_[index / batch].data() + index % batch * stride_ + column * rows_;
   }
@@ -42,6 +43,7 @@ class KrylovBasis {
   }
 
  private:
+  const SpaceOf<Device>& space_;
   std::int64_t rows_;
   std::int64_t stride_;
   std::int64_t most_;

@@ -27,7 +27,8 @@ class NullSpaceProjection {
     if (given.vectors.has_value())
       vectors = vectors_like_x<Scalar, Device>(function, argument, given.vectors, rows_);
     const std::int64_t candidates = vectors.count + (given.constant ? 1 : 0);
-    basis_ = uninitialised<Array<Scalar, Device>>("KokkosSparse::solve::null_space", candidates * rows_);
+    basis_ = uninitialised<Array<Scalar, Device>>("KokkosSparse::solve::null_space", system.space,
+                                                  candidates * rows_);
     for (std::int64_t j = 1; j < system.b.count; ++j) algebra.scale(0, in + j * rows_);
     for (std::int64_t k = 0; k < candidates; ++k) {
       const std::string name =

@@ -53,7 +53,8 @@ class Solve {
     require_shape(function, "x", given.x, rows, count);
     require_apart(function, "b and x", given.x, given.b);
     const std::int64_t room_for_sizes = work_stride(divide_up(rows * sizeof(double), sizeof(Scalar)));
-    state_ = uninitialised<Array<Scalar, Device>>("KokkosSparse::solve::work", room_for_sizes + 2 * stride());
+    state_ = uninitialised<Array<Scalar, Device>>("KokkosSparse::solve::work", system.space,
+                                                  room_for_sizes + 2 * stride());
     sizes_ = reinterpret_cast<double*>(state_.data());
     x_ = state_.data() + room_for_sizes;
     const double imbalance = find_row_sizes(function, system, algebra, x(), r(), sizes_);

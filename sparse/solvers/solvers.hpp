@@ -53,7 +53,7 @@ std::function<void(double*)> diagonal_reader(const Space& space, const SpmvPlan<
   return [&space, &parts, rows](double* sizes) {
     read_row_sizes(space, rows,
                    ReadSizes<DoubleOf<typename CsrOf<Other>::Value>>{
-                       parts.diagonal.blocks.data(), data_or_null(parts.layout.positions), 1,
+                       parts.diagonal.blocks.data(), data_or_null(parts.schedule.positions), 1,
                        parts.options.diagonal_threshold, sizes});
   };
 }

@@ -2,8 +2,8 @@
 
 // The kernels behind Algebra. A term is called as term(row, series), and its values are summed over the rows.
 
-#include <ksparse/support/lanes.hpp>
-#include <ksparse/support/tally.hpp>
+#include <ksparse/backend/lanes.hpp>
+#include <ksparse/backend/tally.hpp>
 
 #include <cfloat>
 
