@@ -3,6 +3,7 @@
 // A GaussSeidel's set-up, for one kind of CSR arrays. sweeps.hpp has its calls.
 
 #include <ksparse/choice/choose.hpp>
+#include <ksparse/gauss_seidel/dilu.hpp>
 #include <ksparse/gauss_seidel/order.hpp>
 #include <ksparse/gauss_seidel/parts.hpp>
 #include <ksparse/gauss_seidel/single_range.hpp>
@@ -155,8 +156,14 @@ void SmootherEngine<Arrays>::copy_values(const char* function, const Space& spac
                                          const Value* values, const OwnDiagonal& diagonal,
                                          Scratch<Device>* scratch) {
   if (parts_->is_single()) require_single_range<Device>(function, space, a, values);
-  parts_->diagonal.read(function, space, a, values, diagonal.value_or(Vectors<const Value>{}),
-                        parts_->schedule, parts_->options, tally_, scratch);
+  Vectors<const Value> divisors = diagonal.value_or(Vectors<const Value>{});
+  Array<Value, Device> pivots;
+  if (parts_->options.diagonal == DiagonalKind::dilu) {
+    pivots = dilu_pivots(space, a, values, divisors, parts_->schedule, parts_->options.diagonal_threshold);
+    divisors = {pivots.data(), a.rows, 1};
+  }
+  parts_->diagonal.read(function, space, a, values, divisors, parts_->schedule, parts_->options, tally_,
+                        scratch);
   has_own_diagonal_ = diagonal.has_value();
   if (!parts_->fixed.empty()) parts_->fixed.copy_values(space, a, values, nullptr, nullptr);
   parts_->fingerprint.values = parts_->visit(

@@ -56,6 +56,10 @@ GaussSeidelOptions resolve(GaussSeidelOptions options, std::int64_t rows, std::i
   require(options.missing_diagonal != MissingDiagonal::replace || options.diagonal_threshold > 0,
           "options.diagonal_threshold", "a positive number to replace missing diagonals with", 0);
 
+  require(options.diagonal != DiagonalKind::dilu ||
+              (options.block_size == 1 && options.kind != SmootherKind::two_stage),
+          "options.diagonal", "matrix or l1, for blocks or the two-stage kind", "dilu");
+
   if (options.kind == SmootherKind::automatic) {
     options.kind = options.cluster_size > 1 && !options.colours ? SmootherKind::cluster : SmootherKind::point;
   }

@@ -26,7 +26,9 @@ enum class MissingDiagonal {
 
 enum class DiagonalKind {
   matrix,  ///< a_ii, or the caller's own diagonal if one is given
-  l1       ///< that, enlarged by the sum of |a_ij| over the ghost columns
+  l1,      ///< that, enlarged by the sum of |a_ij| over the ghost columns
+  dilu     ///< the pivots d of the incomplete factorisation (d + L) d^-1 (d + U), which a symmetric sweep
+           ///< applies
 };
 
 enum class Precision { matrix, single };

@@ -62,6 +62,7 @@ class Sweeps {
     const SweepOptions& how = call_.options;
     const bool symmetric = how.direction == Direction::symmetric;
     const bool from_zero = how.guess == Guess::zero;
+    const bool is_factored = symmetric && options_.diagonal == DiagonalKind::dilu;
     const std::int64_t halves = how.sweeps * std::int64_t{symmetric ? 2 : 1};
     const auto half_at = [&](std::int64_t index) {
       return how.direction == Direction::backward || (symmetric && index % 2 == 1) ? Part::upper
@@ -72,7 +73,10 @@ class Sweeps {
       if (b_ == own_b_) gather(steps, call_.b, x_);
       pass(steps, label_of(half_at(0), "zero_guess"), {half_at(0), true}, x_,
            damped(b_ == own_b_ ? x_ : b_, nullptr, 0));
-      if (symmetric) pass(steps, label_of(Part::upper), {Part::upper, true}, x_, damped(nullptr, x_, 1));
+      if (symmetric) {
+        pass(steps, label_of(Part::upper), {Part::upper, true}, x_,
+             is_factored ? back_substitution(nullptr) : damped(nullptr, x_, 1));
+      }
       return scatter(steps, x_, call_.x);
     }
     if (b_ == own_b_) gather(steps, call_.b, own_b_);
@@ -90,6 +94,10 @@ class Sweeps {
       const bool zero = from_zero && index == 0;
       if (options_.kind == SmootherKind::two_stage) {
         two_stage_half(steps, half, zero);
+        continue;
+      }
+      if (is_factored) {
+        if (half == Part::lower) factored_sweep(steps, zero);
         continue;
       }
       if (!zero && !saved) subtract_opposite(steps, half);
@@ -141,6 +149,24 @@ class Sweeps {
             omega_,
             diagonal_.inverses.data(),
             plain ? nullptr : diagonal_.blocks.data()};
+  }
+
+  /// x <- x + omega inverse (in - sum)
+  Arrays back_substitution(const Scalar* in) const {
+    return {x_, in, x_, 1, omega_, diagonal_.inverses.data()};
+  }
+
+  /// Both halves of DILU: x += (E + U)^-1 E (E + L)^-1 (b - A x), with E = d / omega. The forward half is the
+  /// usual one. The backward half subtracts E^-1 U times the change in x, for which it needs U x from before.
+  template <class Steps>
+  void factored_sweep(Steps& steps, bool zero) const {
+    if (!zero) subtract_opposite(steps, Part::lower);
+    pass(steps, label_of(Part::lower, zero ? "zero_guess" : nullptr), {Part::lower, true}, x_,
+         damped(zero ? b_ : t_, zero ? nullptr : x_, 0));
+    if (!zero)
+      pass(steps, label_of(Part::upper, "old_values"), {Part::upper, false}, nullptr,
+           {t_, t_, b_, 1, -1, nullptr});
+    pass(steps, label_of(Part::upper), {Part::upper, true}, x_, back_substitution(zero ? nullptr : t_));
   }
 
   /// x += h, where Jacobi iterations from zero give h for (D / omega + L) h = b - A x.

@@ -44,6 +44,7 @@ class Flags(Case):
             ("--missing-diagonal replace", "needs a positive --diagonal-threshold"),
             ("--smoother none --ordering o.mtx", "no order"),
             ("--smoother cluster --colours c.mtx", "--colours needs --smoother point"),
+            ("--dilu --l1", "--dilu does not go with"),
             ("--sweeps 2", "--sweeps"),
         ]:
             self.refused(message, "solve", self.matrix(P), *flags.split())

@@ -94,6 +94,12 @@ class AutomaticMethod(Systems):
         self.refused("as MINRES needs", "solve", self.matrix([[2, 1], [0.5, 2]]), "--method", "minres")
 
 
+class Preconditioner(Systems):
+    def test_dilu_is_exact_on_a_chain_in_natural_order(self):
+        found = self.json(*self.system(tridiagonal(100)), "--dilu", "--smoother", "sequential")
+        self.assert_holds(found, iterations=1, converged=True)
+
+
 class Singular(Systems):
     def test_the_advice_for_an_inconsistent_system_works(self):
         given = self.system(neumann(8), [1, 0, 0, 0, 0, 0, 0, 0])

@@ -17,6 +17,7 @@ std::string describe(const SmootherFacts& facts, const GaussSeidelOptions& optio
   text += ", " + (facts.kind == SmootherKind::two_stage    ? counted(options.inner_sweeps, "inner sweep")
                   : facts.kind == SmootherKind::sequential ? counted(facts.colours, "level")
                                                            : counted(facts.colours, "colour"));
+  if (options.diagonal == DiagonalKind::dilu) text += ", DILU";
   if (options.omega != 1) text += fmt::format(", omega {}", options.omega);
   if (options.precision == Precision::single) text += ", entries in single precision";
   return text;

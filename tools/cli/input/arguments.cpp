@@ -12,6 +12,7 @@ struct Choices {
   Request request;
   std::optional<SmootherKind> kind = SmootherKind::automatic;
   bool l1 = false;
+  bool dilu = false;
 };
 
 CLI::App& add_command(CLI::App& app, Request& request, Command which, const char* name, const char* summary,
@@ -46,6 +47,7 @@ void add_smoother(CLI::App& command, Choices& choices) {
   flags.positive("--inner-damping", options.inner_damping, "Two-stage: their damping (1)");
   flags.file("--diagonal", smoother.diagonal, "Divide by these, not by the matrix's diagonal");
   flags.toggle("--l1", choices.l1, "Enlarge the diagonal by the magnitudes in the ghost columns");
+  flags.toggle("--dilu", choices.dilu, "Divide by the pivots of the diagonal incomplete factorisation");
   flags.non_negative("--diagonal-threshold", options.diagonal_threshold,
                      "A diagonal entry no larger than this counts as missing (0)");
   flags.choice("--missing-diagonal", options.missing_diagonal, missing_diagonal_names,
@@ -123,6 +125,7 @@ Request settle(const Choices& choices) {
   smoother.is_wanted = choices.kind.has_value();
   smoother.options.kind = choices.kind.value_or(SmootherKind::automatic);
   if (choices.l1) smoother.options.diagonal = DiagonalKind::l1;
+  if (choices.dilu) smoother.options.diagonal = DiagonalKind::dilu;
   request.sweep.guess = request.x ? Guess::given : Guess::zero;
   request.solve.null_space.constant = request.null_space == "constant";
   if (request.solve.null_space.constant) request.null_space.reset();
@@ -136,6 +139,9 @@ Request settle(const Choices& choices) {
   refuse_if(
       smoother.colours && choices.kind != SmootherKind::automatic && choices.kind != SmootherKind::point,
       "--colours needs --smoother point");
+  refuse_if(choices.dilu &&
+                (choices.l1 || smoother.options.block_size > 1 || choices.kind == SmootherKind::two_stage),
+            "--dilu does not go with --l1, --block-size or --smoother two-stage");
   refuse_if(smoother.ordering && !smoother.is_wanted, "--smoother none has no order for --ordering to write");
   refuse_if(request.is_one_off && request.backend != SpmvBackend::native,
             "--backend needs a plan, which --one-off leaves out");
