@@ -47,6 +47,7 @@ TEST_CASE(
     CAPTURE(name_of(method), failed.message);
     CHECK(failed.cause == FailureCause::rows_sum_to_zero);
     CHECK(failed.relative_residual < 5e-6);
+    if (method == Method::cg) CHECK(failed.status != SolveStatus::iteration_limit);
     CHECK(norm(failed.x) < 1e6);
 
     trial.options.null_space.constant = true;
