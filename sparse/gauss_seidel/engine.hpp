@@ -3,6 +3,7 @@
 // A GaussSeidel's set-up, for one kind of CSR arrays. sweeps.hpp has its calls.
 
 #include <ksparse/choice/choose.hpp>
+#include <ksparse/gauss_seidel/dilu.hpp>
 #include <ksparse/gauss_seidel/order.hpp>
 #include <ksparse/gauss_seidel/parts.hpp>
 #include <ksparse/gauss_seidel/single_range.hpp>
@@ -65,6 +66,7 @@ SmootherEngine<Arrays>::SmootherEngine(const Space& space, const Arrays& a, int 
   const Inspection found = inspect_pattern(function, space, pattern, tally_);
   parts_->region = named_region(options.name);
   parts_->fingerprint = found.fingerprint;
+  parts_->diagonal.has_long_rows = found.longest_row > longest_short_row;
 
   const bool takes_blocks_of_rows =
       given.kind == SmootherKind::automatic ||
@@ -113,11 +115,13 @@ void SmootherEngine<Arrays>::order_and_store(const Space& space, const Pattern& 
   // The facts keep what they have worked out, for the ordering that is chosen.
   std::optional<SweepGraph<Device>> graph;
   std::optional<Schedule<Device>> blocks;
-  const auto own_graph = [&]() -> SweepGraph<Device>& {
-    return graph ? *graph : graph.emplace(space, a, longest_row, order);
+  const auto own_graph = [&](StorageKind kind) -> SweepGraph<Device>& {
+    return graph ? *graph
+                 : graph.emplace(space, a, longest_row, order,
+                                 kind == StorageKind::sell ? LongRows::cut : LongRows::whole);
   };
   Facts facts = facts_of<Device>(space, a, longest_row);
-  facts.has_cyclic_colouring = [&] { return own_graph().has_cyclic_colouring(); };
+  facts.has_cyclic_colouring = [&](StorageKind kind) { return own_graph(kind).has_cyclic_colouring(); };
   if constexpr (is_host<Device>)
     facts.has_few_block_colours = [&] {
       return (blocks = schedule_greedy_blocks<Device>(space, a)).has_value();
@@ -130,8 +134,8 @@ void SmootherEngine<Arrays>::order_and_store(const Space& space, const Pattern& 
                    ? schedule_cyclic_blocks<Device>(machine_of(space), a.rows, choice.distances)
                : choice.ordering == Ordering::greedy_blocks
                    ? *blocks
-                   : own_graph().schedule(function, choice.ordering,
-                                          kind == StorageKind::sell ? Lockstep::yes : Lockstep::no);
+                   : own_graph(kind).schedule(function, choice.ordering,
+                                              kind == StorageKind::sell ? Lockstep::yes : Lockstep::no);
     space.fence();
     graph.reset();
     const Selection selection{Part::whole, data_or_null(schedule.positions), a.rows, options.block_size,
@@ -144,9 +148,10 @@ void SmootherEngine<Arrays>::order_and_store(const Space& space, const Pattern& 
     }
     if (schedule.size < a.cols) parts_->fixed = {space, a, schedule, selection.with(Part::fixed)};
   };
-  parts_->choice =
-      choose_and_build({function, purpose, options.storage, order.ordering}, facts, backend_of<Device>, build)
-          .storage;
+  parts_->choice = choose_and_build({function, purpose, options.storage, order.ordering,
+                                     options.block_size > 1 || options.cluster_size > 1},
+                                    facts, backend_of<Device>, build)
+                       .storage;
 }
 
 /// With `scratch`, it changes nothing if it refuses the values. Waits for `space`.
@@ -155,8 +160,14 @@ void SmootherEngine<Arrays>::copy_values(const char* function, const Space& spac
                                          const Value* values, const OwnDiagonal& diagonal,
                                          Scratch<Device>* scratch) {
   if (parts_->is_single()) require_single_range<Device>(function, space, a, values);
-  parts_->diagonal.read(function, space, a, values, diagonal.value_or(Vectors<const Value>{}),
-                        parts_->schedule, parts_->options, tally_, scratch);
+  Vectors<const Value> divisors = diagonal.value_or(Vectors<const Value>{});
+  Array<Value, Device> pivots;
+  if (parts_->options.diagonal == DiagonalKind::dilu) {
+    pivots = dilu_pivots(space, a, values, divisors, parts_->schedule, parts_->options.diagonal_threshold);
+    divisors = {pivots.data(), a.rows, 1};
+  }
+  parts_->diagonal.read(function, space, a, values, divisors, parts_->schedule, parts_->options, tally_,
+                        scratch);
   has_own_diagonal_ = diagonal.has_value();
   if (!parts_->fixed.empty()) parts_->fixed.copy_values(space, a, values, nullptr, nullptr);
   parts_->fingerprint.values = parts_->visit(
