@@ -68,6 +68,7 @@ Role role_of_result(StringRef callee) {
 
 /// By the usual names for one, since a template says no more.
 bool is_execution_space(QualType type) {
+  if (type.isNull()) return false;  // a list in parentheses has none
   const std::string name = type.getNonReferenceType().getUnqualifiedType().getAsString();
   return StringRef(name).ends_with_insensitive("space") || StringRef(name).ends_with("Exec");
 }

@@ -23,7 +23,7 @@ class Wrappers(LintTest):
         self.copy("wrappers/overloads.cpp")
         for config in ("", "wrappers: [{name: loop, label-argument: 3}]\n"):
             self.write(".label-lint.yml", config)
-            self.assertEqual(self.assert_as_marked("overloads.cpp", flags=STAND_IN)["summary"]["launches"], 5)
+            self.assertEqual(self.assert_as_marked("overloads.cpp", flags=STAND_IN)["summary"]["launches"], 6)
 
     def test_a_configured_wrapper_is_checked_at_its_callers_unless_it_drops_the_label(self):
         self.write(".label-lint.yml", "wrappers: [{name: forwards}, {name: drops}]\n")
@@ -49,7 +49,7 @@ class Wrappers(LintTest):
     def test_the_format_rule_reads_a_wrappers_labels(self):
         self.copy("wrappers/overloads.cpp")
         self.write(".label-lint.yml", "checks: [kokkos-label-format]\nformat: {pattern: '.*last'}\n")
-        self.assertEqual([finding["line"] for finding in self.report("overloads.cpp")["findings"]], [10])
+        self.assertEqual([finding["line"] for finding in self.report("overloads.cpp")["findings"]], [10, 17])
 
     def test_a_region_that_a_wrapper_opens_for_debugging_leaves_nothing_undecided(self):
         self.write(

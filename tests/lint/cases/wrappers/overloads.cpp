@@ -11,3 +11,7 @@ void run() {
   loop("", 4, KOKKOS_LAMBDA(int) {});  // finding: kokkos-missing-label
   loop(4, [](int) {});
 }
+
+// Its initialiser is a list in parentheses, with a temporary, and has no type.
+struct Size { ~Size(); int get() const; };
+template <class T> void made(T body) { T copy(Size().get()); loop("run::made", 4, copy); body(); }
