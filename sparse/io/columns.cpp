@@ -77,17 +77,19 @@ bool is_hypre_vector(const std::vector<double>& numbers, std::size_t width) {
 
 MatrixFile open_columns(NumberLines& lines, const ReadLimits& limits) {
   CommaDoubt doubt;
-  const std::size_t width = lines.fields().size();
   if (!lines.holds_numbers()) {
     // A line of headings. One that is empty stands over row numbers, which are no vector.
     const std::vector<std::string_view>& headings = lines.fields();
     if (std::count(headings.begin(), headings.end(), "") > 0)
       lines.fail("a column has no heading, so it may hold row numbers; leave it out");
+    const std::size_t named = headings.size();
     const NumberedLine heading{std::string(lines.text()), lines.line_number()};
     if (!lines.next() || !lines.holds_numbers())
       refuse_unknown_format(lines.input(), heading.number, heading.text);
-    if (width > 1 && heading.text.find(',') != std::string::npos) doubt.settle();
+    if (named > 1 && named == lines.fields().size() && heading.text.find(',') != std::string::npos)
+      doubt.settle();
   }
+  const std::size_t width = lines.fields().size();
   MatrixHeader header;
   header.cols = static_cast<std::int64_t>(width);
   header.is_dense = true;

@@ -15,6 +15,13 @@ std::string_view unquoted(std::string_view field) {
                                                                           : field;
 }
 
+/// A spreadsheet's #N/A or #DIV/0! stands for a number, and starts no comment.
+bool is_error_cell(std::string_view text) {
+  const std::string_view cell = text.substr(0, text.find_first_of(",; \t"));
+  return cell == "#N/A" ||
+         (cell.size() > 2 && cell.front() == '#' && (cell.back() == '!' || cell.back() == '?'));
+}
+
 /// A semicolon if there is one; else a comma, unless a blank alone separates two words; else a blank.
 char separator_of(std::string_view line) {
   if (has(line, ";")) return ';';
@@ -55,7 +62,7 @@ void NumberLines::read_comment(std::string_view comment) {
 bool NumberLines::next() {
   while (next_raw()) {
     if (text_.find_first_not_of(",; \t") == std::string_view::npos) continue;
-    if (text_.front() == '%' || text_.front() == '#') {
+    if (text_.front() == '%' || (text_.front() == '#' && !is_error_cell(text_))) {
       read_comment(text_.substr(1));
     } else if (!variable_.empty() && text_.front() == ']') {
       return false;
@@ -102,7 +109,7 @@ const std::vector<double>& NumberLines::numbers() {
 bool NumberLines::holds_numbers() {
   fields();
   return std::any_of(fields_.begin(), fields_.end(), [](std::string_view field) {
-    return to_real(field.substr(0, field.find(','))).has_value();
+    return is_error_cell(field) || to_real(field.substr(0, field.find(','))).has_value();
   });
 }
 

@@ -60,5 +60,22 @@ TEST_CASE("CG blocks in float") {
   CHECK(relative_residual(a, Vector(100, 1), download(x)) < 2e-5);
 }
 
+TEST_CASE("CG in float meets penalty rows, and an answer beyond its range") {
+  const auto solve = [](const Sparse& a, const Vector& b, Vector& x) {
+    const auto found = vector_of<float>(Vector(b.size()));
+    ksparse::SolveOptions options;
+    options.tolerance = 1e-5;
+    const auto report = ksparse::cg(Space(), ksparse::SpmvPlan(Space(), upload<Floats>(a)),
+                                    ksparse::NoPreconditioner(), vector_of<float>(b), found, options);
+    x = download(found);
+    return report.cause;
+  };
+  Vector x;
+  solve(dense({{1e30, -1, 0, 0}, {-1, 2, -1, 0}, {0, -1, 2, -1}, {0, 0, -1, 1e30}}), {0, 0, 0, 3e30}, x);
+  CHECK(error(x, {0, 1, 2, 3}) < 1e-4);
+  CHECK(solve(dense({{1e-30}}), {1e30}, x) == ksparse::FailureCause::out_of_range);
+  CHECK(x == Vector{0});
+}
+
 }  // namespace
 }  // namespace testing

@@ -154,6 +154,9 @@ TEST_CASE("plain columns are vectors") {
   CHECK(array_of("5,10\n6,12\n", "b.csv").cols == 2);
   CHECK(array_of("1 1 4\n2 2 3\n").values == Values{1, 2, 1, 2, 4, 3});
   check_has(array_error("5 10\n6\n"), "b.txt:2: this line has 1 columns, but the first has 2");
+  CHECK(array_of("right-hand side\n5\n6\n").values == Values{5, 6});
+  check_has(array_error("#N/A\n6\n"), "b.txt:1: '#N/A' is not a number");
+  check_has(array_error("5\n#DIV/0!\n"), "b.txt:2: '#DIV/0!' is not a number");
   check_has(array_error("5.5,,1\n"), "b.txt:1: field 2 is empty");
   check_has(array_error(",b\n0,5.5\n"), "may hold row numbers");
   check_has(array_error("no\nnumbers\n"), "b.txt:1: expected a Matrix Market banner");
