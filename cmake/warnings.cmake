@@ -7,3 +7,10 @@ function(ksparse_warnings target)
   # nvcc rejects the literals that fmt 9 defines under C++20.
   target_compile_definitions(${target} PRIVATE FMT_USE_NONTYPE_TEMPLATE_ARGS=0)
 endfunction()
+
+# Compiles a target's sources as one file, so that large headers are parsed once. CMAKE_UNITY_BUILD=OFF undoes it.
+function(ksparse_unity target)
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
+endfunction()

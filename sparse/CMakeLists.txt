@@ -48,6 +48,18 @@ else()
     formats/sell/setup_host.cpp
     ordering/chunked_greedy.cpp)
 endif()
+# Each file that includes Kokkos takes seconds to parse, so the small ones are compiled together.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(ksparse PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endif()
+set_source_files_properties(
+  backend/cuda/device.cpp choice/choose.cpp formats/dia/steps.cpp formats/precompiled.cpp ordering/blocks.cpp
+  ordering/chunked_greedy.cpp ordering/cycle.cpp ordering/precompiled.cpp support/memory.cpp
+  PROPERTIES UNITY_GROUP setup)
+set_source_files_properties(
+  formats/column_scans.cpp formats/dia/product.cpp formats/dia/row_sums.cpp formats/sell/kept_rows.cpp
+  formats/sell/row_sums.cpp formats/sell/setup_host.cpp
+  PROPERTIES UNITY_GROUP simd)
 add_library(ksparse::ksparse ALIAS ksparse)
 target_compile_features(ksparse PUBLIC cxx_std_17)
 target_compile_options(ksparse PRIVATE ${cpu_flags})

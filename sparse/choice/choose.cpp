@@ -83,17 +83,22 @@ Choice choose(const Request& request, const Facts& facts, Backend backend) {
   }
 
   const StorageKind general = is_portable || asked == StorageKind::csr ? StorageKind::csr : StorageKind::sell;
-  if (request.purpose == Purpose::product) return chosen(general, Ordering::none, obstacle);
+  const bool suits_chunks = backend == Backend::cuda && asked == StorageKind::automatic &&
+                            !request.has_groups && facts.longest_row <= CudaConstants::longest_csr_row;
+  const char* const has_long_rows = "the rows are long, and a warp can share each";
+  if (request.purpose == Purpose::product) {
+    // SELL has a lane for each row, until that is long enough for segments.
+    const bool is_dense = 2 * facts.entries > longest_short_row * facts.rows;
+    return suits_chunks && is_dense ? chosen(StorageKind::csr, Ordering::none, has_long_rows)
+                                    : chosen(general, Ordering::none, obstacle);
+  }
   const auto colouring = [&](StorageKind kind) {
     return request.ordering                   ? *request.ordering
            : facts.has_cyclic_colouring(kind) ? Ordering::cyclic_colours
                                               : Ordering::greedy_colours;
   };
-  const bool suits_chunks = backend == Backend::cuda && asked == StorageKind::automatic &&
-                            !request.has_groups && facts.longest_row <= CudaConstants::longest_csr_row;
   if (suits_chunks && facts.longest_row > longest_short_row)
-    return chosen(StorageKind::csr, colouring(StorageKind::csr),
-                  "the rows are long, and a warp can share each");
+    return chosen(StorageKind::csr, colouring(StorageKind::csr), has_long_rows);
   const Ordering ordering = colouring(general);
   // With short rows and colours that fill the device, SELL's lighter work for each row counts for more than
   // its barriers.

@@ -17,6 +17,8 @@ add_library(ksparse_config OBJECT
   report.cpp
   stack_trace.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
+ksparse_unity(ksparse_config)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/commit.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(ksparse_config ksparse_commit)
 target_compile_features(ksparse_config PRIVATE cxx_std_17)
 target_include_directories(ksparse_config PRIVATE ${PROJECT_BINARY_DIR}/include ${CMAKE_CURRENT_BINARY_DIR})

@@ -30,13 +30,14 @@ struct Operand {
   KOKKOS_FORCEINLINE_FUNCTION const Scalar* vector(std::int64_t index) const { return data + index * stride; }
 };
 
-/// x = base - factor sum. A row with the factor 0 is skipped, and takes no notice even of a NaN.
-template <class Scalar>
+/// x = base - factor sum. Under `MaySkip`, a row with the factor 0 is skipped, and takes no notice even of a
+/// NaN.
+template <class Scalar, bool MaySkip = false>
 struct Affine {
   Scalar base;
   Scalar factor;
 
-  KOKKOS_FORCEINLINE_FUNCTION bool is_skipped() const { return factor == Scalar(); }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_skipped() const { return MaySkip && factor == Scalar(); }
   KOKKOS_FORCEINLINE_FUNCTION Scalar at(const Scalar& sum) const {
     return base - factor * (is_skipped() ? Scalar() : sum);
   }

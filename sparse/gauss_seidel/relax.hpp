@@ -68,23 +68,23 @@ struct Relax : RelaxArrays<Scalar, Exact>, PlainFormula {
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Affine<Scalar> affine(std::int64_t position, const Inputs& row, Scalar) const {
+  KOKKOS_FORCEINLINE_FUNCTION Affine<Scalar, !Simple> affine(std::int64_t position, const Inputs& row,
+                                                             Scalar) const {
     const Scalar factor = this->scale * row.inverse;
     if constexpr (Simple) {
       return {(this->in != nullptr ? factor : Scalar(this->keep)) * row.in, factor};
     } else {
       const Scalar own =
           this->diagonal != nullptr ? convert<Scalar>(this->diagonal[position]) * row.old : Scalar();
-      return {Affine<Scalar>{this->keep * row.old, factor}.at(own - row.in), factor};
+      return {Affine<Scalar, true>{this->keep * row.old, factor}.at(own - row.in), factor};
     }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION DotTerms write(std::int64_t position, std::int64_t vector, const Inputs& row,
                                              Scalar known_sum, Scalar sum) const {
     const std::int64_t at = vector * this->stride + position;
-    const Affine<Scalar> x = affine(position, row, known_sum);
     if (!Simple && this->saved != nullptr) this->saved[at] = this->rhs[at] - sum;
-    this->out[at] = Simple ? x.base - x.factor * sum : x.at(sum);
+    this->out[at] = affine(position, row, known_sum).at(sum);
     return {};
   }
 };

@@ -17,6 +17,7 @@ add_library(ksparse_files OBJECT
   triplets.cpp
   words.cpp
   write.cpp)
+ksparse_unity(ksparse_files)
 target_compile_features(ksparse_files PRIVATE cxx_std_17)
 target_include_directories(ksparse_files PRIVATE ${PROJECT_BINARY_DIR}/include)
 target_link_libraries(ksparse_files PRIVATE fmt::fmt ZLIB::ZLIB)

@@ -36,7 +36,7 @@ std::size_t integer_width(std::string_view start) {
   return 0;
 }
 
-struct Object {
+struct StoredObject {
   MatrixHeader header;
   bool is_vec = false;
   // Places in the file.
@@ -52,11 +52,11 @@ class PetscFile {
       : input_(input), limits_(limits), width_(integer_width(input.first_bytes(8))) {}
 
   /// Nothing at the end of the file, or for another kind of object.
-  std::optional<Object> object_at(std::size_t place) const {
+  std::optional<StoredObject> object_at(std::size_t place) const {
     if (!holds(place + 1)) return std::nullopt;
     const std::int64_t kind = integer(place);
     if (kind != vec_class && kind != mat_class) return std::nullopt;
-    Object object;
+    StoredObject object;
     object.is_vec = kind == vec_class;
     MatrixHeader& header = object.header;
     header.rows = count(place + width_, "rows");
@@ -80,7 +80,7 @@ class PetscFile {
         object.is_vec ? "Vec" : "Mat", header.rows, header.cols, header.stored));
   }
 
-  void read(const Object& object, const EntrySink& sink) const {
+  void read(const StoredObject& object, const EntrySink& sink) const {
     const MatrixHeader& header = object.header;
     if (header.is_dense) {
       for (std::int64_t k = 0; k < header.stored; ++k) {
@@ -106,7 +106,7 @@ class PetscFile {
   }
 
  private:
-  static std::size_t value_width(const Object& object) {
+  static std::size_t value_width(const StoredObject& object) {
     return object.header.field == Field::complex ? 16 : 8;
   }
 
@@ -134,7 +134,7 @@ class PetscFile {
     return found;
   }
 
-  std::complex<double> value(const Object& object, std::int64_t k) const {
+  std::complex<double> value(const StoredObject& object, std::int64_t k) const {
     double parts[2] = {};
     for (std::size_t part = 0; part < value_width(object) / 8; ++part) {
       const std::uint64_t found = bits(object.values + k * value_width(object) + 8 * part, 8);
@@ -159,8 +159,8 @@ bool is_petsc_binary(std::string_view start) { return integer_width(start) > 0; 
 
 MatrixFile open_petsc_binary(TextInput& input, const ReadLimits& limits) {
   const PetscFile file(input, limits);
-  Object first = file.object_at(0).value();
-  std::optional<Object> second = file.object_at(first.end);
+  StoredObject first = file.object_at(0).value();
+  std::optional<StoredObject> second = file.object_at(first.end);
   if (first.is_vec && second && !second->is_vec) std::swap(first, *second);
   MatrixFile opened{first.header, [file, first](const EntrySink& sink) { file.read(first, sink); }};
   if (first.is_vec || !second || !second->is_vec || second->header.rows != first.header.rows) return opened;

@@ -174,7 +174,7 @@ struct FusedForward : FusedVectors<Scalar, Exact> {
     const auto inverse_e = this->scales(position, row.inverse).inverse_e;
     const Scalar new_r = residual(position, row, lower_p);
     const Scalar rest = new_r - lower_u;
-    this->x[position] = Affine<Scalar>{row.x, -alpha}.at(row.p);
+    this->x[position] = Affine<Scalar, true>{row.x, -alpha}.at(row.p);
     this->r[position] = new_r;
     this->u[position] = inverse_e * rest;
     return {inverse_e * real_product(rest, rest), real_product(new_r, new_r)};

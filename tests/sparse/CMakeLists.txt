@@ -33,9 +33,7 @@ target_compile_definitions(sparse_tests PRIVATE
 ksparse_warnings(sparse_tests)
 # The kernels under test are precompiled or small, so optimising the tests would only lengthen the build.
 target_compile_options(sparse_tests PRIVATE -O0)
-if(NOT DEFINED CMAKE_UNITY_BUILD)
-  set_target_properties(sparse_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-endif()
+ksparse_unity(sparse_tests)
 set_source_files_properties(header_types_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(../support/listener.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -20,6 +20,9 @@ add_executable(ksparse-bench
   shapes.cpp
   solves.cpp
   timing.cpp)
+ksparse_unity(ksparse-bench)
+# This one takes minutes, and should not be compiled again when another changes.
+set_source_files_properties(peers/kokkos_kernels_smoothers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(ksparse-bench PRIVATE ksparse ksparse_bench_text fmt::fmt)
 ksparse_warnings(ksparse-bench)
 

@@ -18,6 +18,7 @@ add_library(ksparse_cli_host OBJECT
   output/pattern_plot.cpp
   output/report.cpp
   output/residual_plot.cpp)
+ksparse_unity(ksparse_cli_host)
 target_compile_features(ksparse_cli_host PRIVATE cxx_std_17)
 target_include_directories(ksparse_cli_host PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
 target_link_libraries(ksparse_cli_host PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

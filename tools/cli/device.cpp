@@ -18,7 +18,8 @@ Storage storage_of(const Object& object) {
           kept.long_rows,
           kept.padding,
           kept.mirrored,
-          static_cast<std::int64_t>(object.bytes())};
+          static_cast<std::int64_t>(object.bytes()),
+          object.choice()};
 }
 
 template <class Value>

@@ -21,9 +21,10 @@ class Session {
   static int concurrency();
 };
 
-/// A StorageSummary, and the bytes held.
+/// A StorageSummary, the bytes held, and the format.
 struct Storage {
   std::int64_t shared_offsets, narrow_columns, wide_columns, long_rows, padding, mirrored, bytes;
+  StorageChoice choice;
 };
 
 struct SmootherFacts {

@@ -46,6 +46,7 @@ struct Request {
   std::complex<double> beta = 0;
   Mode mode = Mode::normal;
   SpmvBackend backend = SpmvBackend::native;
+  StorageKind storage = StorageKind::automatic;  // of the plan and of the smoother
   bool is_one_off = false;
 
   SmootherRequest smoother;
@@ -66,6 +67,10 @@ const std::string& name_of(const Names<Value>& names, Value value) {
 
 inline const Names<Mode> mode_names{
     {"N", Mode::normal}, {"T", Mode::transpose}, {"C", Mode::conjugate}, {"H", Mode::conjugate_transpose}};
+inline const Names<StorageKind> storage_names{{"auto", StorageKind::automatic},
+                                              {"sell", StorageKind::sell},
+                                              {"dia", StorageKind::dia},
+                                              {"csr", StorageKind::csr}};
 inline const Names<SpmvBackend> backend_names{
     {"native", SpmvBackend::native}, {"cusparse", SpmvBackend::cusparse}, {"mkl", SpmvBackend::mkl}};
 inline const Names<Direction> direction_names{

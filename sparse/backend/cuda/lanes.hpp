@@ -80,13 +80,9 @@ struct WarpLanes {
   }
 
   __device__ __forceinline__ int greatest(int value) const {
-#if __CUDA_ARCH__ >= 800
-    return __reduce_max_sync(all, value);
-#else
     for (int distance = lane_count / 2; distance > 0; distance /= 2)
       value = greater(value, __shfl_xor_sync(all, value, distance));
     return value;
-#endif
   }
 
   template <class T>
@@ -129,6 +125,7 @@ __device__ __forceinline__ T* pinned(T* pointer) {
   return pointer;
 }
 
+/// Keeps the compiler from working out ahead, in more registers, what follows from a value.
 __device__ __forceinline__ unsigned pinned(unsigned value) {
   asm volatile("" : "+r"(value));
   return value;

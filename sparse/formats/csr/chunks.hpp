@@ -16,7 +16,6 @@ struct alignas(16) Chunk {
 template <class Device>
 struct Chunks {
   Array<Chunk, Device> starts;
-  int entries_per_lane = 0;
   int first = 0;  // the chunks of the first `size` rows
   int upper = 0;  // the others
 
@@ -43,7 +42,7 @@ Array<unsigned, Device> unset_words(const SpaceOf<Device>& space, std::int64_t c
 /// `rows` is the schedule's size, or twice that for two triangles.
 template <class Device>
 Chunks<Device> cut_chunks(const SpaceOf<Device>& space, Indices offsets, std::int64_t rows,
-                          const Schedule<Device>& schedule, int entries_per_lane) {
+                          const Schedule<Device>& schedule) {
   const auto numbers = uninitialised<Array<int, Device>>("KokkosSparse::csr::chunk_numbers", space, rows + 1);
   const Span* spans = data_or_null(schedule.spans);
   const int size = schedule.size;
@@ -56,7 +55,8 @@ Chunks<Device> cut_chunks(const SpaceOf<Device>& space, Indices offsets, std::in
         const std::int64_t first = item < slices ? span.first : rows - span.first - span.count;
         std::int64_t start = 0;
         for (std::int64_t row = first; row < first + span.count; ++row) {
-          const bool begins = row == first || offsets[row + 1] - start > entries_per_lane * lane_count;
+          const bool begins =
+              row == first || offsets[row + 1] - start > CudaConstants::entries_per_lane * lane_count;
           if (begins) start = offsets[row];
           numbers(row) = begins ? 1 : 0;
         }
@@ -68,7 +68,7 @@ Chunks<Device> cut_chunks(const SpaceOf<Device>& space, Indices offsets, std::in
         if (row == rows || numbers(row + 1) > numbers(row)) starts(numbers(row)) = {offsets[row], row};
       });
   const int first = to_host<Device>(space, numbers.data() + size, 1)[0];
-  return {starts, entries_per_lane, first, count - first};
+  return {starts, first, count - first};
 }
 
 }  // namespace ksparse::detail

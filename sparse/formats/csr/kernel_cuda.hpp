@@ -7,6 +7,7 @@
 // out marked as unset, and a lane that holds an entry waits until that entry's x is there. Blocks draw their
 // chunks from a counter, so all that a block waits for is under way, in whatever order the blocks start.
 
+#include <ksparse/backend/cuda/published.hpp>
 #include <ksparse/formats/csr/kernel.hpp>
 #include <ksparse/formats/product.hpp>
 
@@ -15,56 +16,13 @@
 #ifdef KSPARSE_CUDA
 namespace ksparse::detail {
 
-/// All bits set, which is a NaN. A result with those bits is published as another NaN.
-template <class Real>
-using BitsOf = std::conditional_t<sizeof(Real) == 8, long long, int>;
-
-template <class Real>
-__device__ __forceinline__ BitsOf<Real> bits_in(Real value) {
-  BitsOf<Real> bits;
-  memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
-
-template <class Scalar>
-__device__ __forceinline__ bool is_unset(const Scalar& x) {
-  return bits_in(real_part(x)) == -1 || bits_in(imaginary_part(x)) == -1;
-}
-
-template <class Scalar>
-__device__ __forceinline__ void publish(Scalar* target, const Scalar& x) {
-  auto* parts = reinterpret_cast<volatile BitsOf<RealOf<Scalar>>*>(target);
-  const auto distinct = [](auto bits) { return bits == -1 ? -2 : bits; };
-  parts[0] = distinct(bits_in(real_part(x)));
-  if (is_complex<Scalar>) parts[1] = distinct(bits_in(imaginary_part(x)));
-}
-
-template <class Scalar>
-__device__ __forceinline__ void unset(Scalar* target) {
-  auto* parts = reinterpret_cast<BitsOf<RealOf<Scalar>>*>(target);
-  parts[0] = parts[is_complex<Scalar> ? 1 : 0] = -1;
-}
-
-/// Bypasses the L1 cache.
-template <class Scalar>
-__device__ __forceinline__ Scalar poll(const Scalar* source) {
-  const auto* parts = reinterpret_cast<const volatile RealOf<Scalar>*>(source);
-  if constexpr (is_complex<Scalar>) {
-    return {+parts[0], +parts[1]};
-  } else {
-    return *parts;
-  }
-}
-
-template <int Batch, bool Solves, class Stored, class Formula>
+template <bool Solves, class Stored, class Formula>
 struct ChunkKernel {
   using Scalar = typename Formula::Scalar;
-  static constexpr int capacity = Batch * lane_count;
+  static constexpr int batch = CudaConstants::entries_per_lane;
+  static constexpr int capacity = batch * lane_count;
   static constexpr int warps = CudaConstants::warps_per_chunk_block;
-  static constexpr int resident_warps = is_complex<Scalar> || Batch > 8 ? 16
-                                        : Formula::known > 0            ? (Batch > 4 ? 24 : 32)
-                                        : Batch > 4                     ? (Solves ? 32 : 40)
-                                                                        : 48;
+  static constexpr int resident_warps = is_complex<Scalar> ? 16 : Formula::known > 0 ? 24 : Solves ? 32 : 40;
 
   CsrView<Stored> a;
   Operand<Scalar> x;
@@ -75,7 +33,6 @@ struct ChunkKernel {
   Part part;
   unsigned* tickets;  // counts the blocks of two solves, and starts again
   Scalar* published;  // two arrays, one for each of those; a solve marks the other one as unset
-  int few = getenv("KS_FEW") ? atoi(getenv("KS_FEW")) : 8;
 
   /// A warp's products lie in shared memory with gaps, so that rows of equal length meet different banks.
   static constexpr int padded = capacity + capacity / 16;
@@ -96,11 +53,11 @@ struct ChunkKernel {
     const int from = row < rows ? static_cast<int>(a.offsets[start.row + row] - start.slot) : 0;
     const int to = row < rows ? static_cast<int>(a.offsets[start.row + row + 1] - start.slot) : 0;
 
-    Stored values[Batch];
-    int columns[Batch];
+    Stored values[batch];
+    int columns[batch];
     const auto load_entries = [&](int done) {
 #pragma unroll
-      for (int k = 0; k < Batch; ++k) {
+      for (int k = 0; k < batch; ++k) {
         const int at = done + k * lane_count + lanes.lane;
         const bool present = at < entries && x.data != nullptr;
         columns[k] = present ? load_once(a.columns + start.slot + at) : -1;
@@ -108,40 +65,40 @@ struct ChunkKernel {
       }
     };
     const auto multiply = [&](const Scalar* operand, bool waits) {
-      Scalar loaded[Batch];
+      Scalar loaded[batch];
 #pragma unroll
-      for (int k = 0; k < Batch; ++k) loaded[k] = columns[k] >= 0 ? operand[columns[k]] : Scalar();
+      for (int k = 0; k < batch; ++k) loaded[k] = columns[k] >= 0 ? operand[columns[k]] : Scalar();
       // A published x is final, so only one that is unset needs to be read again.
       while (waits) {
         const int flip =
             part == Part::upper ? -1 : 0;  // the sweep reaches columns in the order of column ^ flip
         int latest = INT_MIN;
 #pragma unroll
-        for (int k = 0; k < Batch; ++k)
+        for (int k = 0; k < batch; ++k)
           latest = is_unset(loaded[k]) ? greater(latest, columns[k] ^ flip) : latest;
         const int waiting = __popc(__ballot_sync(WarpLanes::all, latest != INT_MIN));
         if (waiting == 0) break;
         // A warp that is far ahead watches only the x that should come last. Otherwise such warps swamp the
         // L2 cache.
-        if (waiting > few) {
+        if (waiting > CudaConstants::polling_lanes) {
           latest = lanes.greatest(latest);
           while (is_unset(poll(operand + (latest ^ flip)))) {
           }
         }
 #pragma unroll
-        for (int k = 0; k < Batch; ++k) {
-          if (is_unset(loaded[k])) loaded[k] = poll(operand + columns[k]);
+        for (int k = 0; k < batch; ++k) {
+          if (is_unset(loaded[k])) loaded[k] = poll(operand + pinned(unsigned(columns[k])));
         }
       }
       Scalar sum{};
       if (rows <= 1) {
 #pragma unroll
-        for (int k = 0; k < Batch; ++k) sum += convert<Scalar>(values[k]) * loaded[k];
+        for (int k = 0; k < batch; ++k) sum += convert<Scalar>(values[k]) * loaded[k];
         return sum;
       }
       lanes.sync();
 #pragma unroll
-      for (int k = 0; k < Batch; ++k)
+      for (int k = 0; k < batch; ++k)
         products[place(k * lane_count + lanes.lane)] = convert<Scalar>(values[k]) * loaded[k];
       lanes.sync();
 #pragma unroll 4
@@ -206,26 +163,21 @@ template <bool Solves, class Stored, class Device, class Scalar, class Formula>
 void launch_chunks(CudaSequence& sequence, const CsrMatrix<Stored, Device>& a, Part part,
                    const Operand<Scalar>& x, const Formula& formula, RequireIeeeArithmetic<Formula> = {}) {
   const Chunks<Device>& chunks = a.chunks();
-  const auto launch = [&](auto batch) {
-    using Kernel = ChunkKernel<decltype(batch)::value, Solves, Stored, Formula>;
-    Kernel kernel{a.view(),
-                  x,
-                  formula,
-                  chunks.starts.data() + (part == Part::upper ? chunks.first : 0),
-                  part == Part::upper ? chunks.upper : chunks.first,
-                  0,
-                  part,
-                  nullptr,
-                  nullptr};
-    if (Solves) std::tie(kernel.tickets, kernel.published) = a.template exchange<Scalar>();
-    for (; kernel.count > 0 && kernel.vector < x.count - Formula::known; ++kernel.vector)
-      sequence.launch_blocks<run_on_chunks<Kernel, Solves>>(chunks.warps() / Kernel::warps, Kernel::warps,
-                                                            kernel);
-  };
-  if constexpr (!is_complex<Scalar> && Solves) {
-    if (chunks.entries_per_lane == 12) return launch(Int<12>());
-  }
-  chunks.entries_per_lane == 4 ? launch(Int<4>()) : launch(Int<8>());
+  using Kernel = ChunkKernel<Solves, Stored, Formula>;
+  const bool is_upper = part == Part::upper;
+  Kernel kernel{a.view(),
+                x,
+                formula,
+                chunks.starts.data() + (is_upper ? chunks.first : 0),
+                is_upper ? chunks.upper : chunks.first,
+                0,
+                part,
+                nullptr,
+                nullptr};
+  if (Solves) std::tie(kernel.tickets, kernel.published) = a.template exchange<Scalar>();
+  for (; kernel.count > 0 && kernel.vector < x.count - Formula::known; ++kernel.vector)
+    sequence.launch_blocks<run_on_chunks<Kernel, Solves>>(chunks.warps() / Kernel::warps, Kernel::warps,
+                                                          kernel);
 }
 
 /// A formula by blocks needs each lane to take its rows in turn, as the plain kernel has them do.

@@ -39,8 +39,9 @@ class CsrMatrix {
     view_.values =
         (values_ = uninitialised<decltype(values_)>("KokkosSparse::csr::values", space, entries_)).data();
     if constexpr (is_cuda<Device>) {
-      const char* tune = getenv("KS_BATCH");
-      chunks_ = cut_chunks(space, view_.offsets, view_.last + 1, schedule, tune ? atoi(tune) : 8);
+      if (selection.part == Part::lower)
+        parts_ = uninitialised<decltype(parts_)>("KokkosSparse::csr::parts", space, a.rows);
+      chunks_ = cut_chunks(space, view_.offsets, view_.last + 1, schedule);
     }
   }
 
@@ -57,7 +58,8 @@ class CsrMatrix {
       }
       launch_csr_setup(sequence,
                        CopyEntries<Stored, Value>{split(a), view_.offsets, given, order,
-                                                  has_columns_ ? nullptr : columns_.data(), values_.data()},
+                                                  has_columns_ ? nullptr : columns_.data(), values_.data(),
+                                                  data_or_null(parts_)},
                        hash);
     });
     has_columns_ = true;
@@ -93,7 +95,7 @@ class CsrMatrix {
   }
   StorageSummary summary() const { return {0, 0, entries_}; }
   std::size_t bytes() const {
-    return bytes_of(offset_bytes_, columns_, values_, chunks_.starts, exchanges_[0], exchanges_[1],
+    return bytes_of(offset_bytes_, columns_, values_, chunks_.starts, parts_, exchanges_[0], exchanges_[1],
                     exchanges_[2]);
   }
 
@@ -145,6 +147,7 @@ class CsrMatrix {
   Array<Stored, Device> values_;
   bool has_columns_ = false;
   Chunks<Device> chunks_;                 // for CUDA
+  Array<RowParts, Device> parts_;         // likewise
   Array<unsigned, Device> exchanges_[3];  // likewise, for scalars of 4, 8 and 16 bytes
 };
 

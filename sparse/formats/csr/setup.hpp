@@ -60,6 +60,14 @@ struct CountEntries {
   }
 };
 
+/// Which of a short row's entries each part takes, as bits. With these, CUDA copies new values without the
+/// columns.
+struct alignas(8) RowParts {
+  static constexpr int longest = 32;
+  std::uint32_t first;
+  std::uint32_t upper;
+};
+
 /// Writes the values, and the columns too unless those are null. It takes the values' fingerprint on the way.
 template <class Stored, class Value>
 struct CopyEntries {
@@ -71,6 +79,7 @@ struct CopyEntries {
   const std::int64_t* order;  // the value of entry k is given[order[k]]; null for k itself
   int* columns;
   Stored* values;
+  RowParts* parts;  // of each row, or null
 
   KOKKOS_FORCEINLINE_FUNCTION Value value(std::int64_t k) const {
     return given[order != nullptr ? order[k] : k];

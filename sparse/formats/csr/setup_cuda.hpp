@@ -9,7 +9,7 @@ namespace ksparse::detail {
 
 template <class Step, bool Copies>
 struct WarpTakeRows {
-  static constexpr int resident_warps = 32;
+  static constexpr int resident_warps = Copies && sizeof(typename Step::Loaded) > 8 ? 32 : 40;
   static constexpr int batch = 4;    // entries in flight in each lane
   static constexpr int rounds = 16;  // these share one atomic addition
 
@@ -29,13 +29,18 @@ struct WarpTakeRows {
       const bool exists = row < split.a.rows;
       const int position = exists ? mapped(split.row_positions, row) : -1;
       const std::int64_t end = exists ? split.a.end(row) : 0;
+      const std::int64_t begin = exists ? split.a.begin(row) : 0;
+      bool knows_parts = false;
+      RowParts parts{};
       std::int64_t first = 0;
       std::int64_t upper = 0;
       if constexpr (Copies) {
+        knows_parts = step.columns == nullptr && step.parts != nullptr && end - begin <= RowParts::longest;
+        if (exists && knows_parts) parts = step.parts[row];
         first = position < 0 ? 0 : step.offsets[position];
         upper = position < 0 ? 0 : step.offsets[split.last - position];
       }
-      for (std::int64_t next = exists ? split.a.begin(row) + rank : 0; __any_sync(WarpLanes::all, next < end);
+      for (std::int64_t next = begin + rank; __any_sync(WarpLanes::all, next < end);
            next += batch * lanes_per_row) {
         int columns[batch];
         typename Step::Loaded values[batch] = {};
@@ -43,12 +48,15 @@ struct WarpTakeRows {
 #pragma unroll
         for (int b = 0; b < batch; ++b) {
           const std::int64_t k = next + b * lanes_per_row;
-          columns[b] = k < end && position >= 0 ? split.a.column(k) : -1;
+          columns[b] = k < end && position >= 0 && !knows_parts ? split.a.column(k) : -1;
           if constexpr (Copies) values[b] = k < end ? step.value(k) : values[b];
         }
 #pragma unroll
         for (int b = 0; b < batch; ++b) {
           if (columns[b] >= 0) targets[b] = split.target(static_cast<int>(row), position, columns[b]);
+          const int place = static_cast<int>(next - begin) + b * lanes_per_row;
+          if (knows_parts && place < RowParts::longest)
+            targets[b] = {0, (parts.first >> place & 1U) != 0, (parts.upper >> place & 1U) != 0};
         }
 #pragma unroll
         for (int b = 0; b < batch; ++b) {
@@ -62,11 +70,18 @@ struct WarpTakeRows {
               step.store(target.is_first ? first + __popc(firsts & before) : upper + __popc(uppers & before),
                          target.column, values[b]);
           }
+          if (const auto place = next - begin - rank + b * lanes_per_row;
+              Copies && place < RowParts::longest) {
+            parts.first |= (firsts & group) >> (lanes.lane - rank) << place;
+            parts.upper |= (uppers & group) >> (lanes.lane - rank) << place;
+          }
           first += __popc(firsts & group);
           upper += __popc(uppers & group);
         }
       }
-      if constexpr (!Copies) {
+      if constexpr (Copies) {
+        if (exists && rank == 0 && step.columns != nullptr && step.parts != nullptr) step.parts[row] = parts;
+      } else {
         if (position >= 0 && rank == 0)
           step.record(position, static_cast<int>(first), static_cast<int>(upper));
       }

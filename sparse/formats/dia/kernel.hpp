@@ -67,7 +67,7 @@ struct HostDiaSlice {
     const int count = lesser(+lane_count, slice.rows - slice.first);
     if (count < lane_count) x = factors = {};
     SimdLanes().each(count, [&](int lane) {
-      const Affine<Scalar> row = row_at(lane);
+      const auto row = row_at(lane);
       x[lane] = row.at(sums[lane]);
       factors[lane] = row.factor;
     });

@@ -77,10 +77,11 @@ class WarpDiaSlice {
   template <class Row>
   __device__ __forceinline__ void solve_within(WarpLanes::Values<Scalar>& sums, Row row_at) const {
     if (!pass_.solves_within) return;
-    Affine<Scalar> row{};
+    decltype(row_at(0)) row{};
     lanes_.each(task_.rows.count, [&](int lane) { row = row_at(lane); });
     const WarpLanes::Values<Scalar> x{row.at(sums.own)};
-    pass_.shape.is_chain() ? solve_chain(x, row.factor, sums.own) : solve_by_rows(x, row.factor, sums.own);
+    pass_.shape.is_chain() ? solve_chain(x, row.factor, row.is_skipped(), sums.own)
+                           : solve_by_rows(x, row.factor, row.is_skipped(), sums.own);
   }
 
  private:
@@ -143,8 +144,9 @@ class WarpDiaSlice {
   }
 
   /// Each row is an affine map of the one before it. A scan composes the maps, as far as entries link them.
-  __device__ __forceinline__ void solve_chain(WarpLanes::Values<Scalar> x, Scalar factor, Scalar& sum) const {
-    const unsigned breaks = __ballot_sync(WarpLanes::all, is_padding(link_) || factor == Scalar());
+  __device__ __forceinline__ void solve_chain(WarpLanes::Values<Scalar> x, Scalar factor, bool is_skipped,
+                                              Scalar& sum) const {
+    const unsigned breaks = __ballot_sync(WarpLanes::all, is_padding(link_) || is_skipped);
     const int linked = __clz((flip() == 0 ? breaks : __brev(breaks)) << (lane_count - 1 - rank()));
     const int back = flip() == 0 ? -1 : 1;
     WarpLanes::Values<Scalar> gain{-factor * convert<Scalar>(link_)};
@@ -159,7 +161,7 @@ class WarpDiaSlice {
   }
 
   /// Row after row passes its x to the later ones. Each meets its inner diagonals from the farthest on.
-  __device__ __forceinline__ void solve_by_rows(WarpLanes::Values<Scalar> x, Scalar factor,
+  __device__ __forceinline__ void solve_by_rows(WarpLanes::Values<Scalar> x, Scalar factor, bool is_skipped,
                                                 Scalar& sum) const {
     const unsigned givers = __brev(pass_.shape.near) >> (lane_count - 1 - rank());  // by their ranks
     const Stored* nearest = pinned(values_ + steps_.nearest);
@@ -176,7 +178,7 @@ class WarpDiaSlice {
       for (int k = 0; k < batch; ++k) {
         const Scalar given = lanes_.read(x, (start + k) ^ flip());
         if (is_padding(value[k])) continue;
-        if (factor != Scalar()) x.own -= factor * convert<Scalar>(value[k]) * given;
+        if (!is_skipped) x.own -= factor * convert<Scalar>(value[k]) * given;
         sum += convert<Scalar>(value[k]) * given;
       }
     }

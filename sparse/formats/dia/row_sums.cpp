@@ -130,7 +130,7 @@ void solve_by_rows(const DiaSlice<Stored>& a, Sums<Scalar> x, const Sums<Scalar>
         sum += convert<Scalar>(value) * x[lane + a.steps[k].offset];
     }
     inner[lane] = sum;
-    x[lane] = Affine<Scalar>{x[lane], factors.lane[lane]}.at(sum);
+    x[lane] = Affine<Scalar, true>{x[lane], factors.lane[lane]}.at(sum);
   }
 }
 

@@ -108,7 +108,8 @@ void read_kept_rows(const SelectedRows& source, Span span, KeptRows (&kept)[Part
     const GivenRow own =
         rows[lane] = {source.a.begin(row), length > longest_short_row ? 0 : static_cast<int>(length)};
     longest = greater(longest, own.length);
-    source.a.columns.visit([own](const auto* given) { prefetch_row(given + own.begin, own.length); });
+    source.a.columns.visit(
+        [begin = own.begin, count = own.length](const auto* given) { prefetch_row(given + begin, count); });
   }
   for (KeptRows& part : kept) {
     part.longest = longest;

@@ -1,5 +1,7 @@
 // On a CPU, the default smoother keeps a well-numbered mesh in CSR, and sweeps blocks of its rows in place.
 
+#include <cstring>
+
 #include "support/blocks.hpp"
 
 namespace testing {
@@ -38,6 +40,40 @@ TEST_CASE("A mesh with a long row or a scattered numbering takes SELL instead") 
   a.rows[4000].pop_back();
   for (int row = 0; row < 4000; ++row) a.rows[row].push_back({draw(random, 0, a.size() - 1), 1});
   CHECK(kind_of(a) == ksparse::SmootherKind::point);
+}
+
+TEST_CASE("No bit pattern in b or in the matrix hangs a sweep in CSR") {
+  double all_set = 0;
+  std::memset(&all_set, 0xff, sizeof all_set);
+  Random random(5);
+  Sparse a = revalued(random, random_mesh(random, 0, true), false);
+  for (Entry& entry : a.rows[3000]) entry.value = entry.column == 3000 ? entry.value : all_set;
+  ksparse::GaussSeidelOptions options;
+  options.storage = StorageKind::csr;
+  const ksparse::GaussSeidel smoother(Space(), upload(a), options);
+  const auto x = vector_of(Vector(a.size()));
+  for (const double given : {all_set, 1.0}) {
+    smoother.apply(Space(), vector_of(Vector(a.size(), given)), x);
+    CHECK(std::isnan(download(x)[3000].real()));
+  }
+}
+
+TEST_CASE("Dense levels take CSR on CUDA, in nodes, and match the reference") {
+  constexpr int node = 6;
+  Random random(6);
+  Sparse a{900, std::vector<std::vector<Entry>>(900)};
+  for (int row = 0; row < a.size(); ++row) {
+    for (int column = 0; column < a.cols; ++column) {
+      if ((row / node * 7 + column / node * 7) % 11 < 5 || row / node == column / node)
+        a.rows[row].push_back({column, 1});
+    }
+  }
+  const auto expected = is_host ? StorageKind::sell : StorageKind::csr;
+  CHECK(check_smoother<Matrix>(random, a, random_free_options(random)).choice().kind == expected);
+  check_fused_steps<double>(random, a, 1);
+  const ksparse::SpmvPlan plan(Space(), upload(a = revalued(random, a, false)));
+  CHECK(plan.choice().kind == expected);
+  check_products<double>(random, plan, a, {ksparse::Mode::normal, ksparse::Mode::transpose});
 }
 
 TEST_CASE("CSR counts its entries, and keeps its values through a refused update") {

@@ -6,6 +6,7 @@ add_library(file_test_cases OBJECT
   public_matrices_test.cpp
   saved_files_test.cpp
   write_test.cpp)
+ksparse_unity(file_test_cases)
 # Compiled here so that it is checked; `fuzz` links it with libFuzzer.
 add_library(fuzz_readers OBJECT fuzz_readers.cpp)
 foreach(target file_test_cases fuzz_readers)

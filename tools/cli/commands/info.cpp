@@ -81,7 +81,8 @@ void report_rows(Report& report, const HostMatrix& a, const Survey& found) {
 }
 
 void report_storage(Report& report, const char* heading, const std::string& key, const Storage& storage) {
-  std::string text = fmt::format("{} bytes", storage.bytes);
+  std::string text = fmt::format("{}, since {}; {} bytes", to_string(storage.choice.kind),
+                                 storage.choice.reason, storage.bytes);
   const char* separator = "; entries: ";
   const auto add = [&](const char* name, const char* words, std::int64_t count) {
     report.set(key + '/' + name, count);

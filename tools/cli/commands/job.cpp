@@ -39,6 +39,11 @@ std::string describe(const SmootherFacts& facts, const GaussSeidelOptions& optio
                                          : "--missing-diagonal skip");
 }
 
+void report_choice(Report& report, const std::string& key, const StorageChoice& choice) {
+  report.set(key + "/kind", to_string(choice.kind));
+  report.set(key + "/reason", choice.reason);
+}
+
 }  // namespace
 
 Job::Job(const Request& given) : request(given) {
@@ -70,9 +75,11 @@ void Job::upload(std::initializer_list<bool> operands_are_complex) {
 
 Storage Job::set_up_plan() {
   const Stopwatch watch;
-  const Storage storage = device->set_up_plan({request.backend, detail::is_transposed(request.mode)});
+  Storage storage =
+      device->set_up_plan({request.backend, detail::is_transposed(request.mode), request.storage});
   setup_seconds_ += watch.seconds();
   report.set("backend", name_of(backend_names, request.backend));
+  report_choice(report, "plan_storage", storage.choice);
   return storage;
 }
 
@@ -83,13 +90,14 @@ std::optional<SmootherFacts> Job::set_up_smoother(const std::optional<SmootherIn
     return std::nullopt;
   }
   const Stopwatch watch;
-  const SmootherFacts facts = device->set_up_smoother(*input);
+  SmootherFacts facts = device->set_up_smoother(*input);
   setup_seconds_ += watch.seconds();
   report.say("smoother", describe(facts, input->options));
   report.set("smoother", name_of(smoother_names, std::optional(facts.kind)));
   report.set("colours", facts.colours);
   report.set("cluster_size", facts.cluster_size);
   report.set("block_size", input->options.block_size);
+  report_choice(report, "smoother_storage", facts.storage.choice);
   return facts;
 } catch (const DiagonalError& error) {
   refuse_diagonal(request, error);

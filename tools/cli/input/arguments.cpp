@@ -27,6 +27,8 @@ CLI::App& add_command(CLI::App& app, Request& request, Command which, const char
                     "stencil27, elastic, mesh or powerlaw")
         ->type_name("")
         ->required();
+    Flags(command).choice("--storage", request.storage, storage_names,
+                          "The format of the plan and the smoother (auto)");
   }
   Flags(command).toggle("--json", request.json, "Print one JSON object");
   Flags(command).file("--output", request.output, output);
@@ -124,6 +126,7 @@ Request settle(const Choices& choices) {
   SmootherRequest& smoother = request.smoother;
   smoother.is_wanted = choices.kind.has_value();
   smoother.options.kind = choices.kind.value_or(SmootherKind::automatic);
+  smoother.options.storage = request.storage;
   if (choices.l1) smoother.options.diagonal = DiagonalKind::l1;
   if (choices.dilu) smoother.options.diagonal = DiagonalKind::dilu;
   request.sweep.guess = request.x ? Guess::given : Guess::zero;
@@ -145,6 +148,9 @@ Request settle(const Choices& choices) {
   refuse_if(smoother.ordering && !smoother.is_wanted, "--smoother none has no order for --ordering to write");
   refuse_if(request.is_one_off && request.backend != SpmvBackend::native,
             "--backend needs a plan, which --one-off leaves out");
+  refuse_if(
+      request.is_one_off && request.storage != StorageKind::automatic && request.storage != StorageKind::csr,
+      "--one-off multiplies the CSR arrays, so --storage can only be csr");
   return request;
 }
 

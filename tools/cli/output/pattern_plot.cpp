@@ -9,7 +9,7 @@ namespace {
 
 constexpr int side = 360;  // of a panel, in pixels, and the most cells along it
 constexpr int margin = 20;
-constexpr int top = 84;
+constexpr int pattern_top = 84;
 constexpr std::array palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                              "#e69f00", "#56b4e9", "#6a3d9a", "#8c6d31"};
 constexpr std::array opacities{0.1, 0.2, 0.35, 0.6, 1.0};
@@ -45,9 +45,9 @@ class Cells {
   /// The cells of one shade in one row are a path, whose strokes are their runs.
   void draw(Svg& svg, int left, const std::string& heading, const std::vector<int>& colour_starts) const {
     const double scale = static_cast<double>(side) / count_;
-    svg.text(left, top - 8, "start", heading);
-    svg.add(R"svg(<g transform="translate({} {}) scale({})" shape-rendering="crispEdges">)svg", left, top,
-            scale);
+    svg.text(left, pattern_top - 8, "start", heading);
+    svg.add(R"svg(<g transform="translate({} {}) scale({})" shape-rendering="crispEdges">)svg", left,
+            pattern_top, scale);
     for (int y = 0; y < height_; ++y) {
       for (std::size_t shade = 0; shade < opacities.size(); ++shade) {
         const std::string strokes = runs_of(shades_[y], static_cast<char>(shade));
@@ -57,7 +57,7 @@ class Cells {
       }
     }
     svg.add("</g>");
-    svg.frame(left - 0.5, top - 0.5, scale * width_ + 1, scale * height_ + 1);
+    svg.frame(left - 0.5, pattern_top - 0.5, scale * width_ + 1, scale * height_ + 1);
   }
 
  private:
@@ -92,7 +92,7 @@ class Cells {
 
 std::string draw(const std::string& title, const HostMatrix& a, const std::optional<SweepOrder>& order,
                  int most_cells) {
-  Svg svg(margin + (order ? 2 : 1) * (side + margin), top + side + margin, title,
+  Svg svg(margin + (order ? 2 : 1) * (side + margin), pattern_top + side + margin, title,
           fmt::format("{} x {}, {} entries", a.rows, a.cols, a.entries()));
   std::vector<int> places(a.rows);
   std::iota(places.begin(), places.end(), 0);
