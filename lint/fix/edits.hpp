@@ -8,7 +8,7 @@ namespace label_lint {
 /// By file, edits in order that do not overlap.
 using EditPlan = std::map<std::string_view, std::vector<Edit>>;
 
-/// The findings' edits, each once, with the line endings of its file.
+/// The findings' edits, each once, with the line endings and the layout of its file.
 EditPlan plan_edits(const std::vector<Finding>& findings, const Facts& facts);
 
 /// The part `span` of `text` after the edits, all of which lie within it.

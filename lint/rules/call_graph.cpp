@@ -11,6 +11,8 @@ CallGraph::CallGraph(const Facts& facts, const std::map<Location, Site>& sites)
     const bool hides = file != facts.files.end() && file->second.hides_part_of(function.body);
     nodes_.push_back({place.first, &function, hides ? Reach::hidden : Reach::none, nullptr, nullptr, ""});
   }
+  for (const Node& node : nodes_)
+    by_name_[node.function->name.substr(node.function->name.rfind(':') + 1)].push_back(&node);
   // A node only ever rises, so this ends, and the recorded steps form no cycle.
   for (bool changed = true; changed;) {
     changed = false;
@@ -48,6 +50,32 @@ bool CallGraph::hides_region(const Function& function) const {
          });
 }
 
+/// Whether the function that takes the callback only stores it, or opens a region.
+bool CallGraph::is_covered_callback(const Call& call) const {
+  bool is_stored = !call.receivers.empty();
+  for (const Target& receiver : call.receivers) {
+    const auto bodies = definitions(receiver);
+    is_stored &= !bodies.empty();
+    for (const Node* body : bodies) {
+      if (!body->function->regions.empty()) return true;
+      // An earlier parameter may be a pack that takes this argument too.
+      const std::set<unsigned>& invoked = body->function->invoked;
+      is_stored &= invoked.count(*call.callback_position) == 0 &&
+                   (invoked.empty() || *invoked.rbegin() > *call.callback_position);
+    }
+  }
+  return is_stored;
+}
+
+std::string CallGraph::doubt_about(const Function& function) const {
+  if (function.damaged) return "a parse error may hide a region of '" + function.name + "'";
+  // A region that a wrapper opens only in some builds, for debugging, is not its callers' region.
+  if (!function.is_wrapper && hides_region(function))
+    return "#if skips a region of '" + function.name + "' in this build";
+  if (function.doubts.empty()) return "";
+  return "no parsed file defines '" + *function.doubts.begin() + "', which may keep a region open";
+}
+
 CallGraph::Node CallGraph::follow(const Call& call) const {
   Node best;
   best.call = &call;
@@ -56,10 +84,7 @@ CallGraph::Node CallGraph::follow(const Call& call) const {
     if (verdict != Verdict::foreign && verdict != Verdict::nested) best.reach = Reach::certain;
     return best;
   }
-  for (const Target& receiver : call.receivers) {
-    const auto bodies = definitions(receiver);
-    if (llvm::any_of(bodies, [](const Node* body) { return !body->function->regions.empty(); })) return best;
-  }
+  if (is_covered_callback(call)) return best;
   const bool receiver_unseen =
       llvm::any_of(call.receivers, [&](const Target& receiver) { return definitions(receiver).empty(); });
   const Reach limit = call.kind == Call::Kind::by_name || receiver_unseen ? Reach::undecided
@@ -68,7 +93,13 @@ CallGraph::Node CallGraph::follow(const Call& call) const {
   const std::string unknown_target =
       "'" + call.name + "' depends on a template argument that no file supplies";
   const std::string unseen_body = "no parsed file defines '" + call.name + "'";
-  if (call.targets.empty()) return {0, nullptr, Reach::undecided, &call, nullptr, unknown_target};
+  if (call.targets.empty()) {
+    // The caller's own file declares no function of that name, but another may.
+    const auto namesakes = by_name_.find(call.name);
+    const auto may_launch = [](const Node* namesake) { return namesake->reach >= Reach::undecided; };
+    if (namesakes != by_name_.end() && llvm::none_of(namesakes->second, may_launch)) return best;
+    return {0, nullptr, Reach::undecided, &call, nullptr, unknown_target};
+  }
   for (const Target& target : with_overriders(call)) {
     const auto bodies = definitions(target);
     if (bodies.empty() && best.reach < Reach::undecided)
@@ -95,10 +126,12 @@ bool CallGraph::relax(Node& node) const {
     Node step = follow(call);
     if (step.reach <= node.reach) continue;
     const Function& function = *node.function;
-    if (step.reach > Reach::undecided && (function.damaged || hides_region(function))) {
+    // Device code launches nothing unseen, and a dependency's loose ends are not the project's.
+    if (step.reach == Reach::undecided && (function.on_device || !function.own)) continue;
+    if (const std::string doubt = step.reach > Reach::undecided ? doubt_about(function) : "";
+        !doubt.empty()) {
       step.reach = Reach::undecided;
-      step.obstacle = function.damaged ? "a parse error may hide a region of '" + function.name + "'"
-                                       : "#if skips a region of '" + function.name + "' in this build";
+      step.obstacle = doubt;
       if (step.reach <= node.reach) continue;
     }
     step.key = node.key;
