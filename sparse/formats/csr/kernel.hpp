@@ -34,10 +34,14 @@ struct CsrKernel {
     std::int64_t position = rows.first + (threads == 1 && way < 0 ? rows.count - 1 : thread);
     std::int64_t row = a.row_of(position, part);
     if constexpr (is_host<Device>)
-      own.each_input(vector, [&](const auto* inputs) {
-        SimdLanes().prefetch(inputs + rows.first + way * HostConstants::prefetch_rows);
+      own.each_input(vector, [&](const auto* array) {
+        SimdLanes().prefetch(array + rows.first + way * HostConstants::prefetch_rows);
       });
     const Indices offsets = a.offsets;
+    if constexpr (is_host<Device>)
+      offsets.visit([&](const auto* own_offsets) {
+        SimdLanes().prefetch(own_offsets + row + HostConstants::prefetch_rows);
+      });
     const Scalar* const operand = x.data != nullptr ? x.vector(Formula::known + vector) : nullptr;
     const Stored* values = a.values + (thread < rows.count ? offsets[row] : 0);
     const int* columns = a.columns + (values - a.values);
@@ -49,6 +53,7 @@ struct CsrKernel {
         prefetch_ahead(values, 192);
         prefetch_ahead(columns, 64);
       }
+      const auto inputs = own.read(position, vector);
       Scalar known_sum{};
       Scalar sum{};
       for (std::int64_t k = 0; k < length; ++k) {
@@ -57,7 +62,7 @@ struct CsrKernel {
       }
       values += length;
       columns += length;
-      const DotTerms terms = own.write(position, vector, own.read(position, vector), known_sum, sum);
+      const DotTerms terms = own.write(position, vector, inputs, known_sum, sum);
       total = {total.first + terms.first, total.second + terms.second};
     }
     return total;

@@ -106,17 +106,21 @@ TEST_CASE("Plans and smoothers move, and an empty one refuses work") {
   CHECK_REFUSED(smoothers[0].apply(Space(), vector_of({3}), y), "empty or was moved from");
 }
 
+/// A preconditioner that asks for more memory than any machine has.
+struct Insatiable {
+  template <class R, class Z>
+  void apply(const Space& space, const R&, const Z&) const {
+    ksparse::detail::uninitialised<Kokkos::View<double*, Device>>("KokkosSparse::Test::huge", space,
+                                                                  1LL << 45);
+  }
+};
+
 TEST_CASE("Running out of memory is a clear error that leaves the caller's vectors whole") {
   const Matrix a = upload(laplacian(100, 2));
   const auto b = vector_of(Vector(10000, 1));
   const auto x = vector_of(Vector(10000, 7));
-  CHECK_REFUSED((ksparse::detail::uninitialised<Kokkos::View<double*, Device>>("KokkosSparse::Test::huge",
-                                                                               Space(), 1LL << 45)),
-                "memory: KokkosSparse::Test::huge needs");
   const ksparse::SpmvPlan plan(Space(), a);
-  ksparse::SolveOptions options;
-  options.restart = options.max_iterations = 2000000000;
-  CHECK_REFUSED(ksparse::gmres(Space(), plan, ksparse::NoPreconditioner(), b, x, options), "ksparse: out of");
+  CHECK_REFUSED(ksparse::gmres(Space(), plan, Insatiable(), b, x), "memory: KokkosSparse::Test::huge needs");
   CHECK((download(x) == Vector(10000, 7)));
   CHECK(ksparse::cg(Space(), plan, ksparse::NoPreconditioner(), b, x).converged());
 }
