@@ -8,6 +8,7 @@ add_library(ksparse_petsc_static STATIC
   settings.cpp
   register.cpp)
 ksparse_unity(ksparse_petsc_static)
+set_source_files_properties(register.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # the plug-in has its own
 # A program that links either library finds and links PETSc itself.
 target_link_libraries(ksparse_petsc_static PUBLIC ksparse PRIVATE $<BUILD_INTERFACE:ksparse_petsc_dependencies>)
 set_target_properties(ksparse_petsc_static PROPERTIES EXPORT_NAME petsc_static POSITION_INDEPENDENT_CODE ON)
