@@ -47,7 +47,8 @@ std::vector<LeastSquares::Number> LeastSquares::solution(double epsilon) const {
   std::vector<Number> best = solve_leading(triangle_.size());
   if (rounding_of(best) < std::sqrt(epsilon) * residuals_[0]) return best;
   double least = residual() + rounding_of(best);
-  for (std::size_t columns = best.size(); columns-- > 0 && !(residuals_[columns] >= least);) {
+  for (std::size_t columns = best.size(); columns-- > 0;) {
+    if (residuals_[columns] >= least) break;
     std::vector<Number> y = solve_leading(columns);
     const double bound = residuals_[columns] + rounding_of(y);
     if (bound >= least) continue;

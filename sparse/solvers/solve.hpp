@@ -180,11 +180,19 @@ class Solve {
     null_space_.apply(algebra, x(j), 1);
   }
 
-  /// |x| and |D^-1 x| for each of a set of vectors.
-  std::vector<WideNorm> norm_pairs(const Scalar* set) {
+  /// |x| and |D^-1 x|
+  struct NormPair {
+    double plain = 0;
+    double scaled = 0;
+  };
+
+  std::vector<NormPair> norm_pairs(const Scalar* set) {
     std::vector<SquareTerm<Scalar>> terms(count);
     for (int j = 0; j < count; ++j) terms[j] = {set + j * rows, 1, sizes_};
-    return algebra.norms(terms);
+    const std::vector<WideNorm> norms = algebra.norms(terms);
+    std::vector<NormPair> pairs(count);
+    for (std::int64_t j = 0; j < count; ++j) pairs[j] = {norms[2 * j].value(), norms[2 * j + 1].value()};
+    return pairs;
   }
 
   /// With d = |b| / |D^-1 b|, makes |b| about d^(3/8). Then |x| is about d^(-5/8), and b^H x about d^(-1/4).
@@ -203,14 +211,14 @@ class Solve {
       scale_in(j, system.b, r(j));
     }
     if (!any_is_finite) refuse(name_of(method), "b", "finite values", "an infinity or a NaN");
-    const std::vector<WideNorm> unit = norm_pairs(r());
+    const std::vector<NormPair> unit = norm_pairs(r());
     for (int j = 0; j < count; ++j) {
       Rhs& rhs = rhs_[j];
       if (!has_size(rhs)) continue;
-      const int shift = -3 * std::ilogb(unit[2 * j + 1].value()) / 8;
+      const int shift = -3 * std::ilogb(unit[j].scaled) / 8;
       rhs.exponent += shift;
-      rhs.norm = std::ldexp(unit[2 * j].value(), shift);
-      rhs.scaled_norm = std::ldexp(unit[2 * j + 1].value(), shift);
+      rhs.norm = std::ldexp(unit[j].plain, shift);
+      rhs.scaled_norm = std::ldexp(unit[j].scaled, shift);
     }
   }
 
@@ -227,11 +235,11 @@ class Solve {
       return;
     for (int j = 0; j < count; ++j) scale_in(j, system.b, r(j));
     system.precondition(r(), x());
-    const std::vector<WideNorm> norms = norm_pairs(x());
+    const std::vector<NormPair> norms = norm_pairs(x());
     for (int j = 0; j < count; ++j) {
       Rhs& rhs = rhs_[j];
       if (!has_size(rhs)) continue;
-      rhs.preconditioned_norm = norms[2 * j].value();
+      rhs.preconditioned_norm = norms[j].plain;
       const double gain = rhs.scaled_norm / rhs.preconditioned_norm;
       if (is_extreme(gain) && method != Method::relax) rhs.gain = std::ldexp(1.0, std::ilogb(gain));
     }
@@ -283,8 +291,8 @@ class Solve {
     }
     const std::vector<Number> of_x = algebra.collect();
     const std::vector<double> removed = compute_residuals();
-    const std::vector<WideNorm> of_r = norm_pairs(r());
-    std::vector<WideNorm> of_z(2 * count);
+    const std::vector<NormPair> of_r = norm_pairs(r());
+    std::vector<NormPair> of_z(count);
     if (system.options.norm == ResidualNorm::preconditioned) {
       system.precondition(r(), work(1));
       project(work(1));
@@ -293,14 +301,17 @@ class Solve {
     std::vector<Measure> measures(count);
     for (int j = 0; j < count; ++j) {
       const Rhs& rhs = rhs_[j];
-      const double change = of_x[3 * j].real();
-      measures[j] = {of_r[2 * j].value() / rhs.norm,
-                     of_r[2 * j + 1].value() / rhs.scaled_norm,
-                     of_z[2 * j].value() / rhs.preconditioned_norm,
-                     std::sqrt(of_x[3 * j + 2].real()),
-                     std::sqrt(of_x[3 * j + 1].real()),
+      const Number* squares = &of_x[std::size_t{3} * j];
+      const double change = squares[0].real();
+      const double scaled_rounding = squares[1].real();
+      const double rounding = squares[2].real();
+      measures[j] = {of_r[j].plain / rhs.norm,
+                     of_r[j].scaled / rhs.scaled_norm,
+                     of_z[j].plain / rhs.preconditioned_norm,
+                     std::sqrt(rounding),
+                     std::sqrt(scaled_rounding),
                      removed[j] / rhs.norm,
-                     std::isinf(change) || change > of_x[3 * j + 1].real()};
+                     std::isinf(change) || change > scaled_rounding};
     }
     return measures;
   }

@@ -115,7 +115,10 @@ TEST_CASE("Running out of memory is a clear error that leaves the caller's vecto
                 "memory: KokkosSparse::Test::huge needs");
   const ksparse::SpmvPlan plan(Space(), a);
   ksparse::SolveOptions options;
-  options.restart = options.max_iterations = 2000000000;
+  options.on_iteration = [](int, double) {
+    ksparse::detail::uninitialised<Kokkos::View<double*, Device>>("KokkosSparse::solve::work", Space(),
+                                                                  1LL << 45);
+  };
   CHECK_REFUSED(ksparse::gmres(Space(), plan, ksparse::NoPreconditioner(), b, x, options), "ksparse: out of");
   CHECK((download(x) == Vector(10000, 7)));
   CHECK(ksparse::cg(Space(), plan, ksparse::NoPreconditioner(), b, x).converged());
