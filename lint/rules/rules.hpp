@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "fix/label_style.hpp"
 #include "model/report.hpp"
 #include "rules/call_graph.hpp"
 #include "rules/catalogue.hpp"
@@ -10,10 +11,12 @@ namespace label_lint {
 
 /// What the rules read, and what they write before suppressions and the baseline apply.
 struct Analysis {
-  Analysis(const Facts& all, const Config& settings);
+  Analysis(const Facts& all, const Config& settings, const Checks& rules, const Selection& files);
 
   const Facts& facts;
   const Config& config;
+  const Checks& checks;
+  const Selection& selection;
   const std::map<Location, Site> sites;
   const CallGraph graph;
 
@@ -22,6 +25,10 @@ struct Analysis {
   /// By rule, the places where another build or another file might yield a finding.
   std::map<std::string, std::vector<Location>> doubtful;
   size_t entry_points = 0;
+
+  LabelStyle style_of(Label::Kind kind) const {
+    return {facts, config, kind, checks.count(rule::label_format) != 0};
+  }
 
   /// Reports each site of `kind` that lacks a label, with a suggestion that no other label has.
   void report_sites(Site::Kind kind, const char* rule_name, const std::string& noun,
@@ -39,6 +46,6 @@ void check_unlabelled_view(Analysis& analysis);
 void check_raja_missing_name(Analysis& analysis);
 
 /// Drops what comments suppress and returns how many findings that was. Reports the comments that do nothing.
-size_t apply_suppressions(Analysis& analysis, const Checks& checks);
+size_t apply_suppressions(Analysis& analysis);
 
 }  // namespace label_lint
