@@ -4,8 +4,10 @@ include_guard(GLOBAL)
 function(ksparse_warnings target)
   # Results on Inf and NaN must not depend on the application's flags.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -fno-fast-math)
-  # nvcc rejects the literals that fmt 9 defines under C++20.
-  target_compile_definitions(${target} PRIVATE FMT_USE_NONTYPE_TEMPLATE_ARGS=0)
+  # Under C++20, nvcc rejects fmt 9's literals and its checks at compile time.
+  if(Kokkos_CXX_COMPILER_ID STREQUAL NVIDIA)
+    target_compile_definitions(${target} PRIVATE FMT_USE_NONTYPE_TEMPLATE_ARGS=0 FMT_CONSTEVAL=)
+  endif()
 endfunction()
 
 # Compiles a target's sources as one file, so that large headers are parsed once. CMAKE_UNITY_BUILD=OFF undoes it.

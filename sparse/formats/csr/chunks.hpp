@@ -55,8 +55,8 @@ Chunks<Device> cut_chunks(const SpaceOf<Device>& space, Indices offsets, std::in
         const std::int64_t first = item < slices ? span.first : rows - span.first - span.count;
         std::int64_t start = 0;
         for (std::int64_t row = first; row < first + span.count; ++row) {
-          const bool begins =
-              row == first || offsets[row + 1] - start > CudaConstants::entries_per_lane * lane_count;
+          const bool begins = row == first || offsets[row + 1] - start >
+                                                  std::int64_t{CudaConstants::entries_per_lane} * lane_count;
           if (begins) start = offsets[row];
           numbers(row) = begins ? 1 : 0;
         }

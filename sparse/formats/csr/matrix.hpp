@@ -29,7 +29,7 @@ class CsrMatrix {
     view_.last = std::int64_t{schedule.size} * (selection.part == Part::lower ? 2 : 1) - 1;
     if (selection.part == Part::lower && schedule.keeps_rows()) {
       block_colours_ = schedule.block_colours;
-      view_.block_bits = lowest_clear_bit(~Count(schedule.block_slices * lane_count));
+      view_.block_bits = lowest_clear_bit(~(Count(schedule.block_slices) * lane_count));
       view_.last += 2 * static_cast<std::int64_t>(block_colours_.size()) - 1;
     }
     const bool is_wide = a.entries > std::numeric_limits<int>::max();
