@@ -2,8 +2,7 @@ version: 1
 checks: [all]
 # The last includes KokkosSparse_spadd_handle.hpp, which Clang rejects in Kokkos Kernels 3.4.
 exclude: [lint, tests/lint, tests/released, tools/bench/peers/kokkos_kernels_smoothers.cpp]
-# Only a CUDA build includes the last, and all that they declare is private.
-public-headers: [sparse, "!*_cuda.hpp"]
+public-headers: [sparse]
 private-namespaces: [detail]
 wrappers:
   - {name: ksparse::detail::launch_on_lanes}
@@ -15,8 +14,7 @@ wrappers:
   - {name: ksparse::detail::combine}
   - {name: ksparse::detail::transfer}
   - {name: ksparse::detail::label, kind: label}
-# Only a CUDA build includes the last, and all that they declare is private.
-public-headers: [sparse, "!*_cuda.hpp"]  - {name: ksparse::detail::Sweeps::pass, label-argument: 2, kind: label}
+  - {name: ksparse::detail::Sweeps::pass, label-argument: 2, kind: label}
   - {name: ksparse::detail::uninitialised, kind: view}
   - {name: ksparse::detail::filled, kind: view}
   - {name: ksparse::detail::to_device, kind: view}

@@ -4,9 +4,9 @@ include_guard(GLOBAL)
 function(ksparse_warnings target)
   # Results on Inf and NaN must not depend on the application's flags.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -fno-fast-math)
-  # Under C++20, nvcc rejects fmt 9's literals and its checks at compile time.
+  # fmt 9 turns constexpr off for nvcc, but still needs it under C++20.
   if(Kokkos_CXX_COMPILER_ID STREQUAL NVIDIA)
-    target_compile_definitions(${target} PRIVATE FMT_USE_NONTYPE_TEMPLATE_ARGS=0 FMT_CONSTEVAL=)
+    target_compile_definitions(${target} PRIVATE FMT_USE_CONSTEXPR=1)
   endif()
 endfunction()
 

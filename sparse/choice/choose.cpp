@@ -16,7 +16,8 @@ namespace detail {
 namespace {
 
 /// Why DIA is impossible, or else not worth while. Empty if neither, and `choice` then has its details.
-std::string obstacle_to_dia(const Request& request, const Facts& facts, Backend backend, Choice& choice) {
+std::string obstacle_to_dia(const Request& request, const MatrixFacts& facts, Backend backend,
+                            Choice& choice) {
   constexpr std::int64_t fewest_rows = 1024;
   constexpr double most_slots_in_sweep = 1.3;     // for each entry; SELL needs about that with its sources
   constexpr double most_slots_in_product = 0.75;  // since the mirrored values still come from a cache
@@ -55,7 +56,7 @@ std::string obstacle_to_dia(const Request& request, const Facts& facts, Backend 
 
 }  // namespace
 
-Choice choose(const Request& request, const Facts& facts, Backend backend) {
+Choice choose(const Request& request, const MatrixFacts& facts, Backend backend) {
   const StorageKind asked = request.storage;
   const auto refuse_storage = [&](const std::string& obstacle) {
     refuse(request.function, "options.storage", "a storage that fits",

@@ -27,7 +27,7 @@ struct Request {
 };
 
 /// What is known of a matrix. A fact that costs a pass over it is a function, which is called at most once.
-struct Facts {
+struct MatrixFacts {
   std::int64_t rows;
   std::int64_t cols;
   std::int64_t entries;
@@ -49,11 +49,11 @@ struct Choice {
 };
 
 /// Refuses a storage that was asked for and does not fit.
-Choice choose(const Request& request, const Facts& facts, Backend backend);
+Choice choose(const Request& request, const MatrixFacts& facts, Backend backend);
 
 /// The facts that products and sweeps share. It borrows `space` and `a`.
 template <class Device>
-Facts facts_of(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row) {
+MatrixFacts facts_of(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row) {
   return {a.rows, a.cols, a.entries, longest_row,
           [&](int most, Search search) -> std::optional<std::vector<int>> {
             const auto diagonals = find_diagonals<Device>(space, a, most, search);
@@ -66,7 +66,7 @@ Facts facts_of(const SpaceOf<Device>& space, const Pattern& a, std::int64_t long
 
 /// Calls build(choice). If the format finds that the matrix does not fit it after all, it chooses again.
 template <class Build>
-Choice choose_and_build(const Request& request, Facts facts, Backend backend, Build build) {
+Choice choose_and_build(const Request& request, MatrixFacts facts, Backend backend, Build build) {
   for (;; facts.misfits_dia = true) {
     Choice choice = choose(request, facts, backend);
     try {

@@ -120,7 +120,7 @@ void SmootherEngine<Arrays>::order_and_store(const Space& space, const Pattern& 
                  : graph.emplace(space, a, longest_row, order,
                                  kind == StorageKind::sell ? LongRows::cut : LongRows::whole);
   };
-  Facts facts = facts_of<Device>(space, a, longest_row);
+  MatrixFacts facts = facts_of<Device>(space, a, longest_row);
   facts.has_cyclic_colouring = [&](StorageKind kind) { return own_graph(kind).has_cyclic_colouring(); };
   if constexpr (is_host<Device>)
     facts.has_few_block_colours = [&] {

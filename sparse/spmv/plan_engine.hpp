@@ -116,7 +116,7 @@ PlanEngine<Arrays>::~PlanEngine() = default;
 template <class Arrays>
 void PlanEngine<Arrays>::build(const char* function, const Space& space, const Pattern& a,
                                const Value* values, std::int64_t longest_row) {
-  Facts facts = facts_of<Device>(space, a, longest_row);
+  MatrixFacts facts = facts_of<Device>(space, a, longest_row);
   facts.has_symmetric_values = [&] { return has_symmetric_values(space, a, values, tally_); };
   PlanMatrix<Value, Device> matrix;
   const Choice choice = choose_and_build(

@@ -46,7 +46,11 @@ class LibraryVariant(Case):
         self.call(CMAKE, "-S", ROOT, "-B", build, "-DCMAKE_CXX_FLAGS_RELEASE=-O1", *only, *options)
         self.call(CMAKE, "--build", build, "-j", JOBS, "--target", "sparse_tests")
         with mock.patch.dict(ENVIRONMENT, KSPARSE_TEST_QUICK="1", OMP_NUM_THREADS="2"):
-            print(self.call(CTEST, "--test-dir", build, "--output-on-failure", "--no-tests=error", "-R", "^sparse"))
+            print(
+                self.call(
+                    CTEST, "--test-dir", build, "--output-on-failure", "--no-tests=error", "-R", "^sparse"
+                )
+            )
         return (build / "compile_commands.json").read_text()
 
     def kokkos_for(self, target):

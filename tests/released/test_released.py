@@ -11,7 +11,9 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 # Regions, and the labels of products, sweeps and solvers.
-PROMISED = re.compile(r"KokkosSparse::(.*\[(no)?ETI\]|spmv::(sliced|csr)\[.*|gauss_seidel::(PSGS|permute|residual).*|solve::.*)")
+PROMISED = re.compile(
+    r"KokkosSparse::(.*\[(no)?ETI\]|spmv::(sliced|csr)\[.*|gauss_seidel::(PSGS|permute|residual).*|solve::.*)"
+)
 
 
 def run(*command, **options):
@@ -26,7 +28,9 @@ class Released(unittest.TestCase):
 
     def test_the_program_passes_and_keeps_the_names_of_its_stored_profile(self):
         with tempfile.TemporaryDirectory() as folder:
-            done = run(os.environ["PROF"], "run", "--output", f"{folder}/now.json", "--", os.environ["PROGRAM"])
+            done = run(
+                os.environ["PROF"], "run", "--output", f"{folder}/now.json", "--", os.environ["PROGRAM"]
+            )
             self.assertEqual(done.returncode, 0, done.stderr)
             stored = self.promised_names("profile.json")
             self.assertIn("KokkosSparse::gauss_seidel::PSGS[cluster,forward,fused_cg]", stored)
@@ -34,7 +38,16 @@ class Released(unittest.TestCase):
 
     @unittest.skipUnless("LINT" in os.environ, "label-lint was not built")
     def test_its_stored_baseline_accepts_its_finding(self):
-        options = ["-p", os.environ["BUILD"], "--config", "config.yml", "--baseline", "baseline.json", "--format", "json"]
+        options = [
+            "-p",
+            os.environ["BUILD"],
+            "--config",
+            "config.yml",
+            "--baseline",
+            "baseline.json",
+            "--format",
+            "json",
+        ]
         done = run(os.environ["LINT"], *options, "program.cpp")
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertEqual(json.loads(done.stdout)["summary"]["baselined"], 1)
@@ -54,6 +67,9 @@ class Released(unittest.TestCase):
             )
             done = subprocess.run(
                 [*command[: command.index("-o")], "-c", source, "-o", f"{folder}/floats.o"],
-                check=False, capture_output=True, text=True, cwd=entry["directory"],
+                check=False,
+                capture_output=True,
+                text=True,
+                cwd=entry["directory"],
             )
         self.assertIn("Add -fno-finite-math-only to this file", done.stderr)

@@ -47,7 +47,9 @@ class Info(Case):
         self.assertEqual(sum(found["plan_storage"][form] for form in forms), found["entries"])
         below = (found["entries"] - found["rows"]) // 2
         self.assertEqual(found["plan_storage"]["mirrored"], below)
-        self.assert_holds(found["plan_storage"], kind="dia", reason="the matrix is symmetric and lies on 7 diagonals")
+        self.assert_holds(
+            found["plan_storage"], kind="dia", reason="the matrix is symmetric and lies on 7 diagonals"
+        )
         self.assertEqual(
             sum(found["smoother_storage"][form] for form in forms), found["entries"] - found["rows"]
         )
@@ -57,8 +59,16 @@ class Info(Case):
             found = self.json("solve", "gen:stencil7:8", "--storage", storage)
             for key in ("plan_storage", "smoother_storage"):
                 self.assert_holds(found[key], kind=storage, reason="it was asked for")
-        self.assertIn("sell, since the matrix has fewer than 1024 rows", self.call("info", "gen:stencil7:8").stdout)
-        self.refused("given dia, but the matrix lies on more than 127 diagonals", "spmv", "gen:mesh:2000", "--storage", "dia")
+        self.assertIn(
+            "sell, since the matrix has fewer than 1024 rows", self.call("info", "gen:stencil7:8").stdout
+        )
+        self.refused(
+            "given dia, but the matrix lies on more than 127 diagonals",
+            "spmv",
+            "gen:mesh:2000",
+            "--storage",
+            "dia",
+        )
         self.refused("--storage can only be csr", "spmv", "gen:mesh:2000", "--one-off", "--storage", "sell")
 
     def test_the_written_matrix_gives_the_same_product(self):
