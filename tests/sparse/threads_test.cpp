@@ -18,6 +18,7 @@ Vector set_up_and_apply(const Matrix& a, const Kokkos::View<double*, Device>& b,
 }
 
 TEST_CASE("Set-up works inside an OpenMP region, and on a thread of the caller's") {
+  if (is_portable && !ksparse::detail::is_gpu<Space>) return;  // Kokkos' OpenMP teams need the first thread
   const auto a = ksparse::generate_matrix<Matrix>("mesh", 20000);
   const auto b = vector_of(Vector(20000, 1));
   const auto x = vector_of(Vector(20000));
