@@ -1,9 +1,11 @@
 #include "driver/commands.hpp"
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "frontend/tokens.hpp"
 #include "model/files.hpp"
 
 namespace label_lint {
@@ -34,6 +36,27 @@ std::string nearest_database(const Options& options) {
   throw Error("found no compile_commands.json; name a build folder with -p, or give compiler flags after --");
 }
 
+/// A unity file only includes other sources, and stands for those.
+Names sources_of(const Command& command) {
+  const std::string path = real_path(command.file);
+  // A database also lists sources that the build has yet to generate.
+  if (!is_cxx_source(path) || !llvm::sys::fs::is_regular_file(path)) return {path};
+  const Outline outline = outline_of(read_file(path));
+  Names sources;
+  for (const std::string& name : llvm::make_filter_range(outline.includes, is_cxx_source)) {
+    for (const llvm::StringRef folder :
+         {llvm::sys::path::parent_path(path), llvm::StringRef(command.directory)}) {
+      llvm::SmallString<256> included(name);
+      if (llvm::sys::path::is_relative(name)) included = (folder + "/" + name).str();
+      if (!llvm::sys::fs::is_regular_file(included)) continue;
+      sources.push_back(real_path(included.str().str()));
+      break;
+    }
+  }
+  if (sources.empty() || !outline.definitions.empty()) sources.insert(sources.begin(), path);
+  return sources;
+}
+
 std::vector<Command> commands_of(const tooling::CompilationDatabase& database) {
   std::vector<Command> commands;
   for (tooling::CompileCommand& entry : database.getAllCompileCommands()) {
@@ -41,6 +64,7 @@ std::vector<Command> commands_of(const tooling::CompilationDatabase& database) {
     const std::string directory = real_path(entry.Directory);
     commands.push_back({directory, absolute ? entry.Filename : directory + "/" + entry.Filename,
                         std::move(entry.CommandLine)});
+    commands.back().sources = sources_of(commands.back());
   }
   return commands;
 }
@@ -49,7 +73,7 @@ std::vector<Command> commands_of(const tooling::CompilationDatabase& database) {
 
 std::optional<Command> borrow_command(const std::vector<Command>& commands, const std::string& header) {
   const auto likeness = [&](const Command& command) {
-    const std::string path = real_path(command.file);
+    const std::string& path = command.sources.front();
     return is_cxx_source(path)
                ? std::mismatch(header.begin(), header.end(), path.begin(), path.end()).first - header.begin()
                : 0;

@@ -132,7 +132,9 @@ Facts gather_facts(const Work& work, const Options& options, const Config& confi
 
   Selection& selection = report.selection;
   selection.is_whole = work.is_whole;
-  selection.leaves_out_sources = !work.others.empty() || (work.commands.empty() && borrowed.empty());
+  selection.leaves_out_sources =
+      !work.others.empty() || !work.bystanders.empty() || (work.commands.empty() && borrowed.empty());
+  for (const std::string& source : work.bystanders) selection.shown.erase(source);
   for (const std::string& header : work.headers) selection.changed.insert(intern(header));
   // Another configuration can change any finding.
   const auto is_configuration = [&](const std::string& file) { return file == config.source; };

@@ -31,7 +31,7 @@ static std::string last_name(const std::string& path) { return llvm::sys::path::
 SourceIndex::SourceIndex(const Work& work, const Checkout& checkout)
     : commands_(work.others), checkout_(checkout) {
   for (const Command& command : llvm::concat<const Command>(work.commands, work.others))
-    sources_.push_back(command.file);
+    llvm::append_range(sources_, command.sources);
 }
 
 const Outline& SourceIndex::outline(const std::string& path) {
@@ -44,7 +44,7 @@ const Outline& SourceIndex::outline(const std::string& path) {
 std::vector<Command> SourceIndex::take_if(llvm::function_ref<bool(const std::string& source)> is_wanted) {
   std::vector<Command> taken;
   for (Command& command : std::exchange(commands_, {}))
-    (is_wanted(command.file) ? taken : commands_).push_back(std::move(command));
+    (llvm::any_of(command.sources, is_wanted) ? taken : commands_).push_back(std::move(command));
   return taken;
 }
 

@@ -14,9 +14,8 @@ namespace {
 Checkout checkout_of(const Options& options, const Config& config, const std::vector<Database>& databases) {
   Names sources;
   for (const Database& database : databases) {
-    for (const Command& command : database.commands) {
-      if (is_cxx_source(command.file)) sources.push_back(real_path(command.file));
-    }
+    for (const Command& command : database.commands)
+      llvm::copy_if(command.sources, std::back_inserter(sources), is_cxx_source);
   }
   for (const std::string& file : databases.empty() ? options.files : Names()) {
     if (llvm::sys::fs::exists(file)) sources.push_back(real_path(file));
@@ -53,7 +52,7 @@ void plan_with_flags(const Options& options, const Names& files, const Config& c
     if (llvm::sys::fs::is_directory(file))
       throw Error(file + " is a folder; that needs a compile database (-p)");
     if (is_cxx_source(file) || is_header(file) || !config.checkout.has_git)
-      work.commands.push_back({real_path("."), file, *options.compiler_flags});
+      work.commands.push_back({real_path("."), file, *options.compiler_flags, {file}});
   }
 }
 
@@ -62,16 +61,27 @@ std::set<std::string> plan_sources(const Database& database, const Names& files,
                                    Work& work) {
   std::set<std::string> served;
   for (const Command& command : database.commands) {
-    const std::string path = real_path(command.file);
-    const bool is_checked = is_cxx_source(path) && !config.excludes(path) &&
-                            (!config.checkout.is_vendored(path) || config.owns(path));
-    bool is_chosen = work.is_whole && is_checked;
-    for (const std::string& file : files) {
-      if (file != path && !(is_checked && is_within(path, file))) continue;
-      served.insert(file);
-      is_chosen |= !is_in_another_language(path) && !config.excludes(path);
+    const std::string compiled = real_path(command.file);
+    bool any_checked = false;
+    Names unchosen;
+    for (const std::string& path : command.sources) {
+      const bool is_checked = is_cxx_source(path) && !config.excludes(path) &&
+                              (!config.checkout.is_vendored(path) || config.owns(path));
+      bool is_chosen = work.is_whole && is_checked;
+      for (const std::string& file : files) {
+        if (file != path && file != compiled && !(is_checked && is_within(path, file))) continue;
+        served.insert(file);
+        is_chosen |= !is_in_another_language(path) && !config.excludes(path);
+      }
+      any_checked |= is_checked;
+      if (!is_chosen) unchosen.push_back(path);
     }
-    if (is_chosen || is_checked) (is_chosen ? work.commands : work.others).push_back(command);
+    if (unchosen.size() < command.sources.size()) {
+      work.commands.push_back(command);
+      if (!work.is_whole) llvm::append_range(work.bystanders, unchosen);
+    } else if (any_checked) {
+      work.others.push_back(command);
+    }
   }
   return served;
 }

@@ -11,6 +11,7 @@ struct Work {
   std::vector<Command> others;    ///< the rest of the databases, parsed as far as the findings need them
   Names headers;                  ///< named, and read through the sources that include them
   std::vector<Command> borrowed;  ///< for those that none does
+  Names bystanders;               ///< not named, but compiled in one file with a source that is
   Names unbuilt_sources;
   std::optional<Names> changed;  ///< under --changed-since
   bool is_whole = false;         ///< no file was named

@@ -13,6 +13,8 @@ struct Command {
   std::string directory;
   std::string file;
   std::vector<std::string> arguments;
+  /// Real paths of `file` and of the sources that it includes; for a unity file, only of those.
+  Names sources = {};
 };
 
 struct Parse {

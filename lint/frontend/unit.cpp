@@ -29,8 +29,9 @@ Unit::File Unit::file(FileID id) {
     SmallString<256> path(entry->getName());
     sources.getFileManager().makeAbsolutePath(path);
     result.path = intern(real_path(path.str().str()));
-    const bool chosen =
-        id == sources.getMainFileID() || config.selects(result.path) || config.selects(path.str());
+    const bool is_source =
+        id == sources.getMainFileID() || (is_cxx_source(result.path) && config.owns(result.path));
+    const bool chosen = is_source || config.selects(result.path) || config.selects(path.str());
     result.project = chosen || !sources.isInSystemHeader(sources.getLocForStartOfFile(id));
     result.own = chosen || (result.project && config.owns(result.path));
     if ((chosen || (result.own && config.header_filter.empty())) && !config.excludes(result.path)) {

@@ -1,8 +1,11 @@
 """The cache, --changed-since, and the lists of files that git prints."""
 
 import re
+import shutil
+import tempfile
+from pathlib import Path
 
-from harness import LABELLED, UNLABELLED, LintTest, places
+from harness import LABELLED, STAND_IN, UNLABELLED, LintTest, places
 
 LAUNCH = '#include "api.hpp"\n#include <Kokkos_Core.hpp>\nvoid detail::launch() {{ {} }}\n'
 BARE = 'Kokkos::parallel_for("a", 4, 0);'
@@ -110,3 +113,46 @@ class Changes(LintTest):
         self.assertEqual(unseen, [str(self.folder / "mpi.hpp")])
         self.write("api.hpp", "int broken(\n")
         self.assertIn("did not parse", self.lint("api.hpp", status=2, flags=None).stderr)
+
+
+class UnityBuild(LintTest):
+    """The build folder lies outside the checkout, and holds the only files that the database names."""
+
+    def setUp(self):
+        super().setUp()
+        self.outside = Path(tempfile.mkdtemp()).resolve()
+        self.addCleanup(shutil.rmtree, self.outside)
+        self.write("api.hpp", "#pragma once\nnamespace detail { void launch(); }\nvoid solve();\n")
+        self.write("launch.cpp", LAUNCH.format(BARE))
+        self.write("solve.cpp", '#include "api.hpp"\nvoid solve() { detail::launch(); }\n')
+        self.write("old.cpp", UNLABELLED)
+        self.write("third_party/broken.cpp", "#error not to be parsed\n")
+        self.write(".label-lint.yml", "exclude: [third_party]\n")
+        groups = [["launch.cpp"], ["solve.cpp", "old.cpp"], ["third_party/broken.cpp"]]
+        files = [str(self.outside / f"unity_{number}.cxx") for number in range(len(groups))]
+        for file, group in zip(files, groups):
+            self.write(file, "".join(f'#include "{self.folder / name}"\n' for name in group))
+        self.database(self.outside, [(file, ["g++", *STAND_IN, file]) for file in files])
+        self.commit()
+
+    def found(self, *arguments, status=1):
+        report = self.report(f"-p{self.outside}", *arguments, status=status, flags=None)
+        self.assertEqual((report["undecided"], report["not_seen"]["sources"]), ([], []))
+        return [name for name, _, _ in places(report["findings"])]
+
+    def test_a_whole_run_takes_each_source_as_if_it_had_a_command(self):
+        self.assertEqual(self.found(), ["old.cpp", "solve.cpp"])
+        self.assertEqual(self.found("--header-filter=api"), ["old.cpp", "solve.cpp"])
+
+    def test_a_named_source_gets_its_own_findings_and_the_bodies_in_other_groups(self):
+        self.assertEqual(self.found("solve.cpp"), ["solve.cpp"])
+        self.assertEqual(self.found("old.cpp"), ["old.cpp"])
+        self.assertEqual(self.found("api.hpp"), ["solve.cpp"])
+        self.assertEqual(self.found("."), ["old.cpp", "solve.cpp"])
+        self.assertEqual(self.found(str(self.outside / "unity_1.cxx")), ["old.cpp", "solve.cpp"])
+
+    def test_changes_and_fixes_go_to_the_sources(self):
+        self.write("launch.cpp", LAUNCH.format(BARE) + "\n")
+        self.assertEqual(self.found("--changed-since=HEAD"), ["solve.cpp"])
+        self.assertEqual(self.found("--fix", status=0), [])
+        self.assertEqual(self.git("diff", "--name-only").split(), ["launch.cpp", "old.cpp", "solve.cpp"])

@@ -15,11 +15,19 @@ CACHE = BUILD / "tests/lint/cache"
 BUILDS = [BUILD, *([CUDA_BUILD] if (CUDA_BUILD / "compile_commands.json").exists() else [])]
 
 
+def sources(entry):
+    """The entry's file, or those that its unity file includes."""
+    path = Path(entry["file"]).resolve()
+    if path.parent.name != "Unity":
+        return [path]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.*)"', path.read_text())]
+
+
 def commands(build, *folders):
     """The build's entries for the library, and for the files in `folders` that are compiled with Kokkos."""
 
     def is_wanted(entry):
-        path = Path(entry["file"]).resolve()
+        path = sources(entry)[0]
         if path.is_relative_to(ROOT / "sparse"):
             return True
         if path.is_relative_to(build.resolve() / "sparse"):
@@ -31,12 +39,13 @@ def commands(build, *folders):
 
 
 def may_launch(entry):
-    """Whether a source can hold a finding that the library's headers and the other sources do not show."""
-    path = Path(entry["file"])
-    if "-DKOKKOS_DEPENDENCE" not in entry["command"] or path.stem.endswith("_complex"):
-        return False
+    """Whether an entry can hold a finding that the library's headers and the other sources do not show."""
     marks = r'parallel_|Region|View|"KokkosSparse::|NOLINT|^namespace ksparse \{'
-    return bool(re.search(marks, path.read_text(), re.MULTILINE)) or path.stem.startswith("precompiled")
+    return "-DKOKKOS_DEPENDENCE" in entry["command"] and any(
+        re.search(marks, path.read_text(), re.MULTILINE) or path.stem.startswith("precompiled")
+        for path in sources(entry)
+        if not path.stem.endswith("_complex")
+    )
 
 
 class SelfCheck(LintTest):
