@@ -87,7 +87,7 @@ bool bears_on_parsing(StringRef flag) {
                              "-fsanitize",    "-flto",  "-fmad",    "-ftime",        "-fopenmp-targets",
                              "-foffload",     "-fcuda", "-fgpu",    "-fdiagnostics", "-fmax-errors",
                              "-ferror-limit", "-fpch",  "-fdump",   "-fsave",        "-maxrregcount",
-                             "-mtune"})) {
+                             "-mtune",        "-Ofc"})) {
     return false;
   }
   return starts_with_any(

@@ -65,6 +65,8 @@ class Builds(LintTest):
         nvcc = [
             "-expt-extended-lambda",
             "-arch=sm_90",
+            "-Ofc=max",
+            "-ftz=true",
             "-Xcudafe",
             "--diag_suppress=1",
             "-Xcompiler",
