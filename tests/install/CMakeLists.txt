@@ -1,7 +1,7 @@
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 set(parts ${Kokkos_DEVICES})
-foreach(target ksparse_cli ksparse-prof ksparse_petsc label-lint)
+foreach(target ksparse_cli ksparse-prof ksparse_c ksparse_fortran ksparse_petsc label-lint)
   if(TARGET ${target})
     list(APPEND parts ${target})
   endif()
@@ -19,6 +19,9 @@ set(settings
   KOKKOS_PACKAGE=${Kokkos_DIR}
   KERNELS_PACKAGE=${KokkosKernels_DIR}
   PARTS=${parts})
+if(TARGET ksparse_fortran)
+  list(APPEND settings FC=${CMAKE_Fortran_COMPILER})
+endif()
 if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "^[^;]+$")
   list(APPEND settings CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()

@@ -3,11 +3,13 @@
 import os
 import re
 import runpy
+import shlex
 import shutil
 import unittest
 from pathlib import Path
+from unittest import mock
 
-from harness import BUILD, CMAKE, CPACK, CTEST, HERE, PARTS, ROOT, Case
+from harness import BUILD, CMAKE, CPACK, CTEST, ENVIRONMENT, HERE, PARTS, ROOT, Case
 
 
 class Package(Case):
@@ -90,6 +92,36 @@ class Package(Case):
         self.configure(HERE / "application", "linted", "-DWITH_FAULT=ON")
         self.assertRegex(self.call(*check, fails=True), r"unlabelled\.cpp:3:.*\[kokkos-missing-label\]")
 
+    def build_with_pkg_config(self, package, *command):
+        """Returns the program, which finds the shared library by itself."""
+        with mock.patch.dict(ENVIRONMENT, PKG_CONFIG_PATH=str(next(self.prefix.rglob("pkgconfig")))):
+            flags = shlex.split(self.call("pkg-config", "--cflags", "--libs", package))
+        library = next(self.prefix.rglob("libksparse_c.so"))
+        self.call(
+            *command, "-Wall", "-Wextra", "-Werror", "-o", package, *flags, f"-Wl,-rpath,{library.parent}"
+        )
+        return self.folder / package
+
+    def check_example(self, language, package, *compiler):
+        source = HERE / f"{language}_application"
+        self.configure(source, language)
+        self.call(CMAKE, "--build", language)
+        by_hand = self.build_with_pkg_config(package, *compiler, next(source.glob("main.*")))
+        for program in (self.folder / language / "application", by_hand):
+            printed = self.call(program)
+            self.assertRegex(printed, r"converged after [1-9]\d* iterations")
+            self.assertIn("x in the middle: 1275.0", printed)  # x_i = i (101 - i) / 2
+        self.assertNotIn("CMAKE_CXX_COMPILER:", (self.folder / language / "CMakeCache.txt").read_text())
+
+    @unittest.skipUnless("ksparse_c" in PARTS, "the C interface is not built")
+    def test_a_c_program_needs_no_cxx_compiler(self):
+        self.check_example("c", "ksparse", "cc", "-std=c99", "-pedantic")
+
+    @unittest.skipUnless("ksparse_fortran" in PARTS, "the Fortran module is not built")
+    def test_a_fortran_program_needs_no_cxx_compiler(self):
+        self.check_example("fortran", "ksparse-fortran", os.environ["FC"])
+        self.assertTrue((self.prefix / "include/ksparse/ksparse.f90").exists())
+
     @unittest.skipUnless("ksparse_petsc" in PARTS, "the PETSc plug-in is not built")
     def test_a_c_program_links_the_petsc_plug_in(self):
         self.configure(HERE / "petsc_application", "petsc", f"-DCMAKE_C_FLAGS={os.environ['BUILD_FLAGS']}")
@@ -102,9 +134,11 @@ class Package(Case):
     def test_the_manual_quotes_these_applications(self):
         sources = [path.read_text() for path in HERE.glob("*application/*")]
         lines = {line.strip() for text in sources for line in text.splitlines()}
-        for page in ("building.md", "petsc.md"):
+        for page in ("building.md", "c-and-fortran.md", "petsc.md"):
             blocks = re.findall(
-                r"^```(?:cmake|c)\n(.*?)^```", Path(ROOT, "docs", page).read_text(), re.DOTALL | re.MULTILINE
+                r"^```(?:cmake|c|fortran)\n(.*?)^```",
+                Path(ROOT, "docs", page).read_text(),
+                re.DOTALL | re.MULTILINE,
             )
             self.assertTrue(blocks)
             for line in "".join(blocks).splitlines():

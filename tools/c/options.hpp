@@ -1,0 +1,19 @@
+#pragma once
+
+// The C structs as the library's options. A null pointer gives the defaults.
+
+#include <ksparse/ksparse.h>
+
+#include <ksparse/gauss_seidel/options.hpp>
+#include <ksparse/solvers/options.hpp>
+#include <ksparse/spmv/options.hpp>
+
+namespace ksparse::c {
+
+SpmvOptions translate(const ksparse_plan_options* given);
+GaussSeidelOptions translate(const ksparse_smoother_options* given);
+SweepOptions translate(const ksparse_sweep_options* given);
+/// Leaves out `null_vectors`.
+SolveOptions translate(const ksparse_solve_options* given);
+
+}  // namespace ksparse::c
