@@ -1,9 +1,12 @@
 add_library(ksparse_petsc_static STATIC
+  blocks.cpp
   errors.cpp
+  failure.cpp
   halo.cpp
   local.cpp
   matrix.cpp
   preconditioner.cpp
+  products.cpp
   runtime.cpp
   settings.cpp
   register.cpp)

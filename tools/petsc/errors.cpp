@@ -4,7 +4,7 @@
 
 namespace ksparse::petsc {
 
-PetscErrorCode raise_together(MPI_Comm comm, const std::string& fault) {
+PetscErrorCode share_first(MPI_Comm comm, std::string& fault) {
   PetscMPIInt rank = 0;
   PetscMPIInt size = 0;
   PetscCallMPI(MPI_Comm_rank(comm, &rank));
@@ -16,7 +16,14 @@ PetscErrorCode raise_together(MPI_Comm comm, const std::string& fault) {
   std::array<char, 1024> message{};
   fault.copy(message.data(), message.size() - 1);
   PetscCallMPI(MPI_Bcast(message.data(), message.size(), MPI_CHAR, first, comm));
-  SETERRQ(comm, PETSC_ERR_LIB, "On rank %d: %s", first, message.data());
+  fault = "On rank " + std::to_string(first) + ": " + message.data();
+  return PETSC_SUCCESS;
+}
+
+PetscErrorCode raise_together(MPI_Comm comm, std::string fault) {
+  PetscCall(share_first(comm, fault));
+  PetscCheck(fault.empty(), comm, PETSC_ERR_LIB, "%s", fault.c_str());
+  return PETSC_SUCCESS;
 }
 
 }  // namespace ksparse::petsc

@@ -19,8 +19,11 @@ PetscErrorCode guarded(Work work) {
   }
 }
 
+/// Collective. Replaces `fault` by that of the lowest rank that has one, if any does.
+PetscErrorCode share_first(MPI_Comm comm, std::string& fault);
+
 /// Collective. If any rank has a fault, every rank raises that of the lowest such rank, so that none goes on
 /// to wait for one that has left.
-PetscErrorCode raise_together(MPI_Comm comm, const std::string& fault);
+PetscErrorCode raise_together(MPI_Comm comm, std::string fault);
 
 }  // namespace ksparse::petsc

@@ -46,11 +46,7 @@ PetscErrorCode Halo::connect(Mat matrix) {
 
 std::vector<PetscScalar> Halo::l1_diagonal(const Rows& own) const {
   std::vector<PetscScalar> diagonal(own.count);
-  for (PetscInt row = 0; row < own.count; ++row) {
-    for (PetscInt k = own.offsets[row]; k < own.offsets[row + 1]; ++k) {
-      if (own.columns[k] == row) diagonal[row] += own.values[k];
-    }
-  }
+  for (PetscInt row = 0; row < own.count; ++row) diagonal[row] = own.diagonal(row);
   for (const Entry& entry : entries_) {
     PetscScalar& d = diagonal[entry.row];
     const PetscReal size = PetscAbsScalar(d);

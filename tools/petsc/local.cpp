@@ -62,6 +62,11 @@ LocalSmoother::LocalSmoother(const GaussSeidelOptions& options) : state_(std::ma
 
 LocalSmoother::~LocalSmoother() = default;
 
+bool LocalSmoother::has(const GaussSeidelOptions& options) const {
+  return options.block_size == state_->options.block_size &&
+         options.missing_diagonal == state_->options.missing_diagonal;
+}
+
 void LocalSmoother::load(const Rows& a, const PetscScalar* diagonal) {
   State& state = *state_;
   state.rows = a.count;
@@ -79,8 +84,9 @@ void LocalSmoother::apply(const PetscScalar* b, PetscScalar* x, const SweepOptio
 
 LocalSmoother::Summary LocalSmoother::summary() const {
   const auto& smoother = *state_->smoother;
-  return {smoother.kind(),  smoother.cluster_size(), smoother.colours(),
-          smoother.bytes(), Space().concurrency(),   state_->loads};
+  return {smoother.kind(),    smoother.cluster_size(), state_->options.block_size,
+          smoother.colours(), smoother.bytes(),        Space().concurrency(),
+          state_->loads};
 }
 
 struct LocalProduct::State {

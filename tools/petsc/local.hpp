@@ -23,6 +23,7 @@ class LocalSmoother {
   struct Summary {
     SmootherKind kind;
     int cluster_size;
+    int block_size;
     int colours;
     std::size_t bytes;
     int threads;
@@ -31,6 +32,9 @@ class LocalSmoother {
 
   explicit LocalSmoother(const GaussSeidelOptions& options);
   ~LocalSmoother();
+
+  /// Whether it was made with the options that can differ from one matrix to the next.
+  bool has(const GaussSeidelOptions& options) const;
 
   /// Keeps the colouring if the pattern is unchanged. `diagonal` replaces the matrix's own, and may be null.
   void load(const Rows& a, const PetscScalar* diagonal);

@@ -4,6 +4,9 @@
 
 #include <petscmat.h>
 
+#include <algorithm>
+#include <string>
+
 #if PETSC_VERSION_LT(3, 19, 0)
 #define PETSC_SUCCESS 0
 #endif
@@ -45,6 +48,25 @@ PetscObject object_of(Handle handle) {
 template <class Handle>
 MPI_Comm comm_of(Handle handle) {
   return PetscObjectComm(object_of(handle));
+}
+
+/// The prefix of the object's options, such as "mg_levels_1_".
+inline std::string prefix_of(PetscObject object) {
+  const char* prefix = nullptr;
+  return PetscObjectGetOptionsPrefix(object, &prefix) == PETSC_SUCCESS && prefix != nullptr ? prefix : "";
+}
+
+/// PETSc's composite preconditioners give each of their parts a prefix of a known form.
+inline bool has_prefix_with(PetscObject object, std::initializer_list<const char*> parts) {
+  const std::string prefix = prefix_of(object);
+  return std::any_of(parts.begin(), parts.end(),
+                     [&](const char* part) { return prefix.find(part) != std::string::npos; });
+}
+
+/// The prefix without its last underscore, which keeps a multigrid's levels apart in a profile.
+inline std::string name_in_profiles(PetscObject object) {
+  const std::string prefix = prefix_of(object);
+  return prefix.substr(0, prefix.find_last_not_of('_') + 1);
 }
 
 }  // namespace ksparse::petsc

@@ -1,7 +1,10 @@
 #include "preconditioner.hpp"
 
+#include "blocks.hpp"
 #include "errors.hpp"
+#include "failure.hpp"
 #include "halo.hpp"
+#include "products.hpp"
 #include "settings.hpp"
 
 #include <petsc/private/pcimpl.h>
@@ -17,6 +20,7 @@ struct Preconditioner {
   std::optional<LocalSmoother> smoother;
   std::optional<Halo> halo;  // for a parallel matrix
   PetscInt entries = 0;
+  Failure failure;
 };
 
 Preconditioner& data_of(PC pc) { return *static_cast<Preconditioner*>(pc->data); }
@@ -28,59 +32,40 @@ PetscErrorCode reset(PC pc) {
   return PETSC_SUCCESS;
 }
 
-/// One rank's part of the set-up. Returns what went wrong, or nothing.
-std::string load(Preconditioner& data, PetscInt first_row, const Rows& own, const Rows& others,
-                 const PetscInt* ghost_columns) {
-  if (own.count != own.cols) {
-    return "ksparse: expected as many local columns as local rows, given " + std::to_string(own.count) +
-           " x " + std::to_string(own.cols);
-  }
-  try {
-    if (!data.smoother) data.smoother.emplace(data.settings.smoother);
-    std::vector<PetscScalar> diagonal;
-    if (data.halo) data.halo->load(others, ghost_columns);
-    if (data.halo && data.settings.smoother.diagonal == DiagonalKind::l1)
-      diagonal = data.halo->l1_diagonal(own);
-    data.smoother->load(own, diagonal.empty() ? nullptr : diagonal.data());
-    data.entries = own.entries();
-    return {};
-  } catch (const DiagonalError& error) {
-    return error.what() + (" (global row " + std::to_string(first_row + error.first_row())) +
-           "); see -pc_ksparse_missing_diagonal";
-  } catch (const std::exception& error) {
-    return error.what();
-  }
+/// The settings, and what the matrix and the options' prefix imply.
+GaussSeidelOptions options_for(PC pc, const LocalBlocks& a) {
+  GaussSeidelOptions options = data_of(pc).settings.smoother;
+  options.name = name_in_profiles(object_of(pc));
+  if (options.block_size == 0) options.block_size = a.block_size <= detail::largest_block ? a.block_size : 1;
+  // GAMG leaves such rows where an aggregate has fewer unknowns than there are rigid-body modes.
+  if (options.missing_diagonal == MissingDiagonal::error && options.block_size == 1 &&
+      options.diagonal_threshold == 0 && a.lacks_only_zero_rows())
+    options.missing_diagonal = MissingDiagonal::skip;
+  return options;
+}
+
+/// One rank's part of the set-up.
+void load(PC pc, const LocalBlocks& a) {
+  Preconditioner& data = data_of(pc);
+  const GaussSeidelOptions options = options_for(pc, a);
+  if (!data.smoother || !data.smoother->has(options)) data.smoother.emplace(options);
+  std::vector<PetscScalar> diagonal;
+  if (data.halo) data.halo->load(a.others, a.ghost_columns.data());
+  if (data.halo && options.diagonal == DiagonalKind::l1) diagonal = data.halo->l1_diagonal(a.own);
+  data.smoother->load(a.own, diagonal.empty() ? nullptr : diagonal.data());
+  data.entries = a.own.entries();
 }
 
 PetscErrorCode set_up_anew_or_refresh(PC pc) {
   Preconditioner& data = data_of(pc);
-  PetscBool is_sequential = PETSC_FALSE;
-  PetscBool is_parallel = PETSC_FALSE;
-  PetscCall(PetscObjectBaseTypeCompare(object_of(pc->pmat), MATSEQAIJ, &is_sequential));
-  PetscCall(PetscObjectBaseTypeCompare(object_of(pc->pmat), MATMPIAIJ, &is_parallel));
-  PetscCheck(is_sequential || is_parallel, comm_of(pc), PETSC_ERR_SUP,
-             "ksparse: expected a matrix of type aij, given %s", object_of(pc->pmat)->type_name);
-  PetscBool is_assembled = PETSC_FALSE;
-  PetscCall(MatAssembled(pc->pmat, &is_assembled));
-  PetscCall(raise_together(comm_of(pc), is_assembled ? "" : "ksparse: the matrix is not assembled"));
-
-  Mat block = pc->pmat;
-  BorrowedRows own;
-  BorrowedRows others;
-  const PetscInt* ghost_columns = nullptr;
-  if (is_parallel) {
-    Mat coupling = nullptr;
-    PetscCall(MatMPIAIJGetSeqAIJ(pc->pmat, &block, &coupling, &ghost_columns));
-    PetscCall(others.borrow(coupling));
-    if (!data.halo) data.halo.emplace();
-  } else {
-    data.halo.reset();
-  }
-  PetscCall(own.borrow(block));
-  PetscInt first_row = 0;
-  PetscCall(MatGetOwnershipRange(pc->pmat, &first_row, nullptr));
-  PetscCall(raise_together(comm_of(pc), load(data, first_row, own, others, ghost_columns)));
-  return data.halo ? data.halo->connect(pc->pmat) : PETSC_SUCCESS;
+  LocalBlocks a;
+  PetscCall(a.borrow(pc->pmat));
+  if (!a.is_parallel) data.halo.reset();
+  if (a.is_parallel && !data.halo) data.halo.emplace();
+  if (has_prefix_with(object_of(pc), {"mg_levels_", "mg_fine_"})) PetscCall(mark_as_level(pc->pmat));
+  PetscCall(data.failure.attempt(pc, a, "; see -" + prefix_of(object_of(pc)) + "pc_ksparse_missing_diagonal",
+                                 [&] { load(pc, a); }));
+  return data.halo && !data.failure ? data.halo->connect(pc->pmat) : PETSC_SUCCESS;
 }
 
 PetscErrorCode set_up(PC pc) {
@@ -112,6 +97,7 @@ PetscErrorCode sweep(Preconditioner& data, Vec b, Vec x, Guess guess, int sweeps
 /// x <- x + M^-1 (b - P x), `applications` times, for the matrix P of the set-up.
 PetscErrorCode iterate(PC pc, Vec b, Vec x, Guess guess, PetscInt applications) {
   Preconditioner& data = data_of(pc);
+  if (data.failure) return Failure::spoil(pc, x);
   const std::int64_t lits = data.settings.lits;
   // Without ghosts nothing comes between the iterations, and the library passes sums from sweep to sweep.
   const std::int64_t most_at_once = data.halo ? 1 : std::numeric_limits<int>::max() / lits;
@@ -140,6 +126,7 @@ PetscErrorCode apply_richardson(PC pc, Vec b, Vec x, Vec residual, PetscReal /*r
                                 PCRichardsonConvergedReason* reason) {
   *done = iterations;
   *reason = PCRICHARDSON_CONVERGED_ITS;
+  if (data_of(pc).failure) return Failure::spoil(pc, x, reason);
   PetscObjectState state = 0;
   PetscCall(PetscObjectStateGet(object_of(pc->mat), &state));
   if (pc->mat == pc->pmat && state == pc->matstate) {
@@ -168,6 +155,7 @@ PetscErrorCode view(PC pc, PetscViewer viewer) {
   PetscCall(PetscObjectTypeCompare(object_of(viewer), PETSCVIEWERASCII, &is_text));
   if (!is_text) return PETSC_SUCCESS;
   PetscCall(print(viewer, data.settings));
+  if (data.failure) return data.failure.print(viewer);
   return data.smoother ? print(viewer, data.smoother->summary()) : PETSC_SUCCESS;
 }
 

@@ -14,9 +14,15 @@ struct Rows {
   const PetscScalar* values = nullptr;
 
   PetscInt entries() const { return count > 0 ? offsets[count] : 0; }
+
+  PetscScalar diagonal(PetscInt row) const {
+    PetscScalar sum = 0;
+    for (PetscInt k = offsets[row]; k < offsets[row + 1]; ++k) sum += columns[k] == row ? values[k] : 0;
+    return sum;
+  }
 };
 
-/// Lends the arrays of a matrix, without a copy, until it is destroyed.
+/// Lends the arrays of a matrix, without a copy, and keeps the matrix alive meanwhile.
 class BorrowedRows : public Rows {
  public:
   BorrowedRows() = default;
@@ -29,13 +35,14 @@ class BorrowedRows : public Rows {
     PetscCheck(done_, PETSC_COMM_SELF, PETSC_ERR_SUP, "ksparse: the matrix does not give its CSR arrays");
     PetscCall(MatSeqAIJGetArrayRead(matrix, &values));
     matrix_ = matrix;
-    return PETSC_SUCCESS;
+    return PetscObjectReference(object_of(matrix));
   }
 
   ~BorrowedRows() {
     if (matrix_ == nullptr) return;
     PetscCallVoid(MatSeqAIJRestoreArrayRead(matrix_, &values));
     PetscCallVoid(MatRestoreRowIJ(matrix_, 0, PETSC_FALSE, PETSC_FALSE, &count, &offsets, &columns, &done_));
+    PetscCallVoid(MatDestroy(&matrix_));
   }
 
  private:

@@ -63,8 +63,9 @@ struct Reader {
                      options.diagonal));
     PetscCall(
         count("-pc_ksparse_cluster_size", "The most rows in a cluster; 0 chooses", 0, options.cluster_size));
-    PetscCall(
-        count("-pc_ksparse_block_size", "The rows of each inverted diagonal block", 1, options.block_size));
+    PetscCall(count("-pc_ksparse_block_size",
+                    "The rows of each inverted diagonal block; 0 is a BAIJ matrix's own, or else 1", 0,
+                    options.block_size));
     PetscCall(
         count("-pc_ksparse_inner_sweeps", "The two-stage kind's Jacobi iterations", 0, options.inner_sweeps));
     PetscCall(number("-pc_ksparse_inner_damping", "Their damping factor", options.inner_damping));
@@ -83,7 +84,6 @@ struct Reader {
 
 PetscErrorCode read_options(MPI_Comm comm, OptionItems items, Settings& settings) {
   Settings given = settings;
-  given.smoother.block_size = PetscMax(given.smoother.block_size, 1);
   PetscCall(Reader({comm, items}).all(given));
   settings = given;
   return PETSC_SUCCESS;
@@ -97,7 +97,7 @@ PetscErrorCode print(PetscViewer viewer, const Settings& settings) {
       options.omega));
   PetscCall(PetscViewerASCIIPrintf(
       viewer, "  cluster_size = %d, block_size = %d, inner_sweeps = %d, inner_damping = %g\n",
-      options.cluster_size, PetscMax(options.block_size, 1), options.inner_sweeps, options.inner_damping));
+      options.cluster_size, options.block_size, options.inner_sweeps, options.inner_damping));
   return PetscViewerASCIIPrintf(
       viewer, "  diagonal = %s, missing_diagonal = %s, diagonal_threshold = %g, precision = %s\n",
       name_of(diagonals, options.diagonal), name_of(remedies, options.missing_diagonal),
@@ -106,9 +106,9 @@ PetscErrorCode print(PetscViewer viewer, const Settings& settings) {
 
 PetscErrorCode print(PetscViewer viewer, const LocalSmoother::Summary& summary) {
   PetscCall(PetscViewerASCIIPrintf(
-      viewer, "  on the first rank: kind %s, cluster size %d, %d colours, %g MB, %d threads\n",
-      name_of(kinds, summary.kind), summary.cluster_size, summary.colours, summary.bytes / 1e6,
-      summary.threads));
+      viewer, "  on the first rank: kind %s, cluster size %d, block size %d, %d colours, %g MB, %d threads\n",
+      name_of(kinds, summary.kind), summary.cluster_size, summary.block_size, summary.colours,
+      summary.bytes / 1e6, summary.threads));
   return PetscViewerASCIIPrintf(viewer, "  set-ups = %d, refreshes of values = %d\n", summary.loads.set_ups,
                                 summary.loads.refreshes);
 }

@@ -10,6 +10,11 @@ target_link_libraries(petsc_check_matrix PRIVATE ksparse::petsc ksparse_petsc_de
 target_link_libraries(petsc_check_preconditioner PRIVATE ksparse::petsc ksparse_petsc_dependencies)
 target_link_libraries(petsc_check_lifetime PRIVATE ksparse::petsc_static ksparse_petsc_dependencies)
 
+add_executable(petsc_solve_file EXCLUDE_FROM_ALL solve_file.cpp)
+target_compile_features(petsc_solve_file PRIVATE cxx_std_17)
+target_link_libraries(petsc_solve_file PRIVATE ksparse::petsc ksparse_petsc_dependencies)
+ksparse_warnings(petsc_solve_file)
+
 # PETSc's tutorials are compiled by the tests, where they are installed.
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" release "${PETSc_VERSION}")
 string(REGEX MATCH OPENMP has_openmp "${Kokkos_DEVICES}")

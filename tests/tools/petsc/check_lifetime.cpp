@@ -8,6 +8,7 @@
 namespace {
 
 void a_product_runs() {
+  ok(PetscOptionsSetValue(nullptr, "-mat_ksparse_plan", "always"));
   Mat ours = make_matrix(MATAIJKSPARSE);
   Mat theirs = make_matrix(MATAIJ);
   const Vector x(1);

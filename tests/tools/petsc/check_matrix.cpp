@@ -1,5 +1,6 @@
 // The products of aijksparse against those of aij.
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -18,7 +19,9 @@ void expect_same_products(Mat ours, Mat theirs, const std::string& when) {
   PetscInt cols = 0;
   ok(MatGetSize(theirs, &rows, &cols));
   expect_ours(ours, when);
-  for (const bool transposed : {false, true}) {
+  // By default a plan takes over only after some products.
+  for (int round = 0; round < 8; ++round) {
+    const bool transposed = round == 0 || round == 7;
     const auto multiply = transposed ? MatMultTranspose : MatMult;
     const auto multiply_add = transposed ? MatMultTransposeAdd : MatMultAdd;
     const std::string claim = (transposed ? "transposed products agree " : "products agree ") + when;
@@ -102,10 +105,55 @@ void matrices_are_converted_and_duplicated() {
   for (Mat* a : {&theirs, &converted, &duplicate, &back, &retyped}) ok(MatDestroy(a));
 }
 
+void each_conversion_gives_what_it_does_from_aij() {
+  for (const MatType type : {MATIS, MATAIJ, MATBAIJ, MATDENSE, MATSELL, MATAIJPERM}) {
+    for (const MatReuse reuse : {MAT_INITIAL_MATRIX, MAT_INPLACE_MATRIX}) {
+      std::array<Mat, 2> from{make_matrix(MATAIJKSPARSE), make_matrix(MATAIJ)};
+      std::array<Mat, 2> to = from;
+      std::array<MatType, 2> found{};
+      for (const int k : {0, 1}) {
+        ok(MatConvert(from[k], type, reuse, &to[k]));
+        ok(MatGetType(to[k], &found[k]));
+      }
+      expect(std::string(found[0]) == found[1], std::string("the type is ") + found[1] + ", not " + found[0]);
+      PetscBool is_equal = PETSC_FALSE;
+      ok(MatMultEqual(to[0], to[1], 2, &is_equal));
+      expect(is_equal, std::string("the matrices agree as ") + type);
+      if (reuse == MAT_INITIAL_MATRIX)
+        expect_same_products(from[0], from[1], std::string("after making ") + type);
+      for (const int k : {0, 1}) {
+        if (reuse == MAT_INITIAL_MATRIX) ok(MatDestroy(&from[k]));
+        ok(MatDestroy(&to[k]));
+      }
+    }
+  }
+}
+
+void products_with_other_types_of_matrix_work() {
+  Mat ours = make_matrix(MATAIJKSPARSE);
+  Mat theirs = make_matrix(MATAIJ);
+  for (const MatType type : {MATAIJ, MATDENSE}) {
+    Mat other = make_matrix(type, order, 11);
+    for (const auto product : {MatMatMult, MatTransposeMatMult}) {
+      std::array<Mat, 2> results{};
+      PetscBool is_equal = PETSC_FALSE;
+      ok(product(ours, other, MAT_INITIAL_MATRIX, 2, &results[0]));
+      ok(product(theirs, other, MAT_INITIAL_MATRIX, 2, &results[1]));
+      ok(MatMultEqual(results[0], results[1], 2, &is_equal));
+      expect(is_equal, std::string("a product with ") + type + " agrees");
+      for (Mat& result : results) ok(MatDestroy(&result));
+    }
+    ok(MatDestroy(&other));
+  }
+  ok(MatDestroy(&ours));
+  ok(MatDestroy(&theirs));
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
   return run(
       count, arguments,
-      {rectangular_matrices_multiply, products_follow_every_change, matrices_are_converted_and_duplicated});
+      {rectangular_matrices_multiply, products_follow_every_change, matrices_are_converted_and_duplicated,
+       each_conversion_gives_what_it_does_from_aij, products_with_other_types_of_matrix_work});
 }

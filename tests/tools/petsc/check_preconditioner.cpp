@@ -1,6 +1,7 @@
 // The preconditioner against PCSOR, which sweeps in the same order as the sequential kind.
 
 #include <array>
+#include <cmath>
 
 #include "support.hpp"
 
@@ -158,10 +159,13 @@ void every_rank_hears_of_one_ranks_fault_and_can_go_on() {
   Mat a = make_matrix(MATAIJ);
   const Solver ours(a, sequential);
   const Solver theirs(a, sor);
+  ok(PCSetErrorIfFailure(ours.pc, PETSC_TRUE));
   expect_same_application(ours, theirs, "before the fault");
   set_entry(a, 141, 141, 0);
   expect_refusal(ours, "1 row has a zero, absent or non-finite diagonal");
-  expect_refusal(ours, "global row 141");
+  expect_refusal(ours, "global row 141); see -pc_ksparse_missing_diagonal");
+  ok(PCSetOptionsPrefix(ours.pc, "outer_"));
+  expect_refusal(ours, "see -outer_pc_ksparse_missing_diagonal");
   const Solver skipping(a, sequential + "-pc_ksparse_missing_diagonal skip");
   ok(PCSetUp(skipping.pc));
   set_entry(a, 141, 141, 5);
@@ -175,10 +179,88 @@ void every_rank_hears_of_one_ranks_fault_and_can_go_on() {
   ok(MatDestroy(&a));
 }
 
+KSPConvergedReason reason_after_solving(const Solver& solver) {
+  const Vector b(1);
+  const Vector x(2);
+  KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
+  Mat a = nullptr;
+  ok(KSPGetOperators(solver.ksp, &a, nullptr));
+  ok(KSPSetOperators(solver.ksp, a, a));  // as SNES does in each step
+  ok(KSPSolve(solver.ksp, b, x));
+  ok(KSPGetConvergedReason(solver.ksp, &reason));
+  return reason;
+}
+
+void a_numerical_failure_ends_the_solve_and_not_the_program() {
+  const std::string krylov = " -ksp_max_it 100 -ksp_norm_type preconditioned -ksp_type ";
+  const std::string ours = "-pc_type ksparse";
+  const std::string level = "-pc_type mg -mg_levels_pc_type ksparse -mg_levels_ksp_type ";
+  for (const std::string& options :
+       {ours, ours + krylov + "gmres", ours + krylov + "bcgs", level + "richardson" + krylov + "gmres",
+        level + "chebyshev" + krylov + "gmres", "-pc_type bjacobi -sub_pc_type ksparse" + krylov + "gmres"}) {
+    ok(PetscOptionsInsertString(nullptr, options.c_str()));  // inner solvers read only the global options
+    for (const double bad : {0.0, std::nan("")}) {
+      Mat a = make_matrix(MATAIJ);
+      const Solver solver(a, options);
+      expect(reason_after_solving(solver) > 0, "a solve converges with " + options);
+      set_entry(a, 141, 141, bad);
+      const bool is_part = options.find(ours) != 0;
+      for (int repeat = 0; repeat < 2; ++repeat) {
+        const KSPConvergedReason reason = reason_after_solving(solver);
+        expect(reason == KSP_DIVERGED_PC_FAILED || (is_part && reason == KSP_DIVERGED_NANORINF),
+               "it fails on every rank with " + options + ", not " + KSPConvergedReasons[reason]);
+      }
+      set_entry(a, 141, 141, 5);
+      if (options.find("chebyshev") != std::string::npos) ok(PCSetFailedReason(solver.pc, PC_NOERROR));
+      expect(reason_after_solving(solver) > 0, "it converges again with " + options);
+      ok(MatDestroy(&a));
+    }
+  }
+  Mat a = make_matrix(MATAIJ);
+  set_entry(a, 141, 142, 1e300);
+  const Solver single(a, ours + " -pc_ksparse_precision single");
+  PCFailedReason reason = PC_NOERROR;
+  expect(reason_after_solving(single) == KSP_DIVERGED_PC_FAILED, "an entry beyond single precision fails");
+  ok(PCGetFailedReason(single.pc, &reason));
+  expect(reason == PC_FACTOR_NUMERIC_ZEROPIVOT, "the preconditioner has its reason");
+  ok(MatDestroy(&a));
+}
+
+void a_row_of_zeros_is_skipped_and_hides_no_fault() {
+  const PetscInt row = 141;
+  Mat a = make_matrix(MATAIJ);
+  Mat regular = make_matrix(MATAIJ);
+  ok(MatZeroRows(a, 1, &row, 0, nullptr, nullptr));
+  // A huge diagonal entry holds that row's x at zero.
+  ok(MatZeroRows(regular, 1, &row, 1e200, nullptr, nullptr));
+  const Solver ours(a, sequential);
+  expect_same_application(ours, Solver(regular, sor), "with a row of zeros");
+  set_entry(a, 140, 140, std::nan(""));
+  expect(reason_after_solving(ours) == KSP_DIVERGED_PC_FAILED, "a NaN beside it fails");
+  ok(MatDestroy(&a));
+  ok(MatDestroy(&regular));
+}
+
+void baij_matrices_are_swept_by_blocks() {
+  Mat a = make_matrix(MATBAIJ, order, 7, 3);
+  Mat points = make_matrix(MATAIJ);
+  const Solver ours(a, sequential + "-pc_ksparse_its 2");
+  const Solver theirs(a, sor + "-pc_sor_its 2");
+  expect_same_iterations(ours, theirs, "on BAIJ");
+  expect_same_iterations(Solver(a, sequential + "-pc_ksparse_block_size 1"), Solver(points, sor),
+                         "on BAIJ by points");
+  ok(MatShift(a, 0.5));
+  expect_same_iterations(ours, theirs, "on BAIJ with new values");
+  ok(MatDestroy(&a));
+  ok(MatDestroy(&points));
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
   return run(count, arguments,
              {sweeps_equal_those_of_sor, the_l1_diagonal_adds_the_ghosts, the_smoother_follows_its_matrix,
-              a_reused_smoother_solves_the_new_system, every_rank_hears_of_one_ranks_fault_and_can_go_on});
+              a_reused_smoother_solves_the_new_system, every_rank_hears_of_one_ranks_fault_and_can_go_on,
+              a_numerical_failure_ends_the_solve_and_not_the_program,
+              a_row_of_zeros_is_skipped_and_hides_no_fault, baij_matrices_are_swept_by_blocks});
 }

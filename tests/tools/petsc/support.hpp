@@ -45,12 +45,13 @@ inline void set_entry(Mat a, PetscInt row, PetscInt column, PetscScalar value) {
 }
 
 /// Unsymmetric and diagonally dominant, with diagonals of both signs. Each rank's rows reach other ranks.
-inline Mat make_matrix(MatType type, PetscInt cols = order, PetscInt reach = 7) {
+inline Mat make_matrix(MatType type, PetscInt cols = order, PetscInt reach = 7, PetscInt block_size = 1) {
   Mat a = nullptr;
   PetscInt first = 0;
   PetscInt end = 0;
   ok(MatCreate(PETSC_COMM_WORLD, &a));
   ok(MatSetSizes(a, share(order), share(cols), order, cols));
+  ok(MatSetBlockSize(a, block_size));
   ok(MatSetType(a, type));
   ok(MatSetUp(a));
   ok(MatGetOwnershipRange(a, &first, &end));

@@ -20,6 +20,10 @@ class Linked(unittest.TestCase):
                 with self.subTest(name=name, ranks=ranks):
                     self.assertRegex(self.check(name, ranks, "-malloc_dump"), r"\A\d checks passed\n\Z")
 
+    def test_plans_of_every_shape_and_their_transposes_agree_too(self):
+        for ranks in (1, 4):
+            self.check("matrix", ranks, "-mat_ksparse_plan", "always")
+
     def test_kokkos_is_ended_by_whoever_started_it(self):
         self.check("lifetime", 2)
         self.check("lifetime", 1, "own")

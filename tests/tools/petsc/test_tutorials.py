@@ -13,6 +13,8 @@ PLUGIN = os.environ["PLUGIN"]
 EX2 = "-m 200 -n 200 -ksp_type cg"
 EX45 = "-da_grid_x 17 -da_grid_y 17 -da_grid_z 17 -ksp_rtol 1e-8"
 MULTIGRID = "-pc_type mg -pc_mg_levels 3 -mg_levels_ksp_type richardson -mg_levels_pc_type"
+GAMG = "-ne 11 -use_mat_nearnullspace -ksp_type cg -ksp_rtol 1e-8 -pc_type gamg "
+GAMG += "-pc_gamg_aggressive_coarsening 0 -mg_levels_ksp_type richardson -mg_levels_pc_type"
 OPTIONS = {
     "kind": "cluster",
     "sweep": "forward",
@@ -38,6 +40,7 @@ class Tutorials(unittest.TestCase):
         cls.folder = Path(folder.name)
         cls.ex2 = compile_tutorial("ksp/ksp/tutorials/ex2.c", cls.folder)
         cls.ex45 = compile_tutorial("ksp/ksp/tutorials/ex45.c", cls.folder)
+        cls.ex56 = compile_tutorial("ksp/ksp/tutorials/ex56.c", cls.folder)
         cls.ex5 = compile_tutorial("snes/tutorials/ex5.c", cls.folder)
 
     def output(self, ranks, program, options, fails=False, **more):
@@ -84,6 +87,12 @@ class Tutorials(unittest.TestCase):
                 self.assertAlmostEqual(
                     self.iterations(2, self.ex45, f"{options} aijksparse"), expected, delta=1
                 )
+
+    def test_gamg_with_rigid_body_modes_needs_no_option(self):
+        # Some aggregates are too small for six modes, which leaves rows of zeros that PCSOR fails on.
+        self.assertIn("PC_FAILED", self.output(2, self.ex56, f"{GAMG} sor -ksp_converged_reason"))
+        for ranks in (1, 2):
+            self.assertLess(self.iterations(ranks, self.ex56, f"{GAMG} ksparse -mat_type aijksparse"), 30)
 
     def test_newton_steps_only_refresh_the_values(self):
         text = self.output(2, self.ex5, "-da_refine 2 -pc_type ksparse -snes_converged_reason -snes_view")
@@ -135,7 +144,7 @@ class Tutorials(unittest.TestCase):
     @unittest.skipUnless("PROF" in os.environ, "ksparse-prof is not built")
     def test_the_profiler_merges_the_ranks(self):
         path = self.folder / "profile.json"
-        options = "-ksp_type richardson -ksp_max_it 5 -pc_type ksparse -mat_type aijksparse"
+        options = "-ksp_type richardson -ksp_max_it 5 -pc_type ksparse -mat_type aijksparse -mat_ksparse_plan always"
         self.output(4, self.ex2, options, before=[os.environ["PROF"], "run", "--output", path, "--"])
         profile = json.loads(path.read_text())
         calls = {row["name"]: row["calls"] for row in profile["rows"]}
@@ -144,3 +153,27 @@ class Tutorials(unittest.TestCase):
         self.assertEqual(calls["KokkosSparse::petsc::halo"], 4 * 4)
         self.assertEqual(calls["KokkosSparse::spmv[ETI]"], 4)
         self.assertEqual([row["name"] for row in profile["rows"] if row["unlabelled"]], [])
+
+    def calls(self, ranks, program, options):
+        """For each name and object in the profile."""
+        path = self.folder / "calls.json"
+        self.output(ranks, program, options, before=[os.environ["PROF"], "run", "--output", path, "--"])
+        return {
+            (row["name"], row.get("object")): row["calls"] for row in json.loads(path.read_text())["rows"]
+        }
+
+    @unittest.skipUnless("PROF" in os.environ, "ksparse-prof is not built")
+    def test_a_plan_takes_over_after_sixteen_products(self):
+        options = "-m 50 -n 50 -ksp_type cg -ksp_max_it 20 -pc_type ksparse -mat_type aijksparse"
+        # One more product makes b.
+        self.assertEqual(self.calls(2, self.ex2, options)["KokkosSparse::spmv[ETI]", None], 2 * (21 - 16))
+
+    @unittest.skipUnless("PROF" in os.environ, "ksparse-prof is not built")
+    def test_gamg_shows_each_level_and_makes_plans_only_if_asked(self):
+        options = f"{GAMG} ksparse -mat_type aijksparse"
+        calls = self.calls(1, self.ex56, options)
+        levels = {level for name, level in calls if name == "KokkosSparse::gauss_seidel::apply[ETI]"}
+        self.assertLessEqual({"mg_levels_1", "mg_levels_2"}, levels)
+        self.assertEqual([name for name, _ in calls if "spmv" in name], [])
+        names = [name for name, _ in self.calls(1, self.ex56, f"{options} -mat_ksparse_plan square")]
+        self.assertEqual([name for name in names if "sliced" in name], ["KokkosSparse::spmv::sliced[N]"])
