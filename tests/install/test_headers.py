@@ -24,7 +24,8 @@ class Headers(Case):
                 return str(error)
             return ""
 
-        headers = list(prefix.rglob("*.hpp"))
+        # The adapters need Trilinos, and its Kokkos.
+        headers = [header for header in prefix.rglob("*.hpp") if header.parent.name != "trilinos"]
         self.assertIn(prefix / "include/ksparse/ksparse.hpp", headers)
         with ThreadPoolExecutor(int(JOBS)) as pool:
             errors = "".join(pool.map(compile_alone, headers))

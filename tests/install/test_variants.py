@@ -21,13 +21,16 @@ class Variant(Case):
 
 
 class DebianKokkos(Variant):
-    def test_the_project_passes_with_the_packaged_serial_kokkos(self):
+    def test_the_project_and_its_trilinos_adapters_pass_with_the_packaged_kokkos(self):
         packages = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH") or "", "cmake")
         if not Path("/etc/debian_version").exists():
             self.skipTest("this is not Debian")
         self.assertTrue((packages / "KokkosKernels").exists(), "install libtrilinos-kokkos-kernels-dev")
         commands = self.check(
-            "debian", f"-DKokkos_DIR={packages}/Kokkos", f"-DKokkosKernels_DIR={packages}/KokkosKernels"
+            "debian",
+            f"-DKokkos_DIR={packages}/Kokkos",
+            f"-DKokkosKernels_DIR={packages}/KokkosKernels",
+            "-DKSPARSE_TEST_TRILINOS=ON",
         )
         self.assertIn("include/trilinos", commands)
 

@@ -1,0 +1,10 @@
+# The adapters are headers. An application that includes them finds and links Trilinos itself.
+add_library(ksparse_trilinos INTERFACE)
+add_library(ksparse::trilinos ALIAS ksparse_trilinos)
+target_include_directories(ksparse_trilinos INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(ksparse_trilinos INTERFACE ksparse)
+set_target_properties(ksparse_trilinos PROPERTIES EXPORT_NAME trilinos)
+if(KSPARSE_INSTALL)
+  install(TARGETS ksparse_trilinos EXPORT ksparse)
+  install(DIRECTORY include/ TYPE INCLUDE)
+endif()
