@@ -10,6 +10,14 @@ function(ksparse_warnings target)
   endif()
 endfunction()
 
+# For a target that includes no Kokkos. nvcc_wrapper then leaves it to the host's compiler, which is quicker, and which
+# unlike nvcc 13.0 can compile the JSON library as C++20.
+function(ksparse_host_only target)
+  if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+    target_compile_options(${target} PRIVATE --host-only)
+  endif()
+endfunction()
+
 # Compiles a target's sources as one file, so that large headers are parsed once. CMAKE_UNITY_BUILD=OFF undoes it.
 function(ksparse_unity target)
   if(NOT DEFINED CMAKE_UNITY_BUILD)

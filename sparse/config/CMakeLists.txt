@@ -25,6 +25,7 @@ target_include_directories(ksparse_config PRIVATE ${PROJECT_BINARY_DIR}/include 
 target_link_libraries(ksparse_config PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(ksparse_config PROPERTIES POSITION_INDEPENDENT_CODE ON)
 ksparse_warnings(ksparse_config)
+ksparse_host_only(ksparse_config)
 
 set_source_files_properties(kokkos_facts.cpp TARGET_DIRECTORY ksparse
   PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})

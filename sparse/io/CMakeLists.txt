@@ -23,5 +23,6 @@ target_include_directories(ksparse_files PRIVATE ${PROJECT_BINARY_DIR}/include)
 target_link_libraries(ksparse_files PRIVATE fmt::fmt ZLIB::ZLIB)
 set_target_properties(ksparse_files PROPERTIES POSITION_INDEPENDENT_CODE ON)
 ksparse_warnings(ksparse_files)
+ksparse_host_only(ksparse_files)
 
 target_sources(ksparse PRIVATE $<TARGET_OBJECTS:ksparse_files>)

@@ -48,6 +48,15 @@ using SpaceOf = typename Device::execution_space;
 template <class Device>
 inline constexpr bool is_gpu = !Kokkos::SpaceAccessibility<SpaceOf<Device>, Kokkos::HostSpace>::accessible;
 
+/// Whether Kokkos has been finalised, after which it cannot start again. Before 3.7 it does not tell.
+inline bool has_ended() {
+#if KOKKOS_VERSION >= 30700
+  return Kokkos::is_finalized();
+#else
+  return false;
+#endif
+}
+
 /// Kokkos::parallel_for without its calls of the profiling hooks. It is the same in 3.4 to 5.0.
 template <class Policy, class Functor>
 void run_unannounced(const Policy& policy, const Functor& functor) {

@@ -30,6 +30,7 @@ add_executable(ksparse_cli device.cpp)
 set_target_properties(ksparse_cli PROPERTIES OUTPUT_NAME ksparse)
 target_link_libraries(ksparse_cli PRIVATE ksparse_cli_host ksparse)
 ksparse_warnings(ksparse_cli_host)
+ksparse_host_only(ksparse_cli_host)
 ksparse_warnings(ksparse_cli)
 
 install(TARGETS ksparse_cli RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})

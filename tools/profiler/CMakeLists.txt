@@ -81,6 +81,7 @@ target_compile_options(ksparse-prof PRIVATE -O0)
 
 foreach(target ksparse_prof_reports ksparse_prof ksparse-prof)
   ksparse_warnings(${target})
+  ksparse_host_only(${target})
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden
