@@ -27,6 +27,7 @@ add_library(ksparse STATIC
   solvers/precompiled_complex.cpp
   solvers/precompiled_real.cpp
   solvers/progress.cpp
+  solvers/projection.cpp
   solvers/stopping_rule.cpp
   spmv/precompiled_complex.cpp
   spmv/precompiled_real.cpp

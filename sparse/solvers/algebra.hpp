@@ -47,12 +47,13 @@ class Algebra {
   void copy(const Scalar* x, Scalar* y) const { add(1, x, 0, y); }
   void scale(Number factor, Scalar* y) const { add(0, nullptr, factor, y); }
 
-  /// y += the sum of factors[i] times the vector at basis + i * stride
-  void add_basis(const Number* factors, int count, const Scalar* basis, std::int64_t stride,
-                 Scalar* y) const {
-    AddBasis<Scalar> add{basis, stride, count, y, {}};
+  /// y = scale (y + the sum of factors[i] times the vector at basis + i * stride)
+  void add_basis(const Number* factors, int count, const Scalar* basis, std::int64_t stride, Scalar* y,
+                 double scale = 1) const {
+    AddBasis<Scalar> add{basis, stride, count, y, rows_, static_cast<RealOf<Scalar>>(scale), {}};
     for (int i = 0; i < count; ++i) add.factors[i] = narrow(factors[i]);
-    for_rows("KokkosSparse::solve::add_basis", add, work(count + 2, 2 * std::int64_t{count}));
+    launch_on_lanes("KokkosSparse::solve::add_basis", space_, divide_up(rows_, lane_count), add,
+                    work(count + 2, 2 * std::int64_t{count}));
   }
 
   void fill_ones(Scalar* y) const { fill_random(0, y); }
@@ -67,15 +68,17 @@ class Algebra {
     Kokkos::parallel_for(label, range(space_, rows_), kernel);
   }
 
-  /// Queues left_i^H W^2 right for `count` vectors that are `stride` apart, where W holds the weights.
+  /// Queues left_i^H W^2 right for `count` vectors that are `stride` apart, where W holds the weights. With
+  /// `second`, each is followed by left_i^H W^2 second.
   void dot(const Scalar* left, const Scalar* right, const RowWeights& weights = {}, std::int64_t count = 1,
-           std::int64_t stride = 0) {
-    const DotTerm<Scalar> term{left, stride, right};
+           std::int64_t stride = 0, const Scalar* second = nullptr) {
+    const DotTerm<Scalar> term{left, stride, right, second};
+    const std::int64_t series = count * (second != nullptr ? 2 : 1);
     const std::int64_t vectors = count + (left != right ? 1 : 0);
     if (weights.sizes == nullptr)
-      return queue("KokkosSparse::solve::dot", term, count, work(vectors, 2 * count));
-    queue("KokkosSparse::solve::dot[weighted]", WeightedDotTerm<Scalar>{term, weights}, count,
-          work(vectors + 1, 5 * count));
+      return queue("KokkosSparse::solve::dot", term, series, work(vectors, 2 * series));
+    queue("KokkosSparse::solve::dot[weighted]", WeightedDotTerm<Scalar>{term, weights}, series,
+          work(vectors + 1, 5 * series));
   }
 
   /// x += alpha p and r -= alpha q. Queues r^H W^2 r.
@@ -119,7 +122,7 @@ class Algebra {
     const std::int64_t run_length = Constants<Device>::rows_per_sum;
     const std::int64_t runs = divide_up(rows_, run_length);
     Total* partial = partial_.template reserve<Total>("KokkosSparse::solve::partial_sums", space_,
-                                                      series_room(runs) * batch);
+                                                      series_room(runs) * 2 * batch);
     Sequence<Space>::run(label, space_, traffic, [&](auto& sequence) {
       sequence.launch(runs * series, SumRuns<Total, Term>{term, rows_, run_length, series, partial});
       add_series<Space>(sequence, partial, runs, series,

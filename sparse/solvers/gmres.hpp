@@ -1,11 +1,13 @@
 #pragma once
 
 // Restarted GMRES, on all right-hand sides in step. It is preconditioned from the right, so that its estimate
-// is of the true residual, and orthogonalises by classical Gram-Schmidt twice, which needs few global sums.
-// The flexible form also keeps M times each basis vector, so that M may change.
+// is of the true residual. The flexible form also keeps M times each basis vector, so that M may change.
 
 #include <ksparse/solvers/cycles.hpp>
 #include <ksparse/solvers/least_squares.hpp>
+#include <ksparse/solvers/projection.hpp>
+
+#include <algorithm>
 
 namespace ksparse::detail {
 
@@ -28,18 +30,21 @@ class KrylovBasis {
     return batches_[index / batch].data() + index % batch * stride_ + column * rows_;
   }
 
-  /// Queues the inner products of a column's first `size` vectors with y.
-  void dot(Algebra<Scalar, Device>& algebra, int column, int size, const Scalar* y,
-           const RowWeights& weights) {
-    for (int first = 0; first < size; first += batch)
-      algebra.dot(vector(first, column), y, weights, lesser(+batch, size - first), stride_);
+  /// Queues the inner products of a column's vectors up to `last` with that one, each followed by that with
+  /// the one before it.
+  void dot(Algebra<Scalar, Device>& algebra, int column, int last, const RowWeights& weights) {
+    for (int first = 0; first <= last; first += batch)
+      algebra.dot(vector(first, column), vector(last, column), weights, lesser(+batch, last + 1 - first),
+                  stride_, vector(last - 1, column));
   }
 
-  /// y += the sum of factors[i] times a column's vector i
-  void add(Algebra<Scalar, Device>& algebra, int column, const std::vector<Number>& factors, Scalar* y) {
+  /// y = scale (y + the sum of factors[i] times a column's vector i)
+  void add(Algebra<Scalar, Device>& algebra, int column, const std::vector<Number>& factors, Scalar* y,
+           double scale = 1) {
     const auto size = static_cast<int>(factors.size());
     for (int first = 0; first < size; first += batch)
-      algebra.add_basis(&factors[first], lesser(+batch, size - first), vector(first, column), stride_, y);
+      algebra.add_basis(&factors[first], lesser(+batch, size - first), vector(first, column), stride_, y,
+                        first + batch < size ? 1 : scale);
   }
 
  private:
@@ -71,6 +76,7 @@ class Gmres {
       inverse_norms[j] = norm > 0 ? 1 / norm : 0;
     });
     for (int j = 0; j < solve.count; ++j) algebra.add(inverse_norms[j], solve.r(j), 0, basis_.vector(0, j));
+    grams_.assign(solve.count, {});
     int size = 0;
     do {
       extend(solve, problems, ++size);
@@ -98,33 +104,35 @@ class Gmres {
     Scalar* z = solve.method == Method::fgmres ? preconditioned_.vector(size - 1) : solve.r();
     solve.precondition(basis_.vector(size - 1), z);
     solve.multiply(z, basis_.vector(size));
-    std::vector<std::vector<Number>> hessenberg(solve.count, std::vector<Number>(size + 1));
-    for (int pass = 0; pass < 2; ++pass) {
-      for (const int j : progress.active())
-        basis_.dot(algebra, j, size, basis_.vector(size, j), solve.weights(j));
-      solve.with_sums(size, [&](int j, const Number* sums) {
-        std::vector<Number> factors(size);
-        for (int i = 0; i < size; ++i) {
-          hessenberg[j][i] += sums[i];
-          factors[i] = -sums[i];
-        }
-        basis_.add(algebra, j, factors, basis_.vector(size, j));
+    const std::vector<int> active = progress.active();
+    std::vector<Projection> steps(solve.count);
+    for (bool is_last = false, is_repeat = false; !is_last; is_repeat = true) {
+      for (const int j : active) basis_.dot(algebra, j, size, solve.weights(j));
+      is_last = true;
+      solve.with_sums(2 * (size + 1), [&](int j, const Number* sums) {
+        steps[j].add(grams_[j], sums, size);
+        is_last = is_last && (is_repeat || !steps[j].has_cancelled(solve.epsilon));
       });
+      for (const int j : active)
+        basis_.add(algebra, j, steps[j].factors, basis_.vector(size, j),
+                   !is_last ? 1 : steps[j].inverse_norm());
     }
-    for (const int j : progress.active())
-      algebra.dot(basis_.vector(size, j), basis_.vector(size, j), solve.weights(j));
-    std::vector<double> inverse_norms(solve.count);  // a right-hand side that has left goes on as zeros
-    solve.with_sums(1, [&](int j, const Number* square) {
-      const double norm = std::sqrt(square->real());
-      hessenberg[j][size] = norm;
-      if (!problems[j].add(std::move(hessenberg[j]))) return progress.break_down(j);
-      progress.estimate(j, solve.relative(j, 1) * problems[j].residual());
-      inverse_norms[j] = norm > 0 ? 1 / norm : 0;
-    });
-    for (int j = 0; j < solve.count; ++j) algebra.scale(inverse_norms[j], basis_.vector(size, j));
+    for (const int j : active) {
+      if (problems[j].add(std::move(steps[j].column))) {
+        progress.estimate(j, solve.relative(j, 1) * problems[j].residual());
+      } else {
+        progress.break_down(j);
+        algebra.scale(0, basis_.vector(size, j));
+      }
+    }
+    for (int j = 0; j < solve.count; ++j) {  // a right-hand side that has left goes on as zeros
+      if (std::find(active.begin(), active.end(), j) == active.end())
+        algebra.scale(0, basis_.vector(size, j));
+    }
   }
 
   int length_;
+  std::vector<Gram> grams_;
   KrylovBasis<Scalar, Device> basis_;
   KrylovBasis<Scalar, Device> preconditioned_;
 };

@@ -28,14 +28,19 @@ struct SumRuns {
   }
 };
 
+/// Each of several left vectors times `right`, and times `second` in the next series unless that is null.
 template <class Scalar>
 struct DotTerm {
   const Scalar* left;
   std::int64_t stride;
   const Scalar* right;
-  KOKKOS_FORCEINLINE_FUNCTION DoubleOf<Scalar> operator()(std::int64_t k, std::int64_t series) const {
-    return conjugate(convert<DoubleOf<Scalar>>(left[series * stride + k])) *
-           convert<DoubleOf<Scalar>>(right[k]);
+  const Scalar* second;
+
+  KOKKOS_FORCEINLINE_FUNCTION DoubleOf<Scalar> operator()(std::int64_t k, std::int64_t series,
+                                                          double weight = 1) const {
+    const int pairs = second != nullptr ? 1 : 0;
+    return conjugate(weight * convert<DoubleOf<Scalar>>(left[(series >> pairs) * stride + k])) *
+           (weight * convert<DoubleOf<Scalar>>(((series & pairs) != 0 ? second : right)[k]));
   }
 };
 
@@ -54,9 +59,7 @@ struct WeightedDotTerm {
   DotTerm<Scalar> vectors;
   RowWeights weights;
   KOKKOS_FORCEINLINE_FUNCTION DoubleOf<Scalar> operator()(std::int64_t k, std::int64_t series) const {
-    const double weight = weights(k);
-    return conjugate(weight * convert<DoubleOf<Scalar>>(vectors.left[series * vectors.stride + k])) *
-           (weight * convert<DoubleOf<Scalar>>(vectors.right[k]));
+    return vectors(k, series, weights(k));
   }
 };
 
@@ -138,6 +141,7 @@ struct RoundTripTerm {
   }
 };
 
+/// y = scale (y + the sum of factors[i] times vector i), on 32 rows
 template <class Scalar>
 struct AddBasis {
   static constexpr int most = 16;
@@ -145,11 +149,20 @@ struct AddBasis {
   std::int64_t stride;
   int count;
   Scalar* y;
+  std::int64_t rows;
+  RealOf<Scalar> scale;
   Scalar factors[most];
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t k) const {
-    Scalar sum = y[k];
-    for (int i = 0; i < count; ++i) sum += factors[i] * basis[i * stride + k];
-    y[k] = sum;
+
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
+    const std::int64_t first = item * lane_count;
+    const auto own = static_cast<int>(lesser<std::int64_t>(lane_count, rows - first));
+    PerLane<Lanes, Scalar> sums;
+    lanes.each(own, [&](int lane) { sums[lane] = y[first + lane]; });
+    KSPARSE_UNROLL_BY_8
+    for (int i = 0; i < count; ++i)
+      lanes.each(own, [&](int lane) { sums[lane] += factors[i] * basis[i * stride + first + lane]; });
+    lanes.each(own, [&](int lane) { y[first + lane] = scale * sums[lane]; });
   }
 };
 
