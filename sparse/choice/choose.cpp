@@ -83,38 +83,56 @@ Choice choose(const Request& request, const MatrixFacts& facts, Backend backend)
     if (asked == StorageKind::dia) refuse_storage(obstacle);
   }
 
-  const StorageKind general = is_portable || asked == StorageKind::csr ? StorageKind::csr : StorageKind::sell;
-  const bool suits_chunks = backend == Backend::cuda && asked == StorageKind::automatic &&
-                            !request.has_groups && facts.longest_row <= CudaConstants::longest_csr_row;
-  const char* const has_long_rows = "the rows are long, and a warp can share each";
+  // SELL shares a long row among threads. CSR gives it to one warp or thread, which must not hold up the
+  // others.
+  const bool is_host = backend == Backend::host;
+  const bool has_long_rows = facts.longest_row > longest_short_row;
+  const bool is_even = !has_long_rows || (is_host ? facts.longest_row * facts.rows <=
+                                                        HostConstants::longest_over_mean * facts.entries
+                                                  : facts.longest_row <= CudaConstants::longest_csr_row);
+  const bool must_be_csr = is_portable || asked == StorageKind::csr;
+  const bool may_be_csr = must_be_csr || (asked == StorageKind::automatic && is_even && !request.has_groups);
+  const StorageKind general = must_be_csr ? StorageKind::csr : StorageKind::sell;
+  const bool may_keep_rows =
+      is_host && request.purpose == Purpose::sweep_in_any_order && may_be_csr && is_even;
+
+  if (const int size = may_be_csr && facts.node_size ? facts.node_size() : 1; size > 1) {
+    const auto in_nodes = [&](Ordering ordering) {
+      choice.has_nodes = true;
+      return chosen(StorageKind::csr, ordering, fmt::format("the matrix consists of {0} x {0} blocks", size));
+    };
+    if (request.purpose == Purpose::product) return in_nodes(Ordering::none);
+    if (may_keep_rows && facts.has_few_block_colours()) return in_nodes(Ordering::greedy_blocks);
+    if (must_be_csr || has_long_rows || !facts.has_nodes_on_grid()) return in_nodes(Ordering::greedy_colours);
+    return chosen(general,
+                  facts.has_cyclic_colouring(general) ? Ordering::cyclic_colours : Ordering::greedy_colours,
+                  obstacle);
+  }
+
+  const char* const long_rows = "the rows are long, and none stands out";
   if (request.purpose == Purpose::product) {
     // SELL has a lane for each row, until that is long enough for segments.
-    const bool is_dense = 2 * facts.entries > longest_short_row * facts.rows;
-    return suits_chunks && is_dense ? chosen(StorageKind::csr, Ordering::none, has_long_rows)
-                                    : chosen(general, Ordering::none, obstacle);
+    const bool is_dense = facts.entries * (is_host ? 1 : 2) > longest_short_row * facts.rows;
+    return may_be_csr && is_dense && !is_portable ? chosen(StorageKind::csr, Ordering::none, long_rows)
+                                                  : chosen(general, Ordering::none, obstacle);
   }
-  const auto colouring = [&](StorageKind kind) {
-    return request.ordering                   ? *request.ordering
-           : facts.has_cyclic_colouring(kind) ? Ordering::cyclic_colours
-                                              : Ordering::greedy_colours;
-  };
-  if (suits_chunks && facts.longest_row > longest_short_row)
-    return chosen(StorageKind::csr, colouring(StorageKind::csr), has_long_rows);
-  const Ordering ordering = colouring(general);
+  const StorageKind kind = may_be_csr && has_long_rows ? StorageKind::csr : general;
+  const Ordering ordering = request.ordering                   ? *request.ordering
+                            : facts.has_cyclic_colouring(kind) ? Ordering::cyclic_colours
+                                                               : Ordering::greedy_colours;
+  if (may_keep_rows && ordering == Ordering::greedy_colours && facts.has_few_block_colours())
+    return chosen(StorageKind::csr, Ordering::greedy_blocks,
+                  "the matrix is irregular, and neighbouring rows have near numbers");
+  if (kind != general) return chosen(kind, ordering, long_rows);
   // With short rows and colours that fill the device, SELL's lighter work for each row counts for more than
   // its barriers.
   const bool is_light = facts.entries <= CudaConstants::short_row * facts.rows &&
                         facts.rows > CudaConstants::rows_in_full_colours;
-  if (suits_chunks && !is_light && (ordering == Ordering::greedy_colours || ordering == Ordering::levels))
+  if (backend == Backend::cuda && may_be_csr && !is_light &&
+      (ordering == Ordering::greedy_colours || ordering == Ordering::levels))
     return chosen(StorageKind::csr, ordering,
                   "the order is irregular, and CSR needs no barrier between its colours");
-  if (ordering != Ordering::greedy_colours) return chosen(general, ordering, obstacle);
-  // One thread takes a block's long rows whole, which would hold up the others.
-  if (backend == Backend::host && request.purpose == Purpose::sweep_in_any_order &&
-      asked != StorageKind::sell && facts.longest_row <= longest_short_row && facts.has_few_block_colours())
-    return chosen(StorageKind::csr, Ordering::greedy_blocks,
-                  "the matrix is irregular, and neighbouring rows have near numbers");
-  return chosen(general, Ordering::greedy_colours, obstacle);
+  return chosen(general, ordering, obstacle);
 }
 
 }  // namespace detail

@@ -36,9 +36,11 @@ struct MatrixFacts {
   std::function<std::optional<std::vector<int>>(int most, Search)> distances;
   bool misfits_dia = false;  // its set-up has met a duplicate, or a diagonal that the sample missed
 
+  std::function<int()> node_size{};  // of find_nodes; empty if the options or the type rule nodes out
   std::function<bool()> has_symmetric_values{};             // for a product
   std::function<bool(StorageKind)> has_cyclic_colouring{};  // for a sweep in that storage
-  std::function<bool()> has_few_block_colours{};            // likewise
+  std::function<bool()> has_few_block_colours{};            // for a sweep; of the nodes, if it has them
+  std::function<bool()> has_nodes_on_grid{};                // likewise
 };
 
 struct Choice {
@@ -46,6 +48,7 @@ struct Choice {
   Ordering ordering = Ordering::none;
   std::vector<int> distances{};  // for DIA
   bool is_mirrored = false;      // whether a product's DIA keeps one triangle
+  bool has_nodes = false;        // whether CSR's entries are blocks
 };
 
 /// Refuses a storage that was asked for and does not fit.

@@ -17,6 +17,8 @@
 
 #include <ksparse/formats/schedule.hpp>
 
+#include <cmath>
+
 namespace ksparse::detail {
 
 /// The vectors that a format multiplies. Their elements are contiguous.
@@ -39,7 +41,12 @@ struct Affine {
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_skipped() const { return MaySkip && factor == Scalar(); }
   KOKKOS_FORCEINLINE_FUNCTION Scalar at(const Scalar& sum) const {
-    return base - factor * (is_skipped() ? Scalar() : sum);
+    const Scalar own = is_skipped() ? Scalar() : sum;
+#if defined(FP_FAST_FMA) && defined(KSPARSE_HOST_PASS)
+    // The next row may wait for this. A compiler would rather fuse the product that makes `base`.
+    if constexpr (!is_complex<Scalar>) return std::fma(-factor, own, base);
+#endif
+    return base - factor * own;
   }
 };
 

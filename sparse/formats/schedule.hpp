@@ -6,6 +6,9 @@
 // taken in order, and a stage is a set of tasks that may go at once. Either the rows are permuted, and each
 // lane of a task has rows that need no other lane's; or they stay in place, and a task is a block in natural
 // order.
+//
+// With nodes, all but `size`, `rows` and `positions` count nodes in place of rows. A node's rows have
+// consecutive positions, and are swept in turn.
 
 #include <ksparse/backend/sort.hpp>
 #include <ksparse/backend/transfer.hpp>
@@ -59,6 +62,7 @@ KOKKOS_FORCEINLINE_FUNCTION Span rows_of_slice(int slice, int rows) {
 template <class Device>
 struct Schedule {
   int size = 0;  // the rows that are swept
+  int node_size = 1;
   int slices = 0;
   std::vector<Stage> stages;
   std::vector<Stage> colours;      // the stages before any were joined; several may have one colour
@@ -80,6 +84,7 @@ struct Schedule {
   Array<int, Device> block_colours;  // otherwise; `block_slices` is then a power of two
 
   bool keeps_rows() const { return block_slices > 0; }
+  int block_bits() const { return lowest_clear_bit(~(Count(block_slices) * lane_count)); }
   bool has_all_rows() const { return positions.size() == rows.size(); }
   bool ends_colour(std::size_t k) const {
     return k + 1 == colours.size() || colours[k + 1].colour != colours[k].colour;
@@ -108,6 +113,25 @@ Schedule<Device> unordered_schedule(int rows) {
   schedule.size = schedule.whole.positions = rows;
   schedule.slices = schedule.whole.tasks = static_cast<int>(divide_up(rows, lane_count));
   return schedule;
+}
+
+/// Turns a schedule of all the nodes into one of their rows.
+template <class Device>
+void spread_over_rows(const SpaceOf<Device>& space, int node_size, Schedule<Device>& schedule) {
+  schedule.node_size = node_size;
+  schedule.size *= node_size;
+  if (node_size == 1 || schedule.keeps_rows()) return;
+  for (Array<int, Device>* map : {&schedule.rows, &schedule.positions}) {
+    const Array<int, Device> nodes = *map;
+    const auto rows = *map =
+        uninitialised<Array<int, Device>>("KokkosSparse::schedule::rows", space, schedule.size);
+    Kokkos::parallel_for(
+        "KokkosSparse::schedule::spread", range(space, schedule.size), KOKKOS_LAMBDA(std::int64_t index) {
+          const auto k = static_cast<int>(index);
+          rows(k) = nodes(k / node_size) * node_size + k % node_size;
+        });
+    space.fence();
+  }
 }
 
 /// Completes a schedule whose rows, spans and stages are set: cuts the long rows, and makes the whole stage.

@@ -2,6 +2,7 @@
 
 // Which entries of a matrix a format keeps, and under which columns.
 
+#include <ksparse/formats/nodes.hpp>
 #include <ksparse/formats/schedule.hpp>
 
 namespace ksparse::detail {
@@ -69,6 +70,7 @@ struct TriangleSource {
   const Schedule<Device>& schedule;
   Selection selection;                // its part is ignored
   const std::vector<int>& distances;  // of the diagonals from the main one, for DIA
+  const Nodes<Device>& nodes;         // for CSR. If they have several rows, the schedule is theirs.
 };
 
 /// Thrown by a format whose set-up meets an entry that it has no place for.

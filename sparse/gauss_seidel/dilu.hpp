@@ -53,6 +53,7 @@ struct FactorClusters {
   const int* task_starts;
   const Span* spans;  // null if the rows stay in place
   const int* rows;
+  int node_size;
 
   KOKKOS_FUNCTION void factor(int i) const {
     const Pattern& a = entry.a;
@@ -78,10 +79,10 @@ struct FactorClusters {
         stage.slices_of(static_cast<int>(spans != nullptr ? item / lane_count : item), task_starts);
     for (int s = slices.first; s < slices.first + slices.count; ++s) {
       if (spans == nullptr) {
-        const Span own_rows = rows_of_slice(s, entry.a.rows);
-        for (int k = 0; k < own_rows.count; ++k) factor(own_rows.first + k);
+        const Span own_rows = rows_of_slice(s, entry.a.rows / node_size);
+        for (int k = 0; k < own_rows.count * node_size; ++k) factor(own_rows.first * node_size + k);
       } else if (lane < spans[s].count) {
-        factor(rows[spans[s].first + lane]);
+        for (int r = 0; r < node_size; ++r) factor(rows[(spans[s].first + lane) * node_size + r]);
       }
     }
   }
@@ -120,7 +121,8 @@ Array<Value, Device> dilu_pivots(const SpaceOf<Device>& space, const Pattern& a,
         "KokkosSparse::gauss_seidel::dilu[pivots]",
         range(space, std::int64_t{stage.tasks} * (in_place ? 1 : lane_count)),
         FactorClusters<Value>{entry, own, threshold, pivots.data(), stage, schedule.task_starts.data(),
-                              in_place ? nullptr : schedule.spans.data(), schedule.rows.data()});
+                              in_place ? nullptr : schedule.spans.data(), schedule.rows.data(),
+                              schedule.node_size});
   }
   space.fence();
   return pivots;

@@ -76,7 +76,7 @@ SmootherEngine<Arrays>::SmootherEngine(const Space& space, const Arrays& a, int 
   order_and_store(space, pattern, found.longest_row, is_free ? Purpose::sweep_in_any_order : Purpose::sweep);
   if (parts_->schedule.keeps_rows()) {
     options.kind = SmootherKind::cluster;
-    options.cluster_size = parts_->schedule.block_slices * lane_count;
+    options.cluster_size = parts_->schedule.block_slices * lane_count * parts_->schedule.node_size;
   }
   options.rows.reset();
   options.colours.reset();
@@ -122,14 +122,27 @@ void SmootherEngine<Arrays>::order_and_store(const Space& space, const Pattern& 
   };
   MatrixFacts facts = facts_of<Device>(space, a, longest_row);
   facts.has_cyclic_colouring = [&](StorageKind kind) { return own_graph(kind).has_cyclic_colouring(); };
+  Nodes<Device> nodes;
+  if (takes_nodes<Value, Device> && !order.ordering && !options.rows && options.block_size == 1 &&
+      options.cluster_size == 1) {
+    facts.node_size = [&] { return (nodes = find_nodes<Device>(space, a, DiagonalBlocks::one_each)).size; };
+    facts.has_nodes_on_grid = [&] {
+      return find_diagonals<Device>(space, nodes.blocks, most_diagonals / 2, Search::sample).has_value();
+    };
+  }
   if constexpr (is_host<Device>)
     facts.has_few_block_colours = [&] {
-      return (blocks = schedule_greedy_blocks<Device>(space, a)).has_value();
+      return (blocks = schedule_greedy_blocks<Device>(space, nodes.size > 1 ? nodes.blocks : a, nodes.size))
+          .has_value();
     };
 
   Schedule<Device>& schedule = parts_->schedule;
   const auto build = [&](const Choice& choice) {
     const StorageKind kind = choice.storage.kind;
+    if (!choice.has_nodes) nodes = {};
+    order.node_size = nodes.size;
+    if (choice.has_nodes && choice.ordering != Ordering::greedy_blocks)
+      graph.emplace(space, nodes.blocks, 0, order, LongRows::whole);
     schedule = choice.ordering == Ordering::cyclic_blocks
                    ? schedule_cyclic_blocks<Device>(machine_of(space), a.rows, choice.distances)
                : choice.ordering == Ordering::greedy_blocks
@@ -138,14 +151,16 @@ void SmootherEngine<Arrays>::order_and_store(const Space& space, const Pattern& 
                                               kind == StorageKind::sell ? Lockstep::yes : Lockstep::no);
     space.fence();
     graph.reset();
-    const Selection selection{Part::whole, data_or_null(schedule.positions), a.rows, options.block_size,
-                              is_two_stage};
-    const TriangleSource<Device> source{a, longest_row, schedule, selection, choice.distances};
+    Selection selection{Part::whole, data_or_null(schedule.positions), a.rows, options.block_size,
+                        is_two_stage};
+    const TriangleSource<Device> source{a, longest_row, schedule, selection, choice.distances, nodes};
     if (parts_->is_single()) {
       build_triangles<SingleOf<Value>>(space, kind, source, parts_->single_triangles);
     } else {
       build_triangles<Value>(space, kind, source, parts_->triangles);
     }
+    spread_over_rows(space, nodes.size, schedule);
+    selection.positions = data_or_null(schedule.positions);
     if (schedule.size < a.cols) parts_->fixed = {space, a, schedule, selection.with(Part::fixed)};
   };
   parts_->choice = choose_and_build({function, purpose, options.storage, order.ordering,

@@ -221,8 +221,9 @@ class Sweeps {
     steps.run("KokkosSparse::gauss_seidel::fixed_columns",
               parts_.fixed.work(count_) + Work{schedule_.size * formula.row_bytes(1, count_), 0},
               [&](auto& sequence) {
-                launch_pass(sequence, parts_.fixed, schedule_, {Part::fixed, false},
-                            Operand<Scalar>{x.data, x.stride, count_, nullptr}, formula);
+                launch_pass(sequence, parts_.fixed, unordered_schedule<Device>(schedule_.size),
+                            {Part::fixed, false}, Operand<Scalar>{x.data, x.stride, count_, nullptr},
+                            formula);
               });
   }
 

@@ -30,14 +30,19 @@ Schedule<Device> schedule_cyclic_blocks(const Machine& machine, int rows, const 
 }
 
 /// For the host. It needs a matrix whose neighbours mostly have near numbers, so that a block is coupled to
-/// few others, and gives nothing for any other.
+/// few others, and gives nothing for any other. The rows of `a` are nodes of `node_size`.
 template <class Device>
-std::optional<Schedule<Device>> schedule_greedy_blocks(const SpaceOf<Device>& space, const Pattern& a) {
+std::optional<Schedule<Device>> schedule_greedy_blocks(const SpaceOf<Device>& space, const Pattern& a,
+                                                       int node_size) {
+  constexpr int fewest_rows = 4096;
   constexpr int most_blocks = 512;
   constexpr int most_colours = 32;
   constexpr int fewest_in_colour = 8;  // on average
-  int block_rows = 256;
-  if (a.rows < 2 * fewest_in_colour * block_rows) return std::nullopt;
+  if (a.rows * node_size < fewest_rows) return std::nullopt;
+  const double entries_per_row = static_cast<double>(a.entries) * node_size * node_size / a.rows;
+  int block_rows = lane_count;
+  while (block_rows < 256 && block_rows * entries_per_row < HostConstants::fewest_entries_in_block)
+    block_rows *= 2;
   while (divide_up(a.rows, block_rows) > most_blocks) block_rows *= 2;
   const std::vector<int> colours = colour_blocks(space, a, block_rows);
   const int count = *std::max_element(colours.begin(), colours.end()) + 1;

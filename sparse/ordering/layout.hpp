@@ -167,11 +167,12 @@ Schedule<Device> lay_out(const SpaceOf<Device>& space, const Pattern& a, std::in
   return schedule;
 }
 
-/// Joins runs of stages that are too small to be worth a launch into one task. Long rows need their own
-/// launch.
+/// Joins runs of stages that are too small to be worth a launch into one task. Segments need their own
+/// launch. Where rows have more entries than a slice has lanes, fewer slices count as small.
 template <class Device>
-void join_small_stages(Schedule<Device>& schedule) {
-  constexpr int few_slices = Constants<Device>::slices_in_small_stage;
+void join_small_stages(Schedule<Device>& schedule, double entries_per_vertex) {
+  const double few_slices =
+      Constants<Device>::slices_in_small_stage * lesser(1.0, lane_count / entries_per_vertex);
   const std::vector<Stage>& colours = schedule.colours;
   std::vector<Stage> stages;
   bool open = false;

@@ -27,6 +27,7 @@ struct OrderRequest {
   int cluster_size = 1;                       // in rows
   const std::vector<int>* blocks = nullptr;   // the diagonal blocks to sweep, rising; null for all
   const std::vector<int>* colours = nullptr;  // the caller's, for each diagonal block
+  int node_size = 1;                          // if the graph's vertices are nodes
 };
 
 }  // namespace ksparse::detail

@@ -149,7 +149,10 @@ Schedule<Device> SweepGraph<Device>::schedule(const char* function, Ordering ord
   Schedule<Device> result = laid_out();
   result.colours = result.stages;
   if constexpr (!is_portable<Device>) {
-    if (lockstep == Lockstep::yes) join_small_stages(result);
+    // On the host one thread has all the lanes.
+    if (lockstep == Lockstep::yes || is_host<Device>)
+      join_small_stages(result, static_cast<double>(a_.entries) * request_.node_size * request_.node_size /
+                                    greater(a_.rows, 1));
   }
   return result;
 }

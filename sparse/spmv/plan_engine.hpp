@@ -118,12 +118,16 @@ void PlanEngine<Arrays>::build(const char* function, const Space& space, const P
                                const Value* values, std::int64_t longest_row) {
   MatrixFacts facts = facts_of<Device>(space, a, longest_row);
   facts.has_symmetric_values = [&] { return has_symmetric_values(space, a, values, tally_); };
+  Nodes<Device> nodes;
+  if constexpr (takes_nodes<Value, Device>)
+    facts.node_size = [&] { return (nodes = find_nodes<Device>(space, a, DiagonalBlocks::any)).size; };
   PlanMatrix<Value, Device> matrix;
   const Choice choice = choose_and_build(
       {function, Purpose::product, asked_, {}}, facts, backend_of<Device>, [&](const Choice& chosen) {
         matrix = {};
         if (chosen.storage.kind == StorageKind::csr)
-          matrix = CsrProduct<Value, Device>(space, a, longest_row);
+          matrix = chosen.has_nodes ? CsrProduct<Value, Device>(space, nodes)
+                                    : CsrProduct<Value, Device>(space, a, longest_row);
         if constexpr (!is_portable<Device>) {
           if (chosen.storage.kind == StorageKind::sell)
             matrix = SellProduct<Value, Device>(space, a, longest_row);

@@ -35,7 +35,7 @@ TransposedPattern<Device> transpose_slots(const SpaceOf<Device>& space, const Ar
   return {slots, columns};
 }
 
-/// In the format of the original.
+/// In the format of the original, but without nodes.
 template <class Value, class Device>
 class Transpose {
   using Space = SpaceOf<Device>;
@@ -60,7 +60,12 @@ class Transpose {
     pattern_ = {cols, rows, entries, Indices(slots_.starts.data()), Indices(found.columns.data())};
     const Inspection inspection =
         inspect_pattern("SpmvPlan", space, pattern_, make_inspection_tally<Device>(space));
-    matrix_ = Format(space, pattern_, inspection.longest_row);
+    using General = std::conditional_t<is_portable<Device>, Format, SellProduct<Value, Device>>;
+    if (original.summary().node_blocks > 0) {
+      matrix_ = General(space, pattern_, inspection.longest_row);
+    } else {
+      matrix_ = Format(space, pattern_, inspection.longest_row);
+    }
     refresh(space);
     space.fence();  // a product may start early, and read the matrix at once
     pattern_.columns = {};

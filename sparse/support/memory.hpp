@@ -37,6 +37,13 @@ View uninitialised(const char* label, const Space& space, std::int64_t count) {
   return view;
 }
 
+/// The same, with `spare` elements after its end that may be read.
+template <class T, class Device>
+Array<T, Device> with_spare(const char* label, const SpaceOf<Device>& space, std::int64_t count, int spare) {
+  return {uninitialised<Array<T, Device>>(label, space, count + spare),
+          std::pair<std::int64_t, std::int64_t>(0, count)};
+}
+
 /// Copies, and waits for `space`. On a CPU, Kokkos would launch a kernel under a name of its own.
 template <class To, class From, class Space, class T>
 void copy_and_wait(const Space& space, T* to, const T* from, std::int64_t count) {

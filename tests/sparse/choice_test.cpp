@@ -25,7 +25,8 @@ TEST_CASE("Each generated matrix gets its storage, with the reason") {
                           {"stencil7", 10, sell, sell, point, "fewer than 1024 rows"},
                           {"stencil27", 31, dia, is_host ? sell : dia, is_host ? point : cluster,
                            is_host ? "slow in DIA on a CPU" : "27 diagonals"},
-                          {"elastic", 20, dia, sell, point, "too many gaps"},
+                          {"elastic", 20, dia, is_host ? StorageKind::csr : sell, is_host ? cluster : point,
+                           is_host ? "3 x 3 blocks" : "too many gaps"},
                           {"mesh", 40000, sell, StorageKind::csr, is_host ? cluster : point,
                            is_host ? "near numbers" : "no barrier"},
                           {"powerlaw", 20000, sell, sell, point, "a row has more than 127 entries"}}) {

@@ -309,4 +309,33 @@ void check_random_csr(int seed) {
   if (is_host) CHECK(smoother.choice().kind == StorageKind::csr);
 }
 
+/// Each entry becomes a block.
+inline Sparse in_blocks(Random& random, const Sparse& nodes, int size) {
+  Sparse a{nodes.cols * size, {}};
+  for (const auto& node : nodes.rows) {
+    std::vector<Entry> row;
+    for (const Entry& entry : node) {
+      for (int j = 0; j < size; ++j) row.push_back({entry.column * size + j, 1});
+    }
+    a.rows.insert(a.rows.end(), size, row);
+  }
+  return revalued(random, a, false);
+}
+
+/// Unsorted rows with up to `most` neighbours within `reach`, and now and then far more.
+inline Sparse random_graph(Random& random, int size, int ghosts, int most, int reach) {
+  Sparse a{size + ghosts, std::vector<std::vector<Entry>>(size)};
+  for (int row = 0; row < size; ++row) {
+    std::vector<int> columns{row};
+    for (int k = draw(random, 0, row % 101 == 50 ? 8 * most : most); k > 0; --k)
+      columns.push_back(std::clamp(row + draw(random, -reach, reach), 0, size - 1));
+    if (ghosts > 0 && draw(random, 0, 4) == 0) columns.push_back(size + draw(random, 0, ghosts - 1));
+    std::sort(columns.begin(), columns.end());
+    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+    std::shuffle(columns.begin(), columns.end(), random);
+    for (const int column : columns) a.rows[row].push_back({column, 1});
+  }
+  return a;
+}
+
 }  // namespace testing

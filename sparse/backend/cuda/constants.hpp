@@ -15,11 +15,13 @@ struct CudaConstants {
   static constexpr std::int64_t terms_per_sum = 256;            // 8 likewise
   static constexpr std::int64_t keys_per_sort = 64;             // two cache lines
   static constexpr std::int64_t entries_per_scatter = 8;        // one sector of columns
+  static constexpr std::int64_t entries_per_copy = 1024;        // 32 for each lane, and one atomic addition
   static constexpr int threads_per_slice = 32;
   static constexpr int warps_per_block = 4;        // one for each scheduler of a multiprocessor
   static constexpr int warps_per_chunk_block = 8;  // each block of a solve makes one atomic addition
-  // measured: the best of 4, 6, 8 and 12 on meshes, and within 7% of it on coarse levels
-  static constexpr int entries_per_lane = 6;
+  // For nodes of 1, 2 and 3 rows. Measured for 1: the best of 4, 6, 8 and 12 on meshes, and within 7% of it
+  // on coarse levels. The others take about as many registers as leave room for 24 warps.
+  static constexpr int entries_per_lane[] = {6, 3, 2};
   static constexpr int polling_lanes = 8;  // measured: level from 0 to 16; 32 is up to six times as slow
   static constexpr int longest_csr_row =
       2048;  // a warp takes 11 turns for it; longer rows need SELL's segments

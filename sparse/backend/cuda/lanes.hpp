@@ -24,6 +24,10 @@ class WarpCursor {
   int start_ = 0;
 };
 
+__device__ __forceinline__ void prefetch_line_to_l2(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 struct WarpLanes {
   static constexpr unsigned all = 0xffffffffU;
   static constexpr bool is_warp = true;
@@ -98,7 +102,7 @@ struct WarpLanes {
   __device__ __forceinline__ void sync() const { __syncwarp(); }
   template <class T>
   __device__ __forceinline__ void prefetch(const T* first) const {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(first + lane));
+    prefetch_line_to_l2(first + lane);
   }
   __device__ __forceinline__ void await_previous_kernel() const {
 #if __CUDA_ARCH__ >= 900

@@ -15,9 +15,11 @@ struct HostConstants {
   static constexpr std::int64_t terms_per_sum = 16384;
   static constexpr std::int64_t keys_per_sort = 1 << 15;
   static constexpr std::int64_t entries_per_scatter = 4096;
+  static constexpr std::int64_t entries_per_copy = 1 << 14;
   static constexpr int threads_per_slice = 1;
   static constexpr int chunks_per_launch = 256;     // measured: enough to even out uneven rows
   static constexpr int slices_in_small_stage = 12;  // measured: less work than an OpenMP barrier
+  static constexpr int short_row = 20;     // measured: up to this mean, one sum for a row is the fastest
   static constexpr int cluster_size = 32;  // measured: within 6% of the sequential sweep's iterations
 
   // The model of a sweep's time, from which a cyclic colouring is chosen.
@@ -25,11 +27,13 @@ struct HostConstants {
   static constexpr double seconds_per_colour = 1e-5;  // measured: an OpenMP region on 16 cores
 
   // Orders in blocks and tiles.
-  static constexpr int tasks_per_colour = 16;        // the most cores measured
-  static constexpr double entries_per_tile = 800e3;  // measured: its x and its share of L2 fit
-  static constexpr double rows_per_tile = 64e3;      // likewise
-  static constexpr double slots_per_block = 1.6e6;   // measured: longer blocks converge no faster
-  static constexpr int slots_in_cache = 1 << 14;     // 128 kB of doubles, which any L2 cache holds
+  static constexpr int longest_over_mean = 16;  // a row that one thread takes whole: half a slice of others
+  static constexpr int fewest_entries_in_block = 12000;  // measured: shorter ones take more colours
+  static constexpr int tasks_per_colour = 16;            // the most cores measured
+  static constexpr double entries_per_tile = 800e3;      // measured: its x and its share of L2 fit
+  static constexpr double rows_per_tile = 64e3;          // likewise
+  static constexpr double slots_per_block = 1.6e6;       // measured: longer blocks converge no faster
+  static constexpr int slots_in_cache = 1 << 14;         // 128 kB of doubles, which any L2 cache holds
 
   // Software prefetch.
   static constexpr int prefetch_bytes = 2048;  // measured: how far ahead a matrix is fetched

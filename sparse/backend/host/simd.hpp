@@ -35,7 +35,8 @@ template <class Real, class Visit>
   unrolled<lane_count * sizeof(Real) / register_bytes>(visit);
 }
 
-/// One SIMD register of a real type, and one of integers as wide. Compilers leave the masked loop scalar.
+/// One SIMD register of a real type, and one of integers as wide; and the same with four elements. Compilers
+/// leave the masked loop scalar.
 template <class Real>
 struct Register;
 template <>
@@ -43,12 +44,16 @@ struct Register<double> {
   using Values [[gnu::vector_size(register_bytes)]] = double;
   using Bits [[gnu::vector_size(register_bytes)]] = std::int64_t;
   using Bit = std::int64_t;
+  using Quad [[gnu::vector_size(4 * sizeof(double))]] = double;
+  using QuadBits [[gnu::vector_size(4 * sizeof(double))]] = std::int64_t;
 };
 template <>
 struct Register<float> {
   using Values [[gnu::vector_size(register_bytes)]] = float;
   using Bits [[gnu::vector_size(register_bytes)]] = std::int32_t;
   using Bit = std::int32_t;
+  using Quad [[gnu::vector_size(4 * sizeof(float))]] = float;
+  using QuadBits [[gnu::vector_size(4 * sizeof(float))]] = std::int32_t;
 };
 
 template <class Real, class Given>

@@ -14,6 +14,7 @@ struct PortableConstants {
   static constexpr std::int64_t terms_per_sum = 64;
   static constexpr std::int64_t keys_per_sort = 64;
   static constexpr std::int64_t entries_per_scatter = 8;
+  static constexpr std::int64_t entries_per_copy = 32;
   static constexpr int threads_per_slice = 32;
   static constexpr int cluster_size = 8;
 

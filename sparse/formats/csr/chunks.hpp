@@ -39,10 +39,11 @@ Array<unsigned, Device> unset_words(const SpaceOf<Device>& space, std::int64_t c
   return words;
 }
 
-/// `rows` is the schedule's size, or twice that for two triangles.
+/// `rows` is the schedule's size, or twice that for two triangles. Each row of a node needs a lane.
 template <class Device>
-Chunks<Device> cut_chunks(const SpaceOf<Device>& space, Indices offsets, std::int64_t rows,
+Chunks<Device> cut_chunks(const SpaceOf<Device>& space, Indices offsets, std::int64_t rows, int node_size,
                           const Schedule<Device>& schedule) {
+  const int capacity = CudaConstants::entries_per_lane[node_size - 1] * lane_count;
   const auto numbers = uninitialised<Array<int, Device>>("KokkosSparse::csr::chunk_numbers", space, rows + 1);
   const Span* spans = data_or_null(schedule.spans);
   const int size = schedule.size;
@@ -53,11 +54,11 @@ Chunks<Device> cut_chunks(const SpaceOf<Device>& space, Indices offsets, std::in
         const auto slice = static_cast<int>(item % slices);
         const Span span = spans != nullptr ? spans[slice] : rows_of_slice(slice, size);
         const std::int64_t first = item < slices ? span.first : rows - span.first - span.count;
-        std::int64_t start = 0;
+        std::int64_t start = first;
         for (std::int64_t row = first; row < first + span.count; ++row) {
-          const bool begins = row == first || offsets[row + 1] - start >
-                                                  std::int64_t{CudaConstants::entries_per_lane} * lane_count;
-          if (begins) start = offsets[row];
+          const bool begins = row == first || offsets[row + 1] - offsets[start] > capacity ||
+                              (row - start + 1) * node_size > lane_count;
+          if (begins) start = row;
           numbers(row) = begins ? 1 : 0;
         }
       });

@@ -9,11 +9,13 @@
 
 namespace ksparse::detail {
 
-/// One stage. Each task has `threads` threads: one on the host, and elsewhere one for each lane.
-template <class Stored, class Device, class Formula>
+/// One stage. Each task has `threads` threads: one on the host, and elsewhere one for each lane. `Size` is
+/// that of a node.
+template <int Size, class Stored, class Device, class Formula>
 struct CsrKernel {
   using Scalar = typename Formula::Scalar;
   static constexpr int threads = Constants<Device>::threads_per_slice;
+  static constexpr bool prefetches = is_host<Device> && in_host_pass;
 
   CsrView<Stored> a;
   Operand<Scalar> x;
@@ -24,6 +26,57 @@ struct CsrKernel {
   Part part;
   bool backward;
 
+  /// A row's products with the known vector, and with the one solved for.
+  struct RowSums {
+    Scalar known{};
+    Scalar own{};
+
+    KOKKOS_FORCEINLINE_FUNCTION void add(const Stored& value, const Scalar* known_x, const Scalar* own_x,
+                                         std::int64_t column) {
+      if (Formula::known > 0) known += convert<Scalar>(value) * known_x[column];
+      own += convert<Scalar>(value) * own_x[column];
+    }
+    KOKKOS_FORCEINLINE_FUNCTION RowSums operator+(const RowSums& other) const {
+      return {known + other.known, own + other.own};
+    }
+  };
+
+  /// Long rows and blocks have several sums, so that no addition waits for the one before.
+  KOKKOS_FORCEINLINE_FUNCTION void multiply(const Stored* values, const int* columns, std::int64_t length,
+                                            [[maybe_unused]] bool are_long, const Scalar* operand,
+                                            RowSums (&sums)[Size]) const {
+    if constexpr (prefetches) {
+      prefetch_ahead(values, Size == 1 ? 192 : 0);
+      prefetch_ahead(columns, 64);
+    }
+    std::int64_t k = 0;
+    if constexpr (Size == 1 && prefetches) {
+      if (are_long) {
+        RowSums parts[4];
+        for (; k + 4 <= length; k += 4) {
+          prefetch_ahead(values + k + 16, 64);
+          prefetch_ahead(columns + k + 16, 64);
+          for (int j = 0; j < 4; ++j) parts[j].add(values[k + j], x.data, operand, columns[k + j]);
+        }
+        sums[0] = (parts[0] + parts[1]) + (parts[2] + parts[3]);
+      }
+    }
+    if constexpr (Size == 1) {
+      for (; k < length; ++k) sums[0].add(values[k], x.data, operand, columns[k]);
+    } else {
+      RowSums parts[Size][Size];
+      for (; k < length; ++k, values += Size * Size) {
+        if constexpr (prefetches) prefetch_ahead(values, Size * Size * sizeof(Stored));
+        for (int j = 0; j < Size; ++j) {
+          for (int r = 0; r < Size; ++r)
+            parts[j][r].add(values[j * Size + r], x.data, operand, std::int64_t{columns[k]} * Size + j);
+        }
+      }
+      for (int r = 0; r < Size; ++r)
+        sums[r] = Size == 2 ? parts[0][r] + parts[1][r] : parts[0][r] + parts[1][r] + parts[Size - 1][r];
+    }
+  }
+
   /// Multiplies this thread's rows of a slice by one vector, or by a known one and the one solved for, and
   /// applies the formula to each. It is not inlined, so that its loops have all the registers.
   [[gnu::noinline]] KOKKOS_FUNCTION DotTerms solve_rows(int slice, int thread, std::int64_t vector) const {
@@ -31,39 +84,46 @@ struct CsrKernel {
     const Span rows = spans != nullptr ? spans[slice] : rows_of_slice(slice, a.size);
     // One thread follows the order in memory, which is that of the sweep. Several keep to their lanes.
     const std::ptrdiff_t way = part == Part::upper ? -1 : 1;
-    std::int64_t position = rows.first + (threads == 1 && way < 0 ? rows.count - 1 : thread);
-    std::int64_t row = a.row_of(position, part);
-    if constexpr (is_host<Device>)
-      own.each_input(vector, [&](const auto* array) {
-        SimdLanes().prefetch(array + rows.first + way * HostConstants::prefetch_rows);
-      });
+    const std::int64_t node = rows.first + (threads == 1 && way < 0 ? rows.count - 1 : thread);
+    std::int64_t position = node * Size + (way < 0 ? Size - 1 : 0);
+    std::int64_t row = a.row_of(node, part);
     const Indices offsets = a.offsets;
-    if constexpr (is_host<Device>)
+    if constexpr (prefetches) {
+      own.each_input(vector, [&](const auto* array) {
+        for (int r = 0; r < Size; ++r)
+          SimdLanes().prefetch(array +
+                               (std::int64_t{rows.first} * Size + way * HostConstants::prefetch_rows) +
+                               r * lane_count);
+      });
       offsets.visit([&](const auto* own_offsets) {
         SimdLanes().prefetch(own_offsets + row + HostConstants::prefetch_rows);
       });
+    }
     const Scalar* const operand = x.data != nullptr ? x.vector(Formula::known + vector) : nullptr;
-    const Stored* values = a.values + (thread < rows.count ? offsets[row] : 0);
-    const int* columns = a.columns + (values - a.values);
+    if (thread >= rows.count) return {};
+    const std::int64_t end = row + (threads == 1 ? rows.count : 1);
+    std::int64_t slot = offsets[row];
+    const bool are_long = offsets[end] - slot > HostConstants::short_row * (end - row);
+    const Stored* values = a.values + slot * Size * Size;
+    const int* columns = a.columns + slot;
     DotTerms total;
-    for (int left = threads == 1 ? rows.count : thread < rows.count; left > 0;
-         --left, ++row, position += way) {
-      const std::int64_t length = operand != nullptr ? offsets[row + 1] - offsets[row] : 0;
-      if constexpr (is_host<Device> && in_host_pass) {
-        prefetch_ahead(values, 192);
-        prefetch_ahead(columns, 64);
-      }
-      const auto inputs = own.read(position, vector);
-      Scalar known_sum{};
-      Scalar sum{};
-      for (std::int64_t k = 0; k < length; ++k) {
-        if (Formula::known > 0) known_sum += convert<Scalar>(values[k]) * x.data[columns[k]];
-        sum += convert<Scalar>(values[k]) * operand[columns[k]];
-      }
-      values += length;
+    for (; row < end; ++row) {
+      const std::int64_t next = offsets[row + 1];
+      const std::int64_t length = operand != nullptr ? next - slot : 0;
+      typename Formula::Inputs inputs[Size];
+      for (int r = 0; r < Size; ++r) inputs[r] = own.read(position + way * r, vector);
+      RowSums sums[Size];
+      multiply(values, columns, length, are_long, operand, sums);
+      slot = next;
+      values += length * Size * Size;
       columns += length;
-      const DotTerms terms = own.write(position, vector, inputs, known_sum, sum);
-      total = {total.first + terms.first, total.second + terms.second};
+      for (int r = 0; r < Size; ++r, position += way) {
+        for (int j = 0; j < r && a.within != nullptr && operand != nullptr; ++j)
+          sums[r].add(a.within[a.template within_at<Size>(row, r, j)], x.data, operand,
+                      position - way * (r - j));
+        const DotTerms terms = own.write(position, vector, inputs[r], sums[r].known, sums[r].own);
+        total = {total.first + terms.first, total.second + terms.second};
+      }
     }
     return total;
   }
@@ -90,11 +150,13 @@ struct CsrKernel {
 template <class Sequence, class Stored, class Device, class Scalar, class Formula>
 void launch_pass(Sequence& sequence, const CsrMatrix<Stored, Device>& a, const Schedule<Device>& schedule,
                  Pass pass, const Operand<Scalar>& x, const Formula& formula) {
-  using Kernel = CsrKernel<Stored, Device, Formula>;
-  pass.each_stage(schedule, [&](const Stage& stage) {
-    sequence.launch_threads(std::int64_t{stage.tasks} * Kernel::threads,
-                            Kernel{a.view(), x, formula, stage, schedule.task_starts.data(),
-                                   data_or_null(schedule.spans), pass.part, pass.is_backward()});
+  with_node_size<takes_nodes<Stored, Device> && !Formula::by_blocks>(a.view().node_size, [&](auto size) {
+    using Kernel = CsrKernel<decltype(size)::value, Stored, Device, Formula>;
+    pass.each_stage(schedule, [&](const Stage& stage) {
+      sequence.launch_threads(std::int64_t{stage.tasks} * Kernel::threads,
+                              Kernel{a.view(), x, formula, stage, schedule.task_starts.data(),
+                                     data_or_null(schedule.spans), pass.part, pass.is_backward()});
+    });
   });
 }
 

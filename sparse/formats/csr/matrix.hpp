@@ -4,10 +4,13 @@
 //
 // Two triangles are kept as one matrix of twice the rows: the lower triangle, and then the upper one from its
 // last row to its first. So both sweeps read upwards in memory.
+//
+// Where the rows come in nodes, the entries are blocks, each with one column (BSR).
 
 #include <ksparse/formats/csr/chunks.hpp>
 #include <ksparse/formats/csr/setup_cuda.hpp>
 #include <ksparse/formats/csr/setup_in_place.hpp>
+#include <ksparse/formats/csr/setup_nodes.hpp>
 #include <ksparse/formats/summary.hpp>
 
 #include <limits>
@@ -29,7 +32,7 @@ class CsrMatrix {
     view_.last = std::int64_t{schedule.size} * (selection.part == Part::lower ? 2 : 1) - 1;
     if (selection.part == Part::lower && schedule.keeps_rows()) {
       block_colours_ = schedule.block_colours;
-      view_.block_bits = lowest_clear_bit(~(Count(schedule.block_slices) * lane_count));
+      view_.block_bits = schedule.block_bits();
       view_.last += 2 * static_cast<std::int64_t>(block_colours_.size()) - 1;
     }
     const bool is_wide = a.entries > std::numeric_limits<int>::max();
@@ -41,8 +44,26 @@ class CsrMatrix {
     if constexpr (is_cuda<Device>) {
       if (selection.part == Part::lower)
         parts_ = uninitialised<decltype(parts_)>("KokkosSparse::csr::parts", space, a.rows);
-      chunks_ = cut_chunks(space, view_.offsets, view_.last + 1, schedule);
+      chunks_ =
+          cut_chunks(space, view_.offsets, view_.last + 1, 1,
+                     selection.part == Part::fixed ? unordered_schedule<Device>(schedule.size) : schedule);
     }
+  }
+
+  /// The whole matrix or both triangles, by a schedule of the nodes.
+  CsrMatrix(const Space& space, const Nodes<Device>& nodes, const Schedule<Device>& schedule, Part part)
+      : node_offsets_(nodes.offsets), columns_(nodes.columns) {
+    const int size = view_.node_size = nodes.size;
+    view_.size = schedule.size;
+    view_.last = std::int64_t{schedule.size} * (part == Part::lower ? 2 : 1) - 1;
+    view_.slots = nodes.blocks.entries;
+    if (part == Part::lower) split_nodes(space, nodes, schedule);
+    view_.offsets = Indices(node_offsets_.data());
+    view_.columns = columns_.data();
+    values_ = uninitialised<decltype(values_)>("KokkosSparse::csr::values", space, view_.slots * size * size);
+    view_.values = values_.data();
+    entries_ = static_cast<std::int64_t>(values_.size() + within_.size());
+    if constexpr (is_cuda<Device>) chunks_ = cut_chunks(space, view_.offsets, view_.last + 1, size, schedule);
   }
 
   /// Adds the fingerprint of the values to `hash`, unless that is null.
@@ -51,6 +72,7 @@ class CsrMatrix {
                    Count* hash) {
     const Work work{static_cast<double>(a.entries * (sizeof(Value) + sizeof(int)) + bytes_of(values_)), 0};
     Sequence<Space>::run("KokkosSparse::csr::copy_values", space, work, [&](auto& sequence) {
+      if (view_.node_size > 1) return copy_nodes(sequence, a, given, hash);
       if constexpr (is_host<Device>) {
         if (block_colours_.size() > 0)
           return view_.offsets.wide ? copy_blocks<std::int64_t>(sequence, a, given, *hash)
@@ -71,8 +93,8 @@ class CsrMatrix {
     if constexpr (is_cuda<Device>) {
       Array<unsigned, Device>& words = exchanges_[sizeof(Scalar) / 8];
       if (words.size() == 0)
-        words = unset_words<Device>(
-            space, ticket_words + std::int64_t{2} * view_.size * (sizeof(Scalar) / sizeof(unsigned)));
+        words = unset_words<Device>(space, ticket_words + std::int64_t{2} * view_.size * view_.node_size *
+                                                              (sizeof(Scalar) / sizeof(unsigned)));
     }
   }
 
@@ -89,14 +111,15 @@ class CsrMatrix {
   const Chunks<Device>& chunks() const { return chunks_; }
   bool empty() const { return entries_ == 0; }
   Work work(std::int64_t vectors) const {
-    return matrix_work<Stored>(
-        entries_ * (sizeof(Stored) + sizeof(int)) + bytes_of(offset_bytes_, chunks_.starts), entries_,
-        vectors);
+    const std::int64_t columns = entries_ / (view_.node_size * view_.node_size);
+    return matrix_work<Stored>(entries_ * sizeof(Stored) + columns * sizeof(int) +
+                                   bytes_of(offset_bytes_, node_offsets_, chunks_.starts),
+                               entries_, vectors);
   }
-  StorageSummary summary() const { return {0, 0, entries_}; }
+  StorageSummary summary() const { return {0, 0, entries_, 0, 0, 0, view_.node_size > 1 ? entries_ : 0}; }
   std::size_t bytes() const {
-    return bytes_of(offset_bytes_, columns_, values_, chunks_.starts, parts_, exchanges_[0], exchanges_[1],
-                    exchanges_[2]);
+    return bytes_of(offset_bytes_, node_offsets_, columns_, values_, within_, targets_, chunks_.starts,
+                    parts_, exchanges_[0], exchanges_[1], exchanges_[2]);
   }
 
  private:
@@ -137,14 +160,51 @@ class CsrMatrix {
     entries_ = static_cast<std::int64_t>(entries);
   }
 
+  void split_nodes(const Space& space, const Nodes<Device>& nodes, const Schedule<Device>& schedule) {
+    node_offsets_ = uninitialised<decltype(columns_)>("KokkosSparse::csr::offsets", space, view_.last + 2);
+    SplitNodes split{nodes.blocks,
+                     data_or_null(schedule.positions),
+                     schedule.block_colours.data(),
+                     schedule.keeps_rows() ? schedule.block_bits() : 0,
+                     view_.last,
+                     node_offsets_.data()};
+    Kokkos::parallel_for("KokkosSparse::csr::split_nodes[count]", range(space, view_.size), split);
+    view_.slots = counts_to_starts(space, node_offsets_);
+    columns_ = uninitialised<decltype(columns_)>("KokkosSparse::csr::columns", space, view_.slots);
+    targets_ = uninitialised<decltype(columns_)>("KokkosSparse::csr::targets", space, nodes.blocks.entries);
+    within_ = uninitialised<decltype(within_)>("KokkosSparse::csr::values", space,
+                                               std::int64_t{view_.size} * nodes.size * (nodes.size - 1));
+    view_.within = within_.data();
+    split.columns = columns_.data();
+    split.targets = targets_.data();
+    Kokkos::parallel_for("KokkosSparse::csr::split_nodes[place]", range(space, view_.size), split);
+    space.fence();
+  }
+
+  template <class Sequence, class Value>
+  void copy_nodes(Sequence& sequence, const Pattern& a, const Value* given, Count* hash) {
+    const auto each =
+        static_cast<int>(divide_up(Constants<Device>::entries_per_copy * view_.size, a.entries));
+    with_node_size<takes_nodes<Stored, Device>>(view_.node_size, [&](auto size) {
+      if constexpr (decltype(size)::value > 1) {
+        sequence.launch(divide_up(view_.size, each), CopyNodes<decltype(size)::value, Stored, Value>{
+                                                         a, given, data_or_null(targets_), view_,
+                                                         values_.data(), within_.data(), hash, each});
+      }
+    });
+  }
+
   Selection selection_;
   const int* row_positions_ = nullptr;
   Array<int, Device> block_colours_;  // if the triangles' rows stay in place
   CsrView<Stored> view_{};
   std::int64_t entries_ = 0;
   Array<char, Device> offset_bytes_;  // of 32-bit offsets, if that is enough
+  Array<int, Device> node_offsets_;   // instead, for nodes
   Array<int, Device> columns_;
   Array<Stored, Device> values_;
+  Array<Stored, Device> within_;  // for the triangles of nodes
+  Array<int, Device> targets_;    // likewise: the slot of each of the caller's blocks
   bool has_columns_ = false;
   Chunks<Device> chunks_;                 // for CUDA
   Array<RowParts, Device> parts_;         // likewise

@@ -7,6 +7,24 @@
 
 namespace ksparse::detail {
 
+/// Writes the row and the column of each value.
+template <int Size, bool InPlanes, class Value>
+struct ListCsrSlots {
+  CsrView<Value> a;
+  int* rows;
+  int* columns;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t node) const {
+    for (std::int64_t k = a.offsets[node]; k < a.offsets[node + 1]; ++k) {
+      for (int e = 0; e < Size * Size; ++e) {
+        const std::int64_t at = a.template value_at<Size, InPlanes>(k, e % Size, e / Size);
+        rows[at] = static_cast<int>(node) * Size + e % Size;
+        columns[at] = a.columns[k] * Size + e / Size;
+      }
+    }
+  }
+};
+
 template <class Value, class Device>
 struct CsrProduct : ProductOrder<Device> {
   using Space = SpaceOf<Device>;
@@ -17,6 +35,9 @@ struct CsrProduct : ProductOrder<Device> {
   CsrProduct(const Space& space, const Pattern& a, std::int64_t /*longest_row*/)
       : ProductOrder<Device>{unordered_schedule<Device>(a.rows), {}},
         matrix(space, a, this->schedule, {Part::whole, nullptr, a.cols}) {}
+  CsrProduct(const Space& space, const Nodes<Device>& nodes)
+      : ProductOrder<Device>{unordered_schedule<Device>(nodes.blocks.rows), {}},
+        matrix(space, nodes, this->schedule, Part::whole) {}
 
   void copy_values(const Space& space, const Pattern& a, const Value* given,
                    const std::int64_t* order = nullptr) {
@@ -29,13 +50,10 @@ struct CsrProduct : ProductOrder<Device> {
   const Array<Value, Device>& slots() const { return matrix.values(); }
   void list_slots(const Space& space, int* rows, int* columns) const {
     const CsrView<Value> a = matrix.view();
-    Kokkos::parallel_for(
-        "KokkosSparse::csr::list_slots", range(space, a.size), KOKKOS_LAMBDA(std::int64_t row) {
-          for (std::int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
-            rows[k] = static_cast<int>(row);
-            columns[k] = a.columns[k];
-          }
-        });
+    with_node_size<takes_nodes<Value, Device>>(a.node_size, [&](auto size) {
+      Kokkos::parallel_for("KokkosSparse::csr::list_slots", range(space, a.size),
+                           ListCsrSlots<decltype(size)::value, is_cuda<Device>, Value>{a, rows, columns});
+    });
   }
 
   template <class Sequence, class Scalar>

@@ -51,8 +51,9 @@ struct CopyBlock {
         const std::int64_t column = given_columns[k] < own.a.rows ? given_columns[k] : row;
         const std::int64_t other = rank_of(column);
         hash += hash_of(own.given[k], k);
-        own.values[front] = own.values[back - 1] = convert<Stored>(own.given[k]);
-        if (WithPattern) own.columns[front] = own.columns[back - 1] = static_cast<int>(column);
+        const std::int64_t slot = back - 1 + ((front - back + 1) & -std::int64_t{other < rank});
+        own.values[slot] = convert<Stored>(own.given[k]);
+        if (WithPattern) own.columns[slot] = static_cast<int>(column);
         front += other < rank ? 1 : 0;
         back -= other > rank ? 1 : 0;
       }

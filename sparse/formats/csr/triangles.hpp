@@ -1,6 +1,7 @@
 #pragma once
 
-// A smoother's two triangles in CSR, for any schedule whose stages have not been joined.
+// A smoother's two triangles in CSR, for any schedule without tiles. Off the host, its stages must not be
+// joined.
 
 #include <ksparse/formats/csr/kernel_cuda.hpp>
 
@@ -13,7 +14,9 @@ struct CsrTriangles : CsrMatrix<Stored, Device> {
 
   CsrTriangles() = default;
   CsrTriangles(const SpaceOf<Device>& space, const TriangleSource<Device>& source)
-      : Matrix(space, source.a, source.schedule, source.selection.with(Part::lower)) {}
+      : Matrix(source.nodes.size > 1
+                   ? Matrix(space, source.nodes, source.schedule, Part::lower)
+                   : Matrix(space, source.a, source.schedule, source.selection.with(Part::lower))) {}
 
   template <class Value>
   Count copy_values(const SpaceOf<Device>& space, const Schedule<Device>&, const Pattern& a,

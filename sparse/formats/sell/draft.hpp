@@ -119,11 +119,8 @@ void place_slices(const SpaceOf<Device>& space, const Schedule<Device>& schedule
       uninitialised<Array<Segment, Device>>("KokkosSparse::sell::segments", space, schedule.whole.segments);
   const std::int64_t segment_slots = measure_segments(space, source, schedule, segments);
 
-  const auto words = pattern.words = uninitialised<Array<Word, Device>>(
-      "KokkosSparse::sell::words", space, word_count + segment_slots + (is_host<Device> ? column_lead : 0));
-  if constexpr (is_host<Device>)
-    pattern.words =
-        Kokkos::subview(words, std::pair<std::int64_t, std::int64_t>(0, word_count + segment_slots));
+  const auto words = pattern.words =
+      uninitialised<Array<Word, Device>>("KokkosSparse::sell::words", space, word_count + segment_slots);
   pattern.sources = uninitialised<Array<std::uint8_t, Device>>("KokkosSparse::sell::sources", space, slots);
   const auto segment_sources = pattern.segment_sources =
       uninitialised<Array<std::uint16_t, Device>>("KokkosSparse::sell::sources", space, segment_slots);

@@ -63,7 +63,7 @@ class WarpSellSlice {
                                : lane_count + slice_.slots * (slice_.form == Form::narrow ? 2 : 4);
     const auto fetch = [&](const void* address, int bytes) {
       if (lanes_.lane * line >= bytes) return;
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(address) + lanes_.lane * line));
+      prefetch_line_to_l2(static_cast<const char*>(address) + lanes_.lane * line);
     };
     fetch(a_.values + slice_.slot, slice_.slots * static_cast<int>(sizeof(Stored)));
     fetch(a_.words + slice_.word, word_bytes);
@@ -155,7 +155,7 @@ class WarpSellSlice {
                                              WarpLanes::Values<Scalar> (&sums)[Width]) const {
     const Stored* values = a_.values + slice_.slot;
     const Column* columns = a_.template columns<Column>(slice_);
-    const int length = __ldg(a_.lengths(slice_) + lanes_.lane);
+    const int length = __ldg(a_.header(slice_) + lanes_.lane);
     WarpCursor cursor(lanes_.lane);
 #pragma unroll 1
     for (int start = 0; start < slice_.width; start += Batch) {
@@ -203,6 +203,7 @@ struct WarpSellKernel {
   int groups;  // of Width vectors
   bool backward;
   bool fetches_early;  // into the L2 cache, which pays where latency counts and costs where bandwidth does
+  int lead;
 
   __device__ __forceinline__ void operator()(const WarpLanes& lanes, std::int64_t item) const {
     const Span slices = stage.slices_of(static_cast<int>(Width <= 2 ? item : item / groups), task_starts);
@@ -211,7 +212,19 @@ struct WarpSellKernel {
       const int index = slices.first + (backward ? slices.count - 1 - step : step);
       const Slice slice = a.slices[index];
       const WarpSellSlice<batch, caches, Stored, Scalar> rows(lanes, a, slice, x, first_vector);
-      if (fetches_early) rows.fetch_early();
+      if (lead == 0 && fetches_early) rows.fetch_early();
+      if (lead > 0 && index + lead < stage.tasks) {
+        const Slice next = a.slices[index + lead];
+        if (lanes.lane == 0 && index + 2 * lead < stage.tasks)
+          prefetch_line_to_l2(a.slices + index + 2 * lead);
+        const int word_bytes = next.form == Form::shared
+                                   ? next.width * 8
+                                   : lane_count + next.slots * (next.form == Form::narrow ? 2 : 4);
+        for (int at = lanes.lane * 128; at < next.slots * int(sizeof(Stored)); at += 4096)
+          prefetch_line_to_l2(reinterpret_cast<const char*>(a.values + next.slot) + at);
+        for (int at = lanes.lane * 128; at < word_bytes; at += 4096)
+          prefetch_line_to_l2(reinterpret_cast<const char*>(a.words + next.word) + at);
+      }
       if (step == 0) lanes.await_previous_kernel();
       apply_formula<Width>(lanes, formula, {index, {slice.first, slice.lanes}, first_vector, x.count}, rows);
       lanes.sync();
@@ -243,10 +256,13 @@ void launch_sell_stage(CudaSequence& sequence, const SellMatrix<Stored, Device>&
   const auto groups = static_cast<int>(divide_up(x.count, Width));
   const auto choice = choose_shape(sequence, a.pattern.summary, schedule.size, stage, backward, Width);
   const auto launch = [&](auto shape) {
-    sequence.launch(std::int64_t{stage.tasks} * groups,
-                    WarpSellKernel<Width, decltype(shape)::value, Stored, Scalar, Formula>{
-                        a.for_kernels(), x, formula, stage, schedule.task_starts.data(), groups, backward,
-                        choice.second});
+    sequence.launch(
+        std::int64_t{stage.tasks} * groups,
+        WarpSellKernel<Width, decltype(shape)::value, Stored, Scalar, Formula>{
+            a.for_kernels(), x, formula, stage, schedule.task_starts.data(), groups, backward, choice.second,
+            std::is_same_v<Formula, Product<Scalar>> && std::getenv("KS_LEAD")
+                ? std::atoi(std::getenv("KS_LEAD")) / 2
+                : 0});
   };
   if constexpr (!is_complex<Scalar> && !Formula::by_blocks) {
     if (choice.first == Shape::balanced) return launch(std::integral_constant<Shape, Shape::balanced>());

@@ -65,7 +65,7 @@ struct SellMatrix {
   SellMatrix() = default;
   SellMatrix(const SpaceOf<Device>& space, const SellPattern<Device>& built)
       : pattern(built),
-        values(uninitialised<Array<Stored, Device>>("KokkosSparse::sell::values", space, built.slots())) {}
+        values(with_spare<Stored, Device>("KokkosSparse::sell::values", space, built.slots(), listed_step)) {}
 
   template <class Value>
   CopyValues<Stored, Value> copier(const Schedule<Device>& schedule, Indices row_offsets, const Value* given,

@@ -5,10 +5,12 @@
 // A slot holds one value. The words of a slice are, by its form:
 //   shared  a SharedOffset for each 32 slots; lane l has the column first + l + offset, if its mask has l.
 //           Slots outside the mask hold zero, and their x is never multiplied.
-//   narrow  32 row lengths of one byte, then a 16-bit column for each slot, counted from `base`.
-//   wide    32 row lengths of one byte, then a 32-bit column for each slot.
-// Narrow and wide slices have no padding. A CPU keeps their slots row by row. A GPU keeps all rows' first
-// entries, then all second entries, and so on, so that a warp's loads are contiguous.
+//   narrow  a header, then a 16-bit column for each slot, counted from `base`.
+//   wide    a header, then a 32-bit column for each slot.
+// Narrow and wide slices have no padding. They keep all rows' first entries, then all second entries, and so
+// on, so that the lanes' loads are contiguous. On a GPU the header has the 32 row lengths. A CPU takes the
+// rows from the longest to the shortest (jagged diagonals): its header has their 32 lanes, and then the
+// number of rows in each step, down to zero.
 
 #include <ksparse/formats/schedule.hpp>
 #include <ksparse/formats/summary.hpp>
@@ -45,10 +47,14 @@ struct Segment {
 
 using Word = std::uint32_t;
 using NarrowColumn [[gnu::may_alias]] = std::uint16_t;
-inline constexpr int length_words = lane_count / sizeof(Word);
-/// A CPU fetches x for the word this far ahead, whatever it holds. So as many spare words follow the last.
-inline constexpr int column_lead = 128;
+/// A CPU takes a step's entries this many at a time, even past its end. So as many zeros follow a slice's
+/// columns, and as many spare values the last slice's.
+inline constexpr int listed_step = 8;
 inline constexpr std::uint8_t no_source = 255;
+
+KOKKOS_FORCEINLINE_FUNCTION int header_words(const Slice& slice) {
+  return (lane_count + (in_host_pass ? slice.width / 8 * 8 + 8 : 0)) / static_cast<int>(sizeof(Word));
+}
 
 /// What kernels need of a SellPattern.
 struct SellTables {
@@ -60,12 +66,12 @@ struct SellTables {
   KOKKOS_FORCEINLINE_FUNCTION const SharedOffset* steps(const Slice& slice) const {
     return reinterpret_cast<const SharedOffset*>(words + slice.word);
   }
-  KOKKOS_FORCEINLINE_FUNCTION const std::uint8_t* lengths(const Slice& slice) const {
+  KOKKOS_FORCEINLINE_FUNCTION const std::uint8_t* header(const Slice& slice) const {
     return reinterpret_cast<const std::uint8_t*>(words + slice.word);
   }
   template <class Column>
   KOKKOS_FORCEINLINE_FUNCTION const Column* columns(const Slice& slice) const {
-    return reinterpret_cast<const Column*>(words + slice.word + length_words);
+    return reinterpret_cast<const Column*>(words + slice.word + header_words(slice));
   }
 };
 
@@ -97,7 +103,7 @@ template <class Lanes, class Visit>
 KOKKOS_FORCEINLINE_FUNCTION void each_slot([[maybe_unused]] const Lanes& lanes, const SellTables& tables,
                                            const Slice& slice, Visit visit) {
   if constexpr (Lanes::is_warp) {
-    const int length = slice.form == Form::shared ? slice.width : tables.lengths(slice)[lanes.lane];
+    const int length = slice.form == Form::shared ? slice.width : tables.header(slice)[lanes.lane];
     typename Lanes::Cursor cursor(lanes.lane);
     KSPARSE_UNROLL_BY_4
     for (int k = 0; k < slice.width; ++k) {
@@ -107,8 +113,9 @@ KOKKOS_FORCEINLINE_FUNCTION void each_slot([[maybe_unused]] const Lanes& lanes, 
   } else if (slice.form == Form::shared) {
     for (int slot = 0; slot < slice.slots; ++slot) visit(slot % lane_count, slot);
   } else {
-    for (int lane = 0, slot = 0; lane < slice.lanes; ++lane) {
-      for (const int end = slot + tables.lengths(slice)[lane]; slot < end; ++slot) visit(lane, slot);
+    const std::uint8_t* header = tables.header(slice);
+    for (int k = 0, slot = 0; k < slice.width; ++k) {
+      for (int rank = 0, rows = header[lane_count + k]; rank < rows; ++rank) visit(header[rank], slot++);
     }
   }
 }

@@ -52,47 +52,68 @@ void shared_sums(const SharedOffset* steps, int width, const Stored* values, con
   }
 }
 
-/// Even and odd entries are summed apart, which halves the chain of dependent additions.
-template <int Width, class Column, class Stored, class Scalar>
-void listed_sums(const SellView<Stored>& a, const Slice& slice, const Scalar* x, std::int64_t stride,
-                 Sums<Scalar>* sums) {
-  const Stored* values = a.values + slice.slot;
-  const Column* columns = a.template columns<Column>(slice);
-  const std::uint8_t* lengths = a.lengths(slice);
-  for (int lane = 0, lanes = slice.lanes; lane < lanes; ++lane) {
-    const int length = lengths[lane];
-    prefetch_ahead(values, 192);
-    prefetch_ahead(columns, 64);
-    Scalar even[Width] = {};
-    Scalar odd[Width] = {};
-    const auto add = [&](Scalar(&sum)[Width], int k) {
-      for (int w = 0; w < Width; ++w) {
-        // Far columns miss the caches, and rows mispredict too often to keep many loads in flight.
-        if constexpr (sizeof(Column) == sizeof(Word))
-          __builtin_prefetch(x + w * stride + columns[k + column_lead]);
-        sum[w] += convert<Scalar>(values[k]) * x[w * stride + columns[k]];
-      }
-    };
-    for (int k = 0; k + 1 < length; k += 2) {
-      add(even, k);
-      add(odd, k + 1);
+/// The sums by rank. `rows` has the number of rows in each step. The registers in use fall with it, in a few
+/// phases, and only the last ones are masked. So no branch depends on a single row's length.
+template <class Column, class Stored, class Real>
+void jagged_real_sums(const std::uint8_t* rows, const Stored* values, const Column* columns, const Real* x,
+                      Sums<Real>& result) {
+  using Values = typename Register<Real>::Quad;
+  using Bits = typename Register<Real>::QuadBits;
+  constexpr int quads = lane_count / 4;
+  alignas(64) static constexpr
+      typename Register<Real>::Bit masks[2 * listed_step] = {-1, -1, -1, -1, -1, -1, -1, -1};
+  Values sums[quads] = {};
+  const auto phase = [&](auto in_use, auto unmasked) __attribute__((always_inline)) {
+    for (; *rows > 4 * unmasked; values += *rows, columns += *rows, ++rows) {
+      const auto* mask_bits = masks + listed_step - (*rows - 4 * unmasked);
+      unrolled<in_use>([&](auto q) __attribute__((always_inline)) {
+        if (q * 4 * sizeof(Stored) % 64 == 0) prefetch_far(values + 4 * q);
+        if (q * 4 * sizeof(Column) % 64 == 0) prefetch_far(columns + 4 * q);
+        const Stored* v = values + 4 * q;
+        // Columns are loaded a word at a time, since loads are scarcer than shifts.
+        static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+        constexpr int bits = 8 * sizeof(Column);
+        std::uint64_t words[bits / 16];
+        std::memcpy(words, columns + 4 * q, sizeof words);
+        const auto at = [&](int k) { return x[static_cast<Column>(words[k * bits / 64] >> k * bits % 64)]; };
+        Values own{Real(v[0]), Real(v[1]), Real(v[2]), Real(v[3])};
+        Values operand{at(0), at(1), at(2), at(3)};
+        if (q >= unmasked) {
+          Bits mask;
+          std::memcpy(&mask, mask_bits + 4 * (q - unmasked), sizeof mask);
+          own = (Values)((Bits)own & mask);
+          operand = (Values)((Bits)operand & mask);
+        }
+        sums[q] += own * operand;
+      });
     }
-    if (length % 2 != 0) add(even, length - 1);
-    for (int w = 0; w < Width; ++w) sums[w][lane] = even[w] + odd[w];
-    values += length;
-    columns += length;
-  }
+  };
+  phase(Int<8>(), Int<6>());
+  phase(Int<6>(), Int<4>());
+  phase(Int<4>(), Int<2>());
+  phase(Int<2>(), Int<1>());
+  phase(Int<1>(), Int<0>());
+  unrolled<quads>([&](auto q) { std::memcpy(result.lane + 4 * q, &sums[q], sizeof(Values)); });
 }
 
-/// Returns the vectors done: a multiple of Width.
-template <int Width, class Stored, class Scalar>
-int listed_groups(const SellView<Stored>& a, const Slice& slice, const Scalar* x, std::int64_t stride,
-                  int vectors, Sums<Scalar>* sums) {
-  const auto sum = slice.form == Form::narrow ? listed_sums<Width, std::uint16_t, Stored, Scalar>
-                                              : listed_sums<Width, Word, Stored, Scalar>;
-  for (int w = 0; w + Width <= vectors; w += Width)
-    sum(a, slice, x + w * stride + slice.base, stride, sums + w);
-  return vectors - vectors % Width;
+template <class Column, class Stored, class Scalar>
+void listed_sums(const SellView<Stored>& a, const Slice& slice, const Scalar* x, Sums<Scalar>& result) {
+  const std::uint8_t* header = a.header(slice);
+  const Stored* values = a.values + slice.slot;
+  const Column* columns = a.template columns<Column>(slice);
+  Sums<Scalar> ranked;
+  if constexpr (is_complex<Scalar>) {
+    ranked = {};
+    for (const std::uint8_t* rows = header + lane_count; *rows > 0;
+         values += *rows, columns += *rows, ++rows) {
+      prefetch_ahead(values, static_cast<int>(*rows * sizeof(Stored)));
+      for (int rank = 0; rank < *rows; ++rank)
+        ranked[rank] += convert<Scalar>(values[rank]) * x[columns[rank]];
+    }
+  } else {
+    jagged_real_sums(header + lane_count, values, columns, x, ranked);
+  }
+  for (int rank = 0; rank < lane_count; ++rank) result[header[rank]] = ranked[rank];
 }
 
 }  // namespace
@@ -114,9 +135,9 @@ void sell_row_sums(const SellView<Stored>& a, const Slice& slice, const Operand<
                   {next, bytes}, sums[w]);
     }
   } else {
-    int done = listed_groups<4>(a, slice, x.vector(first_vector), x.stride, vectors, sums);
-    done += listed_groups<2>(a, slice, x.vector(first_vector + done), x.stride, vectors - done, sums + done);
-    listed_groups<1>(a, slice, x.vector(first_vector + done), x.stride, vectors - done, sums + done);
+    const auto sum = slice.form == Form::narrow ? listed_sums<std::uint16_t, Stored, Scalar>
+                                                : listed_sums<Word, Stored, Scalar>;
+    for (int w = 0; w < vectors; ++w) sum(a, slice, x.vector(first_vector + w) + slice.base, sums[w]);
   }
   for (int lane = 0; slice.has_long_rows && lane < slice.lanes; ++lane) {
     for (int s = a.segment_starts[slice.first + lane]; s < a.segment_starts[slice.first + lane + 1]; ++s) {

@@ -95,11 +95,27 @@ void write(const KeptRows& rows, const Slice& slice, Word* words, std::uint8_t* 
     return;
   }
   const Slice own = slice;  // in registers, whatever the stores may alias
-  auto* lengths = reinterpret_cast<std::uint8_t*>(words);
-  std::fill_n(lengths, lane_count, 0);
-  for (int lane = 0; lane < own.lanes; ++lane) lengths[lane] = static_cast<std::uint8_t>(rows.length(lane));
-  std::copy_n(rows.places, own.slots, sources);
-  for (int slot = 0; slot < own.slots; ++slot) write_column(own, words, slot, rows.columns[slot]);
+  auto* header = reinterpret_cast<std::uint8_t*>(words);
+  // A counting sort: longer[k] rows have more than k entries.
+  int longer[longest_short_row + 1];
+  int starts[longest_short_row + 1];
+  std::fill_n(longer, own.width + 1, 0);
+  for (int lane = 0; lane < lane_count; ++lane) ++longer[lane < own.lanes ? rows.length(lane) : 0];
+  for (int k = own.width, total = 0; k >= 0; --k) total += std::exchange(longer[k], total);
+  for (int k = 0, total = 0; k <= own.width; ++k) {
+    header[lane_count + k] = static_cast<std::uint8_t>(longer[k]);
+    starts[k] = std::exchange(total, total + longer[k]);
+  }
+  for (int lane = 0; lane < lane_count; ++lane) {
+    const int length = lane < own.lanes ? rows.length(lane) : 0;
+    const int rank = longer[length]++;
+    header[rank] = static_cast<std::uint8_t>(lane);
+    for (int k = 0; k < length; ++k) {
+      sources[starts[k] + rank] = rows.places[rows.starts[lane] + k];
+      write_column(own, words, starts[k] + rank, rows.columns[rows.starts[lane] + k]);
+    }
+  }
+  for (int k = 0; k < listed_step; ++k) write_column(own, words, own.slots + k, own.base);
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ KOKKOS_INLINE_FUNCTION Slice choose_form(Span span, const Survey& found) {
     slice.base = narrow ? found.lowest : 0;
     slice.width = static_cast<std::uint8_t>(found.width);
     slice.slots = static_cast<std::uint16_t>(found.entries);
-    slice.word = length_words + 2 * divide_up(found.entries, narrow ? 4 : 2);
+    slice.word =
+        header_words(slice) + 2 * divide_up(found.entries + (in_host_pass ? listed_step : 0), narrow ? 4 : 2);
   }
   slice.slot = 4 * divide_up(slice.slots, 4);  // each slice starts on a 32-byte sector
   return slice;
@@ -56,9 +57,9 @@ KOKKOS_INLINE_FUNCTION Slice choose_form(Span span, const Survey& found) {
 
 KOKKOS_FORCEINLINE_FUNCTION void write_column(const Slice& slice, Word* words, int slot, int column) {
   if (slice.form == Form::narrow) {
-    reinterpret_cast<NarrowColumn*>(words + length_words)[slot] = column - slice.base;
+    reinterpret_cast<NarrowColumn*>(words + header_words(slice))[slot] = column - slice.base;
   } else {
-    words[length_words + slot] = column;
+    words[header_words(slice) + slot] = column;
   }
 }
 

@@ -58,21 +58,21 @@ TEST_CASE("No bit pattern in b or in the matrix hangs a sweep in CSR") {
   }
 }
 
-TEST_CASE("Dense levels take CSR on CUDA, in nodes, and match the reference") {
-  constexpr int node = 6;
+TEST_CASE("Dense levels take CSR, with or without blocks, and match the reference") {
+  const int node = GENERATE(5, 6);
   Random random(6);
-  Sparse a{900, std::vector<std::vector<Entry>>(900)};
+  Sparse a{150 * node, std::vector<std::vector<Entry>>(std::size_t{150} * node)};
   for (int row = 0; row < a.size(); ++row) {
     for (int column = 0; column < a.cols; ++column) {
       if ((row / node * 7 + column / node * 7) % 11 < 5 || row / node == column / node)
         a.rows[row].push_back({column, 1});
     }
   }
-  const auto expected = is_host ? StorageKind::sell : StorageKind::csr;
-  CHECK(check_smoother<Matrix>(random, a, random_free_options(random)).choice().kind == expected);
+  CHECK(check_smoother<Matrix>(random, a, random_free_options(random)).choice().kind == StorageKind::csr);
   check_fused_steps<double>(random, a, 1);
   const ksparse::SpmvPlan plan(Space(), upload(a = revalued(random, a, false)));
-  CHECK(plan.choice().kind == expected);
+  CHECK(plan.choice().kind == StorageKind::csr);
+  CHECK((plan.storage().node_blocks > 0) == (node == 6 && !is_portable));
   check_products<double>(random, plan, a, {ksparse::Mode::normal, ksparse::Mode::transpose});
 }
 

@@ -16,7 +16,8 @@ TEST_CASE("Grids keep shared offsets, in fewer bytes than CSR, at even and odd s
       CHECK(plan.bytes() < csr_bytes);
       const ksparse::GaussSeidel smoother(Space(), a);
       CHECK(smoother.storage().entries() == a.nnz() - a.numRows());
-      CHECK(smoother.storage().shared_offsets > 0.8 * smoother.storage().entries());
+      CHECK(smoother.storage().shared_offsets + smoother.storage().node_blocks >
+            0.8 * smoother.storage().entries());
       CHECK(smoother.bytes() < csr_bytes);
     }
   }

@@ -1,5 +1,5 @@
-#include "support/device.hpp"
 #include "support/events.hpp"
+#include "support/properties.hpp"
 
 namespace testing {
 namespace {
@@ -57,6 +57,12 @@ void check_dilu(Random& random, const Sparse& first, const ksparse::GaussSeidelO
     for (int i = 0; i < a.size(); ++i) sum[i] += residual[i];
     CHECK(error(sum, b) < 1e-10);
   }
+}
+
+TEST_CASE("DILU factors a matrix of blocks, in colours and in place") {
+  Random random(1);
+  for (const int nodes : {200, 4200})
+    check_dilu<double>(random, in_blocks(random, random_graph(random, nodes, 0, 3, 100), 3), dilu_options());
 }
 
 TEST_CASE("A symmetric DILU sweep applies the factorisation in the smoother's order") {
