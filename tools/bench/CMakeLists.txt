@@ -6,16 +6,19 @@ target_compile_features(ksparse_bench_text PRIVATE cxx_std_17)
 target_include_directories(ksparse_bench_text PRIVATE ${PROJECT_BINARY_DIR}/include)
 target_link_libraries(ksparse_bench_text PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 ksparse_warnings(ksparse_bench_text)
+ksparse_host_only(ksparse_bench_text)
 
 add_executable(ksparse-bench
   contest.cpp
   field.cpp
+  levels.cpp
   main.cpp
   peers/cusparse.cpp
   peers/formats.cpp
   peers/kokkos_kernels_products.cpp
   peers/kokkos_kernels_smoothers.cpp
   peers/mkl.cpp
+  peers/plain.cpp
   problem.cpp
   shapes.cpp
   solves.cpp
@@ -25,6 +28,9 @@ ksparse_unity(ksparse-bench)
 set_source_files_properties(peers/kokkos_kernels_smoothers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(ksparse-bench PRIVATE ksparse ksparse_bench_text fmt::fmt)
 ksparse_warnings(ksparse-bench)
+
+# These have definitions of their own, or names that others have too.
+set_source_files_properties(peers/cusparse.cpp peers/mkl.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The peers get the instruction set that our kernels get.
 separate_arguments(cpu_flags NATIVE_COMMAND "${KSPARSE_CPU_FLAGS}")

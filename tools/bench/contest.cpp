@@ -25,9 +25,10 @@ void race(const std::string& matrix, const std::string& kernel, const Task& ours
   }
 }
 
-Contest::Contest(std::string name, const std::vector<Peer>& peers, int rounds, Report report)
+Contest::Contest(std::string name, ksparse::HostMatrix matrix, const std::vector<Peer>& peers, int rounds,
+                 Report report)
     : name_(std::move(name)),
-      problem_(load_matrix(name_)),
+      problem_(std::move(matrix)),
       field_(peers, problem_),
       rounds_(rounds),
       report_(std::move(report)) {}
@@ -100,9 +101,14 @@ void Contest::set_up() {
   for (const Entrant& entrant : field_.best(Role::point)) {
     rivals.push_back({entrant.name, [&] { entrant.setting.set_up(problem_.a); }});
   }
-  race(
-      name_, "setup", [&] { const ksparse::GaussSeidel made(space_, problem_.a); }, rivals, slow_rounds(), {},
-      report_);
+  for (const SmootherKind kind : {SmootherKind::automatic, SmootherKind::point}) {
+    ksparse::GaussSeidelOptions options;
+    options.kind = kind;
+    race(
+        name_, kind == SmootherKind::point ? "setup_point" : "setup",
+        [&] { const ksparse::GaussSeidel made(space_, problem_.a, options); }, rivals, slow_rounds(), {},
+        report_);
+  }
 }
 
 void Contest::update() {

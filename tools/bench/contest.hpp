@@ -25,7 +25,8 @@ void race(const std::string& matrix, const std::string& kernel, const Task& ours
 
 class Contest {
  public:
-  Contest(std::string name, const std::vector<Peer>& peers, int rounds, Report report);
+  Contest(std::string name, ksparse::HostMatrix matrix, const std::vector<Peer>& peers, int rounds,
+          Report report);
 
   /// Against the peers.
   void spmv();
@@ -35,6 +36,7 @@ class Contest {
   void cg();
   void cg_with_set_up();
   void set_up();
+  void time_step();
   /// Against ksparse's own other calls.
   void update();
   void one_off();
@@ -47,6 +49,7 @@ class Contest {
     const Entrant* smoother;
     int iterations;
     double solve_ms;
+    bool is_fused;  // with the smoother's own product
   };
 
   const ksparse::SpmvPlan<Matrix>& plan();
@@ -74,5 +77,7 @@ class Contest {
 
 /// Odd shapes against regular ones of the same size. These make their own matrices.
 void race_shapes(int rounds, const Report& report);
+/// Sweeps on small matrices, which it makes too.
+void race_levels(const std::vector<Peer>& peers, int rounds, const Report& report);
 
 }  // namespace bench

@@ -14,6 +14,7 @@ const std::map<std::string, void (Contest::*)()> contests{{"spmv", &Contest::spm
                                                           {"cg", &Contest::cg},
                                                           {"setup", &Contest::set_up},
                                                           {"cg_with_setup", &Contest::cg_with_set_up},
+                                                          {"time_step", &Contest::time_step},
                                                           {"update", &Contest::update},
                                                           {"one_off", &Contest::one_off},
                                                           {"many", &Contest::many_vectors},
@@ -30,7 +31,8 @@ std::vector<std::string> standard_matrices() {
 
 std::vector<Peer> chosen_peers(const std::vector<std::string>& libraries) {
   std::vector<Peer> peers;
-  for (const auto list : {kokkos_kernels_products, kokkos_kernels_smoothers, cusparse_peers, mkl_peers}) {
+  for (const auto list :
+       {kokkos_kernels_products, kokkos_kernels_smoothers, cusparse_peers, mkl_peers, plain_peers}) {
     for (const Peer& peer : list()) {
       if (libraries.empty() || std::count(libraries.begin(), libraries.end(), peer.library) > 0)
         peers.push_back(peer);
@@ -46,12 +48,22 @@ std::vector<Peer> chosen_peers(const std::vector<std::string>& libraries) {
 }
 
 void run(Request request) {
-  if (request.matrices.empty()) request.matrices = standard_matrices();
+  auto& matrices = request.matrices;
+  if (matrices.empty()) matrices = {"gen"};
+  if (const auto all = std::find(matrices.begin(), matrices.end(), "gen"); all != matrices.end()) {
+    const auto standard = standard_matrices();
+    matrices.insert(matrices.erase(all), standard.begin(), standard.end());
+  }
   auto& kernels = request.kernels;
-  if (kernels.empty()) kernels = {"spmv", "point", "cluster", "sgs", "cg", "setup"};
-  const auto shapes = std::remove(kernels.begin(), kernels.end(), "shapes");
-  const bool with_shapes = shapes != kernels.end();
-  kernels.erase(shapes, kernels.end());
+  if (kernels.empty()) kernels = {"spmv", "point", "cluster", "sgs", "cg", "setup", "time_step"};
+  const auto take = [&](const char* kernel) {
+    const auto rest = std::remove(kernels.begin(), kernels.end(), kernel);
+    const bool is_asked = rest != kernels.end();
+    kernels.erase(rest, kernels.end());
+    return is_asked;
+  };
+  const bool with_shapes = take("shapes");
+  const bool with_levels = take("levels");
   if (kernels.empty()) request.matrices.clear();
 
   const std::vector<Peer> peers = chosen_peers(request.peers);
@@ -61,10 +73,11 @@ void run(Request request) {
   };
   if (!request.json) print_heading();
   for (const std::string& matrix : request.matrices) {
-    Contest contest(matrix, peers, request.rounds, report);
+    Contest contest(matrix, load_matrix(matrix), peers, request.rounds, report);
     for (const std::string& kernel : kernels) (contest.*contests.at(kernel))();
   }
   if (with_shapes) race_shapes(request.rounds, report);
+  if (with_levels) race_levels(peers, request.rounds, report);
   if (request.json) print_json(results);
 }
 
@@ -74,7 +87,7 @@ void run(Request request) {
 int main(int argc, char** argv) {
   try {
     const Kokkos::ScopeGuard kokkos(argc, argv);
-    std::vector<std::string> kernels{"shapes"};
+    std::vector<std::string> kernels{"shapes", "levels"};
     for (const auto& contest : bench::contests) kernels.push_back(contest.first);
     if (const auto request = bench::parse_request(argc, argv, kernels)) bench::run(*request);
     return 0;

@@ -63,6 +63,9 @@ Problem::Problem(HostMatrix given, Values rhs)
     throw std::runtime_error("the matrix must be square and not empty");
   b = upload(host_b_);
   product_ = multiply(host_b_);
+  const Values other(host_b_.rbegin(), host_b_.rend());
+  is_symmetric = std::abs(dot(other, product_) - dot(host_b_, multiply(other))) <=
+                 1e-10 * std::sqrt(dot(other, other) * dot(product_, product_));
 }
 
 Problem Problem::in_colour_order() const {
@@ -120,6 +123,10 @@ void Problem::check_product(const std::string& who, const Apply& apply) const {
 /// has less energy than b. And with z = M^-1 b, symmetry makes b . y equal to z . A b.
 void Problem::check_smoother(const std::string& who, const Apply& apply) const {
   const Values y = answer(apply, product_);
+  if (!is_symmetric) {  // there is no energy, so the error's length stands in for it
+    if (!(dot(y, y) < 2 * dot(y, host_b_))) throw std::runtime_error(who + " does not lower the error");
+    return;
+  }
   const Values z = answer(apply, host_b_);
   const double remaining = dot(y, multiply(y)) - 2 * dot(y, product_) + dot(host_b_, product_);
   if (!(remaining < dot(host_b_, product_))) throw std::runtime_error(who + " does not lower the error");

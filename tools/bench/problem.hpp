@@ -15,7 +15,8 @@ class Problem {
   /// The same system with its rows in the order of a greedy colouring.
   Problem in_colour_order() const;
 
-  /// These throw, and name `who`, unless `apply` is a product, or a symmetric smoother that lowers the error.
+  /// These throw, and name `who`, unless `apply` is a product, or a smoother that lowers the error and is as
+  /// symmetric as the matrix.
   void check_product(const std::string& who, const Apply& apply) const;
   void check_smoother(const std::string& who, const Apply& apply) const;
 
@@ -23,6 +24,7 @@ class Problem {
   Matrix a;
   Vector b;  // random
   Vector x;  // room for an answer
+  bool is_symmetric = false;
 
  private:
   Problem(ksparse::HostMatrix given, std::vector<double> rhs);

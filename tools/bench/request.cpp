@@ -8,11 +8,11 @@ std::optional<Request> parse_request(int argc, char** argv, const std::vector<st
   Request request;
   CLI::App app("Times ksparse beside the peers that were found when it was built.", "ksparse-bench");
   app.add_option("--matrix", request.matrices,
-                 "A symmetric positive definite file, or gen:NAME:SIZE. Default: the five standard ones");
-  app.add_option("--kernel", request.kernels, "Default: spmv, point, cluster, sgs, cg and setup")
+                 "A file with a real square matrix, or gen:NAME:SIZE. Default: gen, for five of those");
+  app.add_option("--kernel", request.kernels, "Default: spmv, point, cluster, sgs, cg, setup and time_step")
       ->check(CLI::IsMember(kernels));
   app.add_option("--peer", request.peers, "Default: all")
-      ->check(CLI::IsMember({"kokkos-kernels", "cusparse", "mkl", "none"}));
+      ->check(CLI::IsMember({"kokkos-kernels", "cusparse", "mkl", "plain", "none"}));
   app.add_option("--rounds", request.rounds, "Interleaved rounds; fewer for solves and set-up")
       ->check(CLI::Range(1, 1000))
       ->capture_default_str();

@@ -30,6 +30,16 @@ class Bench(unittest.TestCase):
             if result["peer"] != "none":
                 self.assertAlmostEqual(result["ratio"], result["peer_ms"] / result["ours_ms"])
 
+    def test_a_matrix_that_is_not_symmetric_gets_a_time_step_in_place_of_cg(self):
+        entries = [f"{row} {row} 3" for row in range(1, 201)] + [f"{row} {row - 1} -2" for row in range(2, 201)]
+        entries += [f"{row - 1} {row} -0.5" for row in range(2, 201)]
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "upwind.mtx")
+            path.write_text("\n".join(["%%MatrixMarket matrix coordinate real general", "200 200 598", *entries]))
+            done = bench("--matrix", path, "--kernel", "cg", "time_step", "--rounds", "1", "--json")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual({result["kernel"] for result in json.loads(done.stdout)["results"]}, {"time_step"})
+
     def test_a_wrong_call_names_its_cause(self):
         for words, cause in [(["--matrix", "gen:cube"], "gen:NAME:SIZE"), (["--kernel", "lu"], "lu")]:
             done = bench(*words)
@@ -38,15 +48,13 @@ class Bench(unittest.TestCase):
 
 
 class Summary(unittest.TestCase):
-    def test_the_fastest_peer_and_the_worse_size_count_and_a_miss_is_marked(self):
-        ratios = [("stencil27:96", 3), ("stencil27:96", 1.5), ("stencil27:97", 1.3), ("mesh:9", 0.9)]
-        results = [{"matrix": f"gen:{matrix}", "kernel": "spmv", "ratio": ratio} for matrix, ratio in ratios]
+    def test_the_fastest_peer_counts_and_a_loss_is_marked(self):
+        ratios = [("a/tet.mtx", "spmv", 3), ("a/tet.mtx", "spmv", 1.52), ("gen:mesh:9", "time_step", 0.9)]
+        results = [{"matrix": matrix, "kernel": kernel, "ratio": ratio} for matrix, kernel, ratio in ratios]
         with tempfile.TemporaryDirectory() as folder:
             given, plot = Path(folder, "given.json"), Path(folder, "plot.svg")
             given.write_text(json.dumps({"results": results}))
             command = [sys.executable, SUMMARISE, "--cpu", "<two>", given, "--plot", plot]
             table = subprocess.check_output(command, encoding="utf-8")
             self.assertIn("■ <two>", list(ET.parse(plot).getroot().itertext()))
-        self.assertIn(
-            "| SpMV | <two> | 1.30 / 1.25 | not run / 1.25 | not run / 1.25 | **0.90 / 1 ✗** |", table
-        )
+        self.assertIn("| tet | 1.5 |  |  |  |\n| mesh |  |  | **0.9** |  |", table)

@@ -21,14 +21,18 @@ Setting smoother(const std::string& name, const std::function<void(Handle&)>& co
             constexpr bool symmetric_pattern = true;
             kernels::gauss_seidel_symbolic(handle.get(), n, n, a.graph.row_map, a.graph.entries,
                                            symmetric_pattern);
-            kernels::gauss_seidel_numeric(handle.get(), n, n, a.graph.row_map, a.graph.entries, a.values,
-                                          symmetric_pattern);
-            return [a, handle, n](const Vector& b, const Vector& x) {
+            Apply sweep = [a, handle, n](const Vector& b, const Vector& x) {
               constexpr bool zero_guess = true;
               constexpr bool new_b = true;
               kernels::symmetric_gauss_seidel_apply(handle.get(), n, n, a.graph.row_map, a.graph.entries,
                                                     a.values, x, b, zero_guess, new_b, 1.0, 1);
             };
+            sweep.update_values = [a, handle, n] {
+              kernels::gauss_seidel_numeric(handle.get(), n, n, a.graph.row_map, a.graph.entries, a.values,
+                                            +symmetric_pattern);
+            };
+            sweep.update_values();
+            return sweep;
           }};
 }
 

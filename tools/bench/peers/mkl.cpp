@@ -46,10 +46,15 @@ Setting sweep(const std::string& name, matrix_descr kind) {
             const auto handle = borrow(a);
             check(mkl_sparse_set_symgs_hint(handle.get(), normal, kind, expected_calls));
             check(mkl_sparse_optimize(handle.get()));
-            return [=](const Vector& b, const Vector& x) {
-              constexpr double guess_factor = 0;
+            constexpr double guess_factor = 0;
+            Apply apply = [=](const Vector& b, const Vector& x) {
               check(mkl_sparse_d_symgs(normal, handle.get(), kind, guess_factor, b.data(), x.data()));
             };
+            apply.with_product = [=](const Vector& b, const Vector& x, const Vector& y) {
+              check(mkl_sparse_d_symgs_mv(normal, handle.get(), kind, guess_factor, b.data(), x.data(),
+                                          y.data()));
+            };
+            return apply;
           }};
 }
 

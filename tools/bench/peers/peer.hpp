@@ -17,7 +17,13 @@ using Matrix = KokkosSparse::CrsMatrix<double, int, Device, void, int>;
 using Vector = Kokkos::View<double*, Device>;
 
 /// out = A in, or one symmetric sweep from zero on A out = in.
-using Apply = std::function<void(const Vector& in, const Vector& out)>;
+struct Apply : std::function<void(const Vector& in, const Vector& out)> {
+  using function::function;
+
+  /// These are empty unless the peer has them.
+  std::function<void()> update_values;  // takes the matrix's values again
+  std::function<void(const Vector& in, const Vector& out, const Vector& product)> with_product;  // and A out
+};
 
 enum class Role { product, point, cluster, smoother };
 
@@ -42,6 +48,7 @@ std::vector<Peer> kokkos_kernels_products();
 std::vector<Peer> kokkos_kernels_smoothers();
 std::vector<Peer> cusparse_peers();
 std::vector<Peer> mkl_peers();
+std::vector<Peer> plain_peers();
 
 inline Vector make_vector(std::int64_t rows) { return Vector("KokkosSparse::bench::vector", rows); }
 
