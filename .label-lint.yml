@@ -11,6 +11,12 @@ wrappers:
   - {name: ksparse::detail::Steps::run}
   - {name: ksparse::detail::CudaSequence::run}
   - {name: ksparse::detail::CudaReplays::Steps::run}
+  - {name: ksparse::detail::for_each_row}
+  - {name: ksparse::detail::share_each_row}
+  - {name: ksparse::detail::multiply_blocks}
+  - {name: ksparse::detail::update_rows}
+  - {name: ksparse::detail::StoredMatrix::multiply}
+  - {name: ksparse::detail::RowDealer::deal}
   - {name: ksparse::detail::combine}
   - {name: ksparse::detail::transfer}
   - {name: ksparse::detail::label, kind: label}

@@ -18,6 +18,11 @@ add_library(ksparse STATIC
   gauss_seidel/precompiled_complex.cpp
   gauss_seidel/precompiled_real.cpp
   io/generators.cpp
+  multigrid/node_size.cpp
+  multigrid/options.cpp
+  multigrid/precompiled_complex.cpp
+  multigrid/precompiled_real.cpp
+  multigrid/spectrum.cpp
   ordering/blocks.cpp
   ordering/cycle.cpp
   ordering/precompiled.cpp

@@ -14,12 +14,27 @@
 
 namespace ksparse::detail {
 
+/// The two calls of a multigrid cycle on one b. Between them, b and x stay in sweep order.
+enum class Leg {
+  none,
+  down,  ///< leaves x where SmootherEngine::pending_x says
+  up     ///< takes its guess from there
+};
+
+/// Row k of x is at data[positions[k]], or at data[k] if `positions` is null.
+template <class Scalar>
+struct PendingX {
+  Scalar* data;
+  const int* positions;
+};
+
 template <class Scalar>
 struct SweepCall {
   Vectors<const Scalar> b;
   Vectors<Scalar> x;
   std::optional<Vectors<Scalar>> residual;
   SweepOptions options;
+  Leg leg = Leg::none;  // any other needs one contiguous vector, and no ghosts
 };
 
 template <class Arrays>
@@ -37,6 +52,14 @@ class SmootherEngine {
   void update_values(const Space& space, const Arrays& a, const OwnDiagonal& diagonal);
   template <class Scalar>
   void apply(const Space& space, const SweepCall<Scalar>& call);
+
+  /// Where the down leg has left its answer, given the x of that call.
+  template <class Scalar>
+  PendingX<Scalar> pending_x(const Space& space, Scalar* x) {
+    if (parts_->schedule.keeps_rows()) return {x, nullptr};
+    return {parts_->scratch.template reserve<Scalar>("KokkosSparse::gauss_seidel::work", space, 0),
+            data_or_null(parts_->schedule.positions)};
+  }
 
   SmootherParts<Value, Device>& parts() { return *parts_; }
   int colours() const;

@@ -55,7 +55,7 @@ class Sweeps {
   auto key() const {
     const SweepOptions& how = call_.options;
     return std::tuple(own_b_, call_.b, call_.x, call_.residual.value_or(Vectors<Scalar>{}), how.direction,
-                      how.sweeps, how.guess, omega_, sizeof(Scalar), is_complex<Scalar>);
+                      how.sweeps, how.guess, call_.leg, omega_, sizeof(Scalar), is_complex<Scalar>);
   }
 
   template <class Steps>
@@ -80,14 +80,17 @@ class Sweeps {
       }
       return scatter(steps, x_, call_.x);
     }
-    if (b_ == own_b_) gather(steps, call_.b, own_b_);
+    if (b_ == own_b_ && call_.leg != Leg::up) gather(steps, call_.b, own_b_);
     if (!from_zero) {
-      gather(steps, call_.x.read_only(), x_);
+      if (call_.leg != Leg::up) gather(steps, call_.x.read_only(), x_);
       subtract_fixed(steps);
     } else if (halves == 0) {
       pass(steps, "KokkosSparse::gauss_seidel::clear", {Part::lower, false}, nullptr,
            {x_, nullptr, nullptr, 0, 0, nullptr});
     }
+    // An undamped half from zero solves (D + L) x = b, and so leaves the residual -U x.
+    const bool solves_exactly = from_zero && halves == 1 && omega_ == 1 && diagonal_.is_inverted &&
+                                options_.kind != SmootherKind::two_stage;
     // The triangle whose product t has just been saved for, if any.
     std::optional<Part> saved;
     for (std::int64_t index = 0; index < halves; ++index) {
@@ -102,17 +105,22 @@ class Sweeps {
         continue;
       }
       if (!zero && !saved) subtract_opposite(steps, half);
-      const bool saves = index + 1 < halves ? symmetric : call_.residual.has_value();
+      const bool saves = index + 1 < halves ? symmetric : call_.residual && !solves_exactly;
       Arrays arrays = damped(zero ? b_ : t_, zero ? nullptr : x_, 0);
       arrays.saved = saves ? t_ : nullptr;
       arrays.rhs = b_;
       pass(steps, label_of(half, zero ? "zero_guess" : nullptr), {half, true}, x_, arrays);
       saved = saves ? std::optional(half) : std::nullopt;
     }
-    scatter(steps, x_, call_.x);
+    if (call_.leg != Leg::down) scatter(steps, x_, call_.x);
     if (!call_.residual) return;
-    if (!saved) subtract_opposite(steps, Part::upper);
-    finish_residual(steps, opposite(saved.value_or(Part::lower)));
+    if (solves_exactly) {
+      pass(steps, "KokkosSparse::gauss_seidel::residual", {opposite(half_at(0)), false}, x_,
+           {t_, nullptr, nullptr, 0, 1, nullptr});
+    } else {
+      if (!saved) subtract_opposite(steps, Part::upper);
+      finish_residual(steps, opposite(saved.value_or(Part::lower)));
+    }
     scatter(steps, t_, *call_.residual);
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ksparse/solvers/any_view.hpp>
+#include <ksparse/support/any_view.hpp>
 
 #include <functional>
 #include <string>

@@ -9,6 +9,8 @@
 // - The call returns when the answer is there.
 
 #include <ksparse/gauss_seidel/gauss_seidel.hpp>
+#include <ksparse/multigrid/chebyshev.hpp>
+#include <ksparse/multigrid/multigrid.hpp>
 #include <ksparse/solvers/precompiled.hpp>
 #include <ksparse/spmv/plan.hpp>
 
@@ -56,6 +58,29 @@ std::function<void(double*)> diagonal_reader(const Space& space, const SpmvPlan<
                        parts.diagonal.blocks.data(), data_or_null(parts.schedule.positions), 1,
                        parts.options.diagonal_threshold, sizes});
   };
+}
+
+template <class Space, class Matrix, class Value>
+std::function<void(double*)> kept_diagonal_reader(const Space& space, const SpmvPlan<Matrix>& plan,
+                                                  const KeptDiagonal<Value>& kept, std::int64_t rows) {
+  if (!EngineAccess::of("SpmvPlan::apply", plan).fingerprint().same_matrix(kept.matrix) ||
+      kept.matrix.rows != rows)
+    return {};
+  return [&space, kept, rows](double* sizes) {
+    read_row_sizes(space, rows, ReadSizes<Value>{kept.entries, kept.positions, 1, 0, sizes});
+  };
+}
+
+template <class Space, class Matrix, class Other>
+std::function<void(double*)> diagonal_reader(const Space& space, const SpmvPlan<Matrix>& plan,
+                                             const Multigrid<Other>& multigrid, std::int64_t rows) {
+  return kept_diagonal_reader(space, plan, EngineAccess::of("Multigrid::apply", multigrid).diagonal(), rows);
+}
+
+template <class Space, class Matrix, class Other>
+std::function<void(double*)> diagonal_reader(const Space& space, const SpmvPlan<Matrix>& plan,
+                                             const Chebyshev<Other>& smoother, std::int64_t rows) {
+  return kept_diagonal_reader(space, plan, EngineAccess::of("Chebyshev::apply", smoother).diagonal(), rows);
 }
 
 template <class Space, class Operator, class Preconditioner, class B, class X>

@@ -47,5 +47,6 @@ add_test(NAME same_bits COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:sparse_
 set_tests_properties(sparse sparse.sweeps same_bits PROPERTIES ENVIRONMENT
   "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive;ASAN_OPTIONS=allocator_may_return_null=1")
 
+add_subdirectory(multigrid)
 add_subdirectory(io)
 add_subdirectory(config)

@@ -61,7 +61,7 @@ void on_push(const char* name) {
   events().regions.insert(name);
   open_regions.emplace_back(name);
   if (in_library() && !starts_with(name, "KokkosSparse::named["))
-    check_name(name, "region", R"(KokkosSparse(::[a-z_]+){1,2}\[(ETI|noETI|TPL_[A-Z]+)\])");
+    check_name(name, "region", R"(KokkosSparse(::[a-z_]+){1,2}\[(ETI|noETI|TPL_[A-Z]+|level_\d+)\])");
 }
 
 void on_pop() {

@@ -41,6 +41,19 @@ class TypedMatrix final : public DeviceMatrix {
     return {smoother.kind(), smoother.cluster_size(), smoother.colours(), storage_of(smoother)};
   }
 
+  MultigridSummary set_up_multigrid(const MultigridInput& input) override {
+    MultigridOptions options = input.options;
+    if (input.coordinates)
+      options.coordinates =
+          to_vectors<Kokkos::View<double**, Kokkos::LayoutLeft, DefaultDevice>>(*input.coordinates);
+    if (input.near_null_space) options.near_null_space = to_vectors<Vectors>(*input.near_null_space);
+    return multigrid_.emplace(space_, a_, options).summary();
+  }
+
+  double set_up_chebyshev(const ChebyshevOptions& options) override {
+    return chebyshev_.emplace(space_, a_, options).largest_eigenvalue();
+  }
+
   std::vector<int> ordering() const override { return smoother_.value().ordering(); }
   SweepOrder sweep_order() const override { return smoother_.value().sweep_order(); }
 
@@ -64,8 +77,10 @@ class TypedMatrix final : public DeviceMatrix {
     options.diagonal = to_vectors<Vectors>(input.diagonal);
     if (input.null_space) options.null_space.vectors = to_vectors<Vectors>(*input.null_space);
     return run(system.given, system.result, [&](const Vectors& b, const Vectors& x, SolveReport& report) {
-      report = smoother_ ? solve_with(*smoother_, input.method, b, x, options)
-                         : solve_with(NoPreconditioner(), input.method, b, x, options);
+      report = smoother_    ? solve_with(*smoother_, input.method, b, x, options)
+               : multigrid_ ? solve_with(*multigrid_, input.method, b, x, options)
+               : chebyshev_ ? solve_with(*chebyshev_, input.method, b, x, options)
+                            : solve_with(NoPreconditioner(), input.method, b, x, options);
     });
   }
 
@@ -83,9 +98,9 @@ class TypedMatrix final : public DeviceMatrix {
     return outcome;
   }
 
-  template <class Preconditioner>
-  SolveReport solve_with(const Preconditioner& preconditioner, Method method, const Vectors& b,
-                         const Vectors& x, const SolveOptions& options) const {
+  template <class Object>
+  SolveReport solve_with(const Object& preconditioner, Method method, const Vectors& b, const Vectors& x,
+                         const SolveOptions& options) const {
     if (method == Method::cg) return cg(space_, plan_.value(), preconditioner, b, x, options);
     if (method == Method::gmres) return gmres(space_, plan_.value(), preconditioner, b, x, options);
     if (method == Method::fgmres) return fgmres(space_, plan_.value(), preconditioner, b, x, options);
@@ -98,6 +113,8 @@ class TypedMatrix final : public DeviceMatrix {
   Matrix a_;
   std::optional<SpmvPlan<Matrix>> plan_;
   std::optional<GaussSeidel<Matrix>> smoother_;
+  std::optional<Multigrid<Matrix>> multigrid_;
+  std::optional<Chebyshev<Matrix>> chebyshev_;
 };
 
 }  // namespace

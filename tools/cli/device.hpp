@@ -48,7 +48,7 @@ struct SolveInput {
   std::optional<HostArray> null_space;
 };
 
-/// A matrix on the default device, with the plan and the smoother that have been set up for it.
+/// A matrix on the default device, with the plan and the preconditioner that have been set up for it.
 class DeviceMatrix {
  public:
   enum class Scalar { real, complex };
@@ -57,6 +57,9 @@ class DeviceMatrix {
 
   virtual Storage set_up_plan(const SpmvOptions& options) = 0;
   virtual SmootherFacts set_up_smoother(const SmootherInput& input) = 0;
+  virtual MultigridSummary set_up_multigrid(const MultigridInput& input) = 0;
+  /// Returns the largest eigenvalue that it damps.
+  virtual double set_up_chebyshev(const ChebyshevOptions& options) = 0;
   virtual std::vector<int> ordering() const = 0;
   virtual SweepOrder sweep_order() const = 0;
 

@@ -2,7 +2,7 @@
 
 // What the command line asks for.
 
-#include <ksparse/gauss_seidel/options.hpp>
+#include <ksparse/multigrid/options.hpp>
 #include <ksparse/solvers/options.hpp>
 #include <ksparse/spmv/options.hpp>
 
@@ -18,6 +18,14 @@ namespace ksparse::cli {
 enum class Command { info, spmv, smooth, solve, config };
 using Method = detail::Method;
 using Path = std::optional<std::string>;
+
+enum class Preconditioner { gauss_seidel, multigrid, chebyshev, none };
+
+struct MultigridRequest {
+  MultigridOptions options;
+  Path coordinates;
+  Path near_null_space;
+};
 
 struct SmootherRequest {
   bool is_wanted = true;
@@ -53,6 +61,9 @@ struct Request {
   SweepOptions sweep;
   std::optional<Method> method;
   SolveOptions solve;
+  Preconditioner preconditioner = Preconditioner::gauss_seidel;
+  MultigridRequest multigrid;
+  ChebyshevOptions chebyshev;
 };
 
 /// The words that stand for an option's values, in flags and in reports alike.
@@ -78,6 +89,15 @@ inline const Names<Direction> direction_names{
 inline const Names<Method> method_names{
     {"cg", Method::cg},         {"gmres", Method::gmres},       {"relax", Method::relax},
     {"fgmres", Method::fgmres}, {"bicgstab", Method::bicgstab}, {"minres", Method::minres}};
+inline const Names<Preconditioner> preconditioner_names{{"gauss-seidel", Preconditioner::gauss_seidel},
+                                                        {"multigrid", Preconditioner::multigrid},
+                                                        {"chebyshev", Preconditioner::chebyshev},
+                                                        {"none", Preconditioner::none}};
+inline const Names<MultigridSmoother> level_smoother_names{
+    {"auto", MultigridSmoother::automatic},
+    {"gauss-seidel", MultigridSmoother::gauss_seidel},
+    {"symmetric-gauss-seidel", MultigridSmoother::symmetric_gauss_seidel},
+    {"chebyshev", MultigridSmoother::chebyshev}};
 inline const Names<ResidualNorm> norm_names{{"auto", ResidualNorm::automatic},
                                             {"residual", ResidualNorm::residual},
                                             {"scaled", ResidualNorm::scaled},

@@ -3,6 +3,8 @@
 #include "fail.hpp"
 #include "output/destinations.hpp"
 
+#include <sstream>
+
 namespace ksparse::cli {
 namespace {
 
@@ -25,18 +27,60 @@ std::string describe(const SmootherFacts& facts, const GaussSeidelOptions& optio
 
 /// The library's error in the command line's terms, where rows count from 1.
 [[noreturn]] void refuse_diagonal(const Request& request, const DiagonalError& error) {
-  const GaussSeidelOptions& options = request.smoother.options;
+  const SmootherRequest smoother = request.smoother.is_wanted ? request.smoother : SmootherRequest();
+  const GaussSeidelOptions& options = smoother.options;
+  const char* advice = request.command != Command::solve ? "--missing-diagonal skip"
+                       : request.smoother.is_wanted
+                           ? "--smoother none, or --method minres if the matrix is symmetric"
+                           : "--preconditioner none";
   const bool blocks = options.block_size > 1;
   const std::string fault =
       blocks ? "a singular diagonal block"
       : options.diagonal_threshold > 0
           ? fmt::format("a diagonal that is not finite or at most {}", options.diagonal_threshold)
           : "a zero, absent or non-finite diagonal";
-  fail("{}: {} {} {}, and the first is {}row {}; try {}", request.smoother.diagonal.value_or(request.matrix),
+  fail("{}: {} {} {}, and the first is {}row {}; try {}", smoother.diagonal.value_or(request.matrix),
        counted(error.count(), blocks ? "block" : "row"), error.count() == 1 ? "has" : "have", fault,
-       blocks ? "at " : "", error.first_row() + 1,
-       request.command == Command::solve ? "--smoother none, or --method minres if the matrix is symmetric"
-                                         : "--missing-diagonal skip");
+       blocks ? "at " : "", error.first_row() + 1, advice);
+}
+
+/// The library's refusal of a multigrid's option, under the flag that gave it.
+[[noreturn]] void refuse_multigrid(const Request& request, const Error& error) {
+  const std::string message = error.what();
+  const std::pair<std::string, std::string> flags[] = {
+      {"options.coordinates", "--coordinates " + request.multigrid.coordinates.value_or("")},
+      {"options.near_null_space", "--near-null-space " + request.multigrid.near_null_space.value_or("")},
+      {"options.block_size", "--block-size"}};
+  for (const auto& [option, flag] : flags) {
+    if (const std::size_t at = message.find(option); at != std::string::npos) {
+      const std::string rest = message.substr(at + option.size());
+      fail("{}{}{}", flag, rest, rest.rfind(", row", 0) == 0 ? "; rows count from 0 here" : "");
+    }
+  }
+  throw error;
+}
+
+void report_levels(Report& report, const MultigridSummary& summary) {
+  std::istringstream table(to_string(summary));
+  const char* heading = "multigrid";
+  for (std::string line; std::getline(table, line); heading = "") report.say(heading, line);
+  const auto column = [&](auto member) {
+    std::vector<std::decay_t<decltype(LevelSummary().*member)>> values;
+    values.reserve(summary.levels.size());
+    for (const LevelSummary& level : summary.levels) values.push_back(level.*member);
+    return values;
+  };
+  report.set("levels", static_cast<std::int64_t>(summary.levels.size()));
+  report.set("operator_complexity", summary.operator_complexity());
+  report.set("grid_complexity", summary.grid_complexity());
+  report.set("block_size", summary.levels.empty() ? 1 : summary.levels[0].block_size);
+  report.set("multigrid/rows", column(&LevelSummary::rows));
+  report.set("multigrid/entries", column(&LevelSummary::entries));
+  report.set("multigrid/smoothers", column(&LevelSummary::smoother));
+  report.set("multigrid/storages", column(&LevelSummary::storage));
+  report.set("multigrid/bytes", static_cast<std::int64_t>(summary.bytes));
+  report.set("multigrid/precision", name_of(precision_names, summary.precision));
+  report.set("multigrid/warning", summary.warning);
 }
 
 void report_choice(Report& report, const std::string& key, const StorageChoice& choice) {
@@ -104,6 +148,32 @@ std::optional<SmootherFacts> Job::set_up_smoother(const std::optional<SmootherIn
 } catch (const Error& error) {
   if (std::string(error.what()).find("options.colours") == std::string::npos) throw;
   fail("{}: {}, counted from 0", *request.smoother.colours, error.what());
+}
+
+void Job::set_up_multigrid(const MultigridInput& input) try {
+  const Stopwatch watch;
+  const MultigridSummary summary = device->set_up_multigrid(input);
+  setup_seconds_ += watch.seconds();
+  report.set("smoother", "multigrid");
+  report_levels(report, summary);
+  if (!summary.warning.empty()) warn(summary.warning);
+} catch (const DiagonalError& error) {
+  refuse_diagonal(request, error);
+} catch (const Error& error) {
+  refuse_multigrid(request, error);
+}
+
+void Job::set_up_chebyshev() try {
+  const Stopwatch watch;
+  const double largest = device->set_up_chebyshev(request.chebyshev);
+  setup_seconds_ += watch.seconds();
+  report.say("smoother", fmt::format("Chebyshev, degree {}, for eigenvalues up to {:.3g}",
+                                     request.chebyshev.degree, largest));
+  report.set("smoother", "chebyshev");
+  report.set("degree", request.chebyshev.degree);
+  report.set("largest_eigenvalue", largest);
+} catch (const DiagonalError& error) {
+  refuse_diagonal(request, error);
 }
 
 void Job::report_times(const char* work, double seconds) {

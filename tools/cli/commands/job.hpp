@@ -16,6 +16,8 @@ class Job {
   void upload(std::initializer_list<bool> operands_are_complex);
   Storage set_up_plan();
   std::optional<SmootherFacts> set_up_smoother(const std::optional<SmootherInput>& input);
+  void set_up_multigrid(const MultigridInput& input);
+  void set_up_chebyshev();
 
   /// Reports the set-up's time, and that of the command's own `work`.
   void report_times(const char* work = nullptr, double seconds = 0);

@@ -50,7 +50,7 @@ std::vector<Method> fallbacks(const Request& request, const Survey& found, Metho
   if (request.method) return {};
   if (first == Method::cg) return {Method::gmres, Method::minres};
   if (is_symmetric_once_eliminated(found) && found.diagonal_sign != 0) return {Method::cg};
-  if (found.is_hermitian && !request.smoother.is_wanted) return {Method::minres};
+  if (found.is_hermitian && request.preconditioner == Preconditioner::none) return {Method::minres};
   return {};
 }
 
@@ -98,11 +98,19 @@ std::string advise(const Request& request, const Survey& found, Method method, c
     case FailureCause::preconditioner_not_finite:
     case FailureCause::unstable_preconditioner:
       if (method == Method::relax) return "--method gmres";
+      if (!request.smoother.is_wanted) return "--preconditioner gauss-seidel";
       return restarts && request.solve.restart < 500 ? "--smoother none --restart 500" : "--smoother none";
-    case FailureCause::none:
-      if (report.converged() || !restarts) return "";
-      return suits_minres ? "--method minres"
-                          : fmt::format("--restart {}, or --method bicgstab", 10LL * request.solve.restart);
+    case FailureCause::none: {
+      constexpr int many = 100;  // from about here on, a multigrid repays its set-up
+      const bool suits_multigrid =
+          request.smoother.is_wanted && report.iterations >= many && found.diagonal_sign != 0;
+      const std::string multigrid = suits_multigrid ? "--preconditioner multigrid" : "";
+      if (report.converged() || !restarts) return multigrid;
+      return (suits_minres
+                  ? "--method minres"
+                  : fmt::format("--restart {}, or --method bicgstab", 10LL * request.solve.restart)) +
+             (suits_multigrid ? ", or " + multigrid : "");
+    }
     default:
       return "";
   }

@@ -23,7 +23,7 @@ std::vector<Method> fallbacks(const Request& request, const Survey& found, Metho
 std::optional<MethodChoice> fall_back(const Survey& found, const MethodChoice& failed,
                                       const SolveReport& report, Method next);
 
-/// The flags that go with a failure's message, or nothing.
+/// The flags to try after a failure or after many iterations, or nothing.
 std::string advise(const Request& request, const Survey& found, Method method, const SolveReport& report);
 
 }  // namespace ksparse::cli

@@ -147,16 +147,24 @@ int solve(Job& job) {
   auto smoother = load_smoother(request, a);
   if (choice.method == Method::minres && found.diagonal_sign == 0 && smoother && !smoother->diagonal)
     smoother->diagonal = definite_diagonal(a);
+  const MultigridInput multigrid = load_multigrid(request, a);
   const Operands system = load_system(request, a, job.own_rhs);
   const SolveInput input{choice.method, request.solve, diagonal_for_norm(a, request.solve.norm),
                          load_null_space(request, a)};
   require_finite(request.rhs.value_or(job.own_rhs ? request.matrix + ", right-hand side" : "A times ones"),
                  system.given);
   if (request.x) require_finite(*request.x, system.result);
-  job.upload({system.is_complex(), smoother && smoother->is_complex(),
+  job.upload({system.is_complex(), smoother && smoother->is_complex(), multigrid.is_complex(),
               input.null_space && input.null_space->is_complex});
   job.set_up_plan();
-  job.set_up_smoother(smoother);
+  job.report.set("preconditioner", name_of(preconditioner_names, request.preconditioner));
+  if (request.preconditioner == Preconditioner::multigrid) {
+    job.set_up_multigrid(multigrid);
+  } else if (request.preconditioner == Preconditioner::chebyshev) {
+    job.set_up_chebyshev();
+  } else {
+    job.set_up_smoother(smoother);
+  }
 
   Outcome x = run(job, found, system, choice, input);
   MethodChoice last = choice;

@@ -13,6 +13,10 @@ struct Choices {
   std::optional<SmootherKind> kind = SmootherKind::automatic;
   bool l1 = false;
   bool dilu = false;
+  std::optional<Precision> precision;
+  std::optional<Preconditioner> preconditioner;
+  int degree = 0;
+  double strength_threshold = -1;
 };
 
 CLI::App& add_command(CLI::App& app, Request& request, Command which, const char* name, const char* summary,
@@ -41,7 +45,8 @@ void add_smoother(CLI::App& command, Choices& choices) {
   GaussSeidelOptions& options = smoother.options;
   flags.choice("--smoother", choices.kind, smoother_names, "The kind (auto)");
   flags.count("--cluster-size", options.cluster_size, 0, "The most rows in a cluster (by back end)");
-  flags.count("--block-size", options.block_size, 1, "The rows in each inverted diagonal block (1)",
+  flags.count("--block-size", options.block_size, 1,
+              "The rows in each inverted diagonal block (1), or multigrid's unknowns at a node (found)",
               detail::largest_block);
   flags.positive("--omega", options.omega, "The damping (1)");
   flags.count("--inner-sweeps", options.inner_sweeps, 0,
@@ -54,7 +59,8 @@ void add_smoother(CLI::App& command, Choices& choices) {
                      "A diagonal entry no larger than this counts as missing (0)");
   flags.choice("--missing-diagonal", options.missing_diagonal, missing_diagonal_names,
                "Refuse such rows, skip them, or raise them to the threshold (error)");
-  flags.choice("--precision", options.precision, precision_names, "Of the smoother's entries (double)");
+  flags.choice("--precision", choices.precision, precision_names,
+               "Of the entries (double; for multigrid, single)");
   flags.file("--colours", smoother.colours, "Point: a colour for each row or block; lower ones go first");
   flags.file("--ordering", smoother.ordering, "Write the sweep's row order, counted from 1");
 }
@@ -64,6 +70,21 @@ void add_system(const Flags& flags, Request& request) {
              "b, with a column for each right-hand side (the file's own, or A times ones)");
   flags.file("--x", request.x, "The first guess (zero)");
   flags.file("--residual", request.residual, "Write b - A x");
+}
+
+void add_multigrid(CLI::App& command, Choices& choices) {
+  const Flags flags(command, "Multigrid and Chebyshev");
+  MultigridRequest& multigrid = choices.request.multigrid;
+  flags.file("--coordinates", multigrid.coordinates, "A row for each node, for the rigid-body modes");
+  flags.file("--near-null-space", multigrid.near_null_space,
+             "A column for each vector that A maps to nearly zero (constants)");
+  flags.choice("--level-smoother", multigrid.options.smoother, level_smoother_names,
+               "The smoother on the levels (auto)");
+  flags.non_negative("--strength-threshold", choices.strength_threshold,
+                     "The share of a node's strongest coupling that is strong too (by level)");
+  flags.count("--coarsest-rows", multigrid.options.coarsest_rows, 1,
+              "The most rows that are solved directly (by back end)", detail::most_coarsest_rows);
+  flags.count("--degree", choices.degree, 1, "Of Chebyshev's polynomial (3; on multigrid's levels, 2)");
 }
 
 void add_info(CLI::App& app, Choices& choices) {
@@ -103,6 +124,8 @@ void add_solve(CLI::App& app, Choices& choices) {
   const Flags flags(command);
   add_system(flags, request);
   flags.choice("--method", request.method, method_names, "The solver (CG or GMRES, by the matrix)");
+  flags.choice("--preconditioner", choices.preconditioner, preconditioner_names,
+               "What each iteration applies (gauss-seidel)");
   flags.non_negative("--tolerance", request.solve.tolerance, "The goal for |b - A x| / |b| (1e-8)");
   flags.non_negative("--absolute-tolerance", request.solve.absolute_tolerance,
                      "A |b - A x| that meets the goal too (0)");
@@ -113,6 +136,7 @@ void add_solve(CLI::App& app, Choices& choices) {
   flags.choice("--backend", request.backend, backend_names, "Whose product the solver runs (native)");
   flags.file("--plot", request.plot, "Draw the residual history in SVG");
   add_smoother(command, choices);
+  add_multigrid(command, choices);
 }
 
 void add_config(CLI::App& app, Request& request) {
@@ -121,10 +145,39 @@ void add_config(CLI::App& app, Request& request) {
       .toggle("--verbose", request.verbose, "Add the details, which JSON always has");
 }
 
+void refuse_if(bool fault, const std::string& message) {
+  if (fault) throw std::runtime_error(message);
+}
+
+void settle_preconditioner(const Choices& choices, Request& request) {
+  request.preconditioner =
+      choices.preconditioner.value_or(choices.kind ? Preconditioner::gauss_seidel : Preconditioner::none);
+  const std::string flag = "--preconditioner " + name_of(preconditioner_names, request.preconditioner);
+  refuse_if(!choices.kind && request.preconditioner != Preconditioner::none,
+            "--smoother none does not go with " + flag);
+  request.smoother.is_wanted = request.preconditioner == Preconditioner::gauss_seidel;
+  refuse_if(request.smoother.ordering && !request.smoother.is_wanted,
+            (choices.kind ? flag : "--smoother none") + " has no order for --ordering to write");
+
+  MultigridRequest& multigrid = request.multigrid;
+  multigrid.options.block_size = request.smoother.options.block_size;
+  multigrid.options.precision = choices.precision.value_or(Precision::single);
+  if (choices.strength_threshold >= 0) multigrid.options.strength_threshold = choices.strength_threshold;
+  if (choices.degree > 0) multigrid.options.chebyshev_degree = request.chebyshev.degree = choices.degree;
+  request.chebyshev.storage = request.storage;
+  refuse_if(choices.strength_threshold > 1, "--strength-threshold is a share, from 0 to 1");
+  refuse_if(multigrid.coordinates && multigrid.near_null_space,
+            "--coordinates makes a near null space, so it does not go with --near-null-space");
+  refuse_if((multigrid.coordinates || multigrid.near_null_space) &&
+                request.preconditioner != Preconditioner::multigrid,
+            "--coordinates and --near-null-space need --preconditioner multigrid");
+}
+
 Request settle(const Choices& choices) {
   Request request = choices.request;
   SmootherRequest& smoother = request.smoother;
-  smoother.is_wanted = choices.kind.has_value();
+  settle_preconditioner(choices, request);
+  smoother.options.precision = choices.precision.value_or(Precision::matrix);
   smoother.options.kind = choices.kind.value_or(SmootherKind::automatic);
   smoother.options.storage = request.storage;
   if (choices.l1) smoother.options.diagonal = DiagonalKind::l1;
@@ -133,9 +186,6 @@ Request settle(const Choices& choices) {
   request.solve.null_space.constant = request.null_space == "constant";
   if (request.solve.null_space.constant) request.null_space.reset();
 
-  const auto refuse_if = [](bool fault, const char* message) {
-    if (fault) throw std::runtime_error(message);
-  };
   refuse_if(smoother.options.missing_diagonal == MissingDiagonal::replace &&
                 smoother.options.diagonal_threshold == 0,
             "--missing-diagonal replace needs a positive --diagonal-threshold");
@@ -145,7 +195,6 @@ Request settle(const Choices& choices) {
   refuse_if(choices.dilu &&
                 (choices.l1 || smoother.options.block_size > 1 || choices.kind == SmootherKind::two_stage),
             "--dilu does not go with --l1, --block-size or --smoother two-stage");
-  refuse_if(smoother.ordering && !smoother.is_wanted, "--smoother none has no order for --ordering to write");
   refuse_if(request.is_one_off && request.backend != SpmvBackend::native,
             "--backend needs a plan, which --one-off leaves out");
   refuse_if(

@@ -141,4 +141,16 @@ std::optional<SmootherInput> load_smoother(const Request& request, const HostMat
   return input;
 }
 
+MultigridInput load_multigrid(const Request& request, const HostMatrix& a) {
+  const MultigridRequest& multigrid = request.multigrid;
+  MultigridInput input{multigrid.options, std::nullopt,
+                       read_array("--near-null-space", multigrid.near_null_space, a.rows, "row")};
+  if (multigrid.coordinates) {
+    input.coordinates = read_host_array(*multigrid.coordinates, limits);
+    if (input.coordinates->is_complex)
+      fail("{}: --coordinates needs real numbers, but this is complex", *multigrid.coordinates);
+  }
+  return input;
+}
+
 }  // namespace ksparse::cli

@@ -31,7 +31,18 @@ struct SmootherInput {
   bool is_complex() const { return diagonal && diagonal->is_complex; }
 };
 
-/// Nothing for `--smoother none`.
+/// Nothing unless Gauss-Seidel is wanted.
 std::optional<SmootherInput> load_smoother(const Request& request, const HostMatrix& a);
+
+/// MultigridOptions, with the Views among them still on the host.
+struct MultigridInput {
+  MultigridOptions options;
+  std::optional<HostArray> coordinates;
+  std::optional<HostArray> near_null_space;
+
+  bool is_complex() const { return near_null_space && near_null_space->is_complex; }
+};
+
+MultigridInput load_multigrid(const Request& request, const HostMatrix& a);
 
 }  // namespace ksparse::cli

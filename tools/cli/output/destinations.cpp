@@ -25,7 +25,9 @@ void check_destinations(const Request& request) {
        {std::pair("MATRIX", Path(request.matrix)), std::pair("--rhs", request.rhs),
         std::pair("--x", request.x), std::pair("--y", request.y),
         std::pair("--null-space", request.null_space), std::pair("--diagonal", request.smoother.diagonal),
-        std::pair("--colours", request.smoother.colours), std::pair("--rows", request.smoother.rows)}) {
+        std::pair("--colours", request.smoother.colours), std::pair("--rows", request.smoother.rows),
+        std::pair("--coordinates", request.multigrid.coordinates),
+        std::pair("--near-null-space", request.multigrid.near_null_space)}) {
     if (path) taken.emplace(resolved(*path), flag);
   }
   for (const auto& [flag, path] :

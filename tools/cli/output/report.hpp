@@ -11,8 +11,8 @@ namespace ksparse::cli {
 /// What a command found, as lines for people and as values for programs.
 class Report {
  public:
-  using Value =
-      std::variant<bool, std::int64_t, double, std::string, std::vector<double>, std::vector<std::string>>;
+  using Value = std::variant<bool, std::int64_t, double, std::string, std::vector<std::int64_t>,
+                             std::vector<double>, std::vector<std::string>>;
 
   void say(const std::string& heading, const std::string& text);
 

@@ -7,7 +7,7 @@
 namespace ksparse {
 
 /// A View of rank 1 or 2 in any layout, without its type, so that options can hold it. It shares the View's
-/// memory. A solver refuses one whose scalar type or memory space is not that of x.
+/// memory. Whatever takes the options refuses one whose scalar type or memory space does not fit.
 class AnyView {
  public:
   struct Description {

@@ -1,0 +1,101 @@
+#pragma once
+
+// The one kind of matrix that a multigrid's set-up works on: CSR of node blocks, with rising columns.
+
+#include <ksparse/backend/groups.hpp>
+#include <ksparse/backend/sort.hpp>
+#include <ksparse/backend/tally.hpp>
+#include <ksparse/multigrid/arena.hpp>
+
+namespace ksparse::detail {
+
+/// It counts nodes and blocks, and borrows its arrays.
+struct BlockPattern {
+  int rows = 0;
+  int cols = 0;
+  std::int64_t entries = 0;
+  const std::int64_t* offsets = nullptr;
+  const int* columns = nullptr;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t begin(std::int64_t node) const { return offsets[node]; }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t end(std::int64_t node) const { return offsets[node + 1]; }
+  KOKKOS_FORCEINLINE_FUNCTION int length(std::int64_t node) const {
+    return static_cast<int>(end(node) - begin(node));
+  }
+
+  /// How many of a row's columns lie before `column`.
+  KOKKOS_FORCEINLINE_FUNCTION int place_of(std::int64_t node, int column) const {
+    const int* row = columns + begin(node);
+    int place = 0;
+    for (int left = length(node); left > 0; left /= 2)
+      place += row[place + (left - 1) / 2] < column ? (left + 1) / 2 : 0;
+    return place;
+  }
+
+  /// The column's place in its row, or -1.
+  KOKKOS_FORCEINLINE_FUNCTION int find(std::int64_t node, int column) const {
+    const int place = place_of(node, column);
+    return place < length(node) && columns[begin(node) + place] == column ? place : -1;
+  }
+
+  Load load() const { return {rows, entries}; }
+};
+
+/// The values lie as in plain CSR: a node's first row through all its blocks, then its second, and so on.
+/// So a caller's matrix with whole blocks lends its values as they are.
+template <class Value>
+struct BlockMatrix : BlockPattern {
+  int height = 1;  // of a block
+  int width = 1;
+  const Value* values = nullptr;
+
+  /// Where the i-th row of a node starts in `values`.
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t start(std::int64_t node, int i) const {
+    return (begin(node) * height + std::int64_t{i} * length(node)) * width;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION const Value* row(std::int64_t node, int i) const {
+    return values + start(node, i);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t point_rows() const { return std::int64_t{rows} * height; }
+  std::int64_t point_entries() const { return entries * height * width; }
+  Load point_load() const { return {point_rows(), entries * height}; }
+  bool is_scalar() const { return height == 1 && width == 1; }
+};
+
+/// A row of a matrix with `size` rows to a node.
+struct NodeRow {
+  int node;
+  int within;
+
+  KOKKOS_FORCEINLINE_FUNCTION NodeRow(std::int64_t row, int size)
+      : node(size == 1 ? static_cast<int>(row) : static_cast<int>(row) / size),
+        within(static_cast<int>(row) - node * size) {}
+};
+
+/// A kernel's size: `Fixed` if that is not 0, so that its loops unroll, and otherwise the one given.
+template <int Fixed>
+KOKKOS_FORCEINLINE_FUNCTION constexpr int fixed_or(int given) {
+  return Fixed > 0 ? Fixed : given;
+}
+
+/// Turns the counts of `rows` rows into their offsets, and returns the total.
+template <class Device, class T>
+T counts_to_offsets(const SpaceOf<Device>& space, T* counts, std::int64_t rows) {
+  return counts_to_starts(space, Array<T, Device>(counts, rows + 1));
+}
+
+/// to[k] = from[k]
+template <class Space, class To, class From>
+void copy_elements(const Space& space, To* to, const From* from, std::int64_t count) {
+  for_each_row(
+      "KokkosSparse::multigrid::copy", space, {count, 0},
+      KOKKOS_LAMBDA(std::int64_t k) { to[k] = from != nullptr ? static_cast<To>(from[k]) : To(); });
+}
+
+template <class Space, class T>
+void clear_elements(const Space& space, T* elements, std::int64_t count) {
+  copy_elements(space, elements, static_cast<const T*>(nullptr), count);
+}
+
+}  // namespace ksparse::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+// Finds the unknowns at a node from a sample of a pattern, also where zeros or constrained rows leave its
+// blocks incomplete.
+
+#include <vector>
+
+namespace ksparse::detail {
+
+/// Runs of consecutive rows, spread over a matrix.
+struct PatternSample {
+  static constexpr int runs = 24;
+  static constexpr int run_rows = 24;  // any two nodes of the largest size fit
+  static constexpr int row_entries = 256;
+  static constexpr int slot = 1 + row_entries;
+  static constexpr int largest_node = 8;
+
+  int rows;  // of the matrix, at least run_rows
+  /// A slot for each row: how many columns are sampled, and then those.
+  std::vector<int> slots;
+
+  static constexpr int first_row(int rows, int run) {
+    return static_cast<int>((rows - run_rows) * (2LL * run + 1) / (2 * runs));
+  }
+};
+
+/// The size whose blocks are full, or else much fuller than blocks that start one row later. 1 if there is
+/// none.
+int guess_node_size(const PatternSample& sample);
+
+}  // namespace ksparse::detail

@@ -1,0 +1,139 @@
+#pragma once
+
+// Products of block matrices with one vector, each fused with the update that follows it. Transfers and
+// Chebyshev steps use them: a plan's set-up would cost more than it saves on a level.
+
+#include <ksparse/multigrid/block_matrix.hpp>
+
+namespace ksparse::detail {
+
+///   out = own out + keep x + scale inverse (b - sum)
+///
+/// A zero factor leaves its vector unread. A null b is zero, and a null inverse is one.
+template <class Value>
+struct RowUpdate {
+  Value* out;
+  double scale = -1;
+  const Value* b = nullptr;
+  double own = 0;
+  const int* positions = nullptr;  // of the rows in `out`, or null
+  const Value* inverse = nullptr;
+  double keep = 0;
+  const Value* x = nullptr;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t row, const Value& sum) const {
+    Value result = scale * (b != nullptr ? b[row] - sum : -sum);
+    if (inverse != nullptr) result *= inverse[row];
+    if (keep != 0) result += keep * x[row];
+    Value& target = out[mapped(positions, row)];
+    target = own != 0 ? own * target + result : result;
+  }
+
+  Work work(std::int64_t rows) const {
+    const int vectors = 1 + (b != nullptr) + (own != 0) + (inverse != nullptr) + (keep != 0);
+    return {static_cast<double>(rows * vectors * sizeof(Value)), 2.0 * static_cast<double>(rows * vectors)};
+  }
+};
+
+/// The update alone, on sums that are given, or zero if null.
+template <class Space, class Value>
+void update_rows(const std::string& label, const Space& space, std::int64_t rows, const Value* sums,
+                 const RowUpdate<Value>& update) {
+  for_each_row(
+      label, space, {rows, rows},
+      KOKKOS_LAMBDA(std::int64_t row) { update(row, sums != nullptr ? sums[row] : Value()); },
+      update.work(rows));
+}
+
+template <int Width, class Stored, class Value>
+struct MultiplyBlocks {
+  static constexpr int resident_warps = is_complex<Value> || Width > 1 ? 32 : 48;
+
+  BlockMatrix<Stored> a;
+  const Value* x;
+  RowUpdate<Value> update;
+
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t row) const {
+    const int width = fixed_or<Width>(a.width);
+    const NodeRow at(row, a.height);
+    const int* columns = a.columns + a.begin(at.node);
+    const Stored* values = a.row(at.node, at.within);
+    const int length = a.length(at.node);
+    Value sum{};
+    KSPARSE_UNROLL_BY_4
+    for (int k = lanes.rank; k < length; k += lanes.size) {
+      const Stored* block = values + std::int64_t{k} * width;
+      const Value* part = x + std::int64_t{columns[k]} * width;
+      Value term = convert<Value>(block[0]) * part[0];
+      for (int j = 1; j < width; ++j) term += convert<Value>(block[j]) * part[j];
+      sum += term;
+    }
+    sum = lanes.sum(sum);
+    if (lanes.leads()) update(row, sum);
+  }
+};
+
+/// Calls update(row, sum) with each row's sum of A x.
+template <class Space, class Stored, class Value>
+void multiply_blocks(const std::string& label, const Space& space, const BlockMatrix<Stored>& a,
+                     const Value* x, const RowUpdate<Value>& update) {
+  const auto bytes = a.point_entries() * sizeof(Stored) + a.entries * sizeof(int) +
+                     a.rows * sizeof(std::int64_t) + a.cols * sizeof(Value) * a.width;
+  const Work work = matrix_work<Stored>(bytes, a.point_entries(), 1) + update.work(a.point_rows());
+  const auto launch = [&](auto width) {
+    share_each_row(label, space, a.point_load(),
+                   MultiplyBlocks<decltype(width)::value, Stored, Value>{a, x, update}, work);
+  };
+  if (a.width == 1) return launch(Int<1>());
+  if constexpr (!is_complex<Value>) {
+    if (a.width == 3) return launch(Int<3>());
+    if (a.width == 6) return launch(Int<6>());
+  }
+  launch(Int<0>());
+}
+
+/// A matrix that a level keeps: its own values, in either precision, on a borrowed pattern.
+template <class Value>
+class StoredMatrix {
+  using Single = SingleOf<Value>;
+
+ public:
+  StoredMatrix() = default;
+
+  template <class Device>
+  StoredMatrix(const SpaceOf<Device>& space, Arena<Device>& arena, const BlockMatrix<Value>& a,
+               bool is_single)
+      : pattern_(a), height_(a.height), width_(a.width) {
+    if (is_single) {
+      singles_ = arena.template take<Single>(space, a.point_entries());
+    } else {
+      values_ = arena.template take<Value>(space, a.point_entries());
+    }
+    copy_values(space, a.values);
+  }
+
+  template <class Space>
+  void copy_values(const Space& space, const Value* values) {
+    const std::int64_t count = pattern_.entries * height_ * width_;
+    singles_ != nullptr ? copy_elements(space, singles_, values, count)
+                        : copy_elements(space, values_, values, count);
+  }
+
+  template <class Space>
+  void multiply(const std::string& label, const Space& space, const Value* x,
+                const RowUpdate<Value>& update) const {
+    singles_ != nullptr
+        ? multiply_blocks(label, space, BlockMatrix<Single>{pattern_, height_, width_, singles_}, x, update)
+        : multiply_blocks(label, space, BlockMatrix<Value>{pattern_, height_, width_, values_}, x, update);
+  }
+
+ private:
+  BlockPattern pattern_;
+  int height_ = 1;
+  int width_ = 1;
+  Single* singles_ = nullptr;
+  Value* values_ = nullptr;
+};
+
+}  // namespace ksparse::detail

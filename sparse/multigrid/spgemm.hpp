@@ -1,0 +1,70 @@
+#pragma once
+
+// Products and transposes of block matrices. Patterns and values are made apart, so that new values can keep
+// the patterns. A pattern goes into `arena`, which may be the workspace's own.
+
+#include <ksparse/multigrid/spgemm_device.hpp>
+#include <ksparse/multigrid/spgemm_host.hpp>
+
+namespace ksparse::detail {
+
+/// Nothing if it has more than `most` entries. The left factor's rows may be in any order, with duplicates.
+/// Under Order::any, the result serves only as the right factor of another product.
+template <class Device>
+std::optional<BlockPattern> product_pattern(Workspace<Device>& work, Arena<Device>& arena,
+                                            const BlockPattern& left, const BlockPattern& right,
+                                            std::int64_t most, [[maybe_unused]] Order order) {
+  if constexpr (is_host<Device>) {
+    return mark_patterns(work, arena, left, right, most, order);
+  } else {
+    return merge_patterns(work.space, arena, left, right, most);
+  }
+}
+
+/// Writes the values of left times right, whose pattern is `product`.
+template <class Device, class Value>
+BlockMatrix<Value> product_values(Workspace<Device>& work, const BlockMatrix<Value>& left,
+                                  const BlockMatrix<Value>& right, const BlockPattern& product,
+                                  Value* values) {
+  if constexpr (is_host<Device>) {
+    scatter_values(work, left, right, product, values);
+  } else {
+    gather_values(work.space, left, right, product, values);
+  }
+  return {product, left.height, right.width, values};
+}
+
+template <class Device>
+BlockPattern transpose_pattern(Workspace<Device>& work, Arena<Device>& arena, const BlockPattern& a) {
+  if constexpr (is_host<Device>) {
+    return transpose_by_counts(work, arena, a);
+  } else {
+    return transpose_by_ranks(work, arena, a);
+  }
+}
+
+/// Writes the values of the conjugate transpose of `a`, whose pattern is `transpose`.
+template <class Device, class Value>
+BlockMatrix<Value> transpose_values(Workspace<Device>& work, const BlockMatrix<Value>& a,
+                                    const BlockPattern& transpose, Value* values) {
+  const BlockMatrix<Value> result{transpose, a.width, a.height, values};
+  share_each_row(
+      "KokkosSparse::multigrid::transpose[values]", work.space, transpose.load(),
+      KOKKOS_LAMBDA(const Group<Device>& lanes, std::int64_t node) {
+        for (int k = lanes.rank, length = result.length(node); k < length; k += lanes.size) {
+          const int other = result.columns[result.begin(node) + k];
+          const int place = a.place_of(other, static_cast<int>(node));
+          if (a.height * a.width == 1) {
+            values[result.begin(node) + k] = conjugate(a.values[a.begin(other) + place]);
+            continue;
+          }
+          for (int j = 0; j < a.width; ++j) {
+            Value* target = values + result.start(node, j) + std::int64_t{k} * a.height;
+            for (int i = 0; i < a.height; ++i) target[i] = conjugate(a.row(other, i)[place * a.width + j]);
+          }
+        }
+      });
+  return result;
+}
+
+}  // namespace ksparse::detail

@@ -1,0 +1,149 @@
+#pragma once
+
+// Strength of connection. With u a mode whose energy on the diagonal is 1 at each node, the weight of a
+// coupling is
+//
+//   w_ij = -Re(u_i^H A_ij u_j),
+//
+// summed over the translations. For a scalar that is -a_ij / sqrt(a_ii a_jj). Couplings of the other sign, as
+// stretched and high-order elements have, are never strong.
+
+#include <ksparse/multigrid/modes.hpp>
+
+namespace ksparse::detail {
+
+/// Shares of a node's greatest weight.
+struct Thresholds {
+  float link;           // that a link must have
+  float mutual;         // that it must have at its other end too, to count when roots are chosen
+  float interpolation;  // that it must have to widen P's pattern
+  // A weight below minus `opposed` is a sign of anisotropy. The elements then make up for it by weights in
+  // other directions that seem strong, so a link must have the higher share `anisotropic`.
+  float opposed;
+  float anisotropic;
+};
+
+/// The defaults were measured on diffusion and elasticity, in 2D and 3D, with elements of orders 1 to 3. Low
+/// thresholds give large aggregates, which save more on the coarse levels than they cost in iterations.
+inline Thresholds choose_thresholds(const MultigridOptions& options, int depth, int modes, Load load) {
+  if (options.strength_threshold) {
+    const auto given = static_cast<float>(*options.strength_threshold);
+    return {given, given, given, 0, given};
+  }
+  if (depth > 0) return {0.25F, 0.1F, 0.25F, 0.18F, 0.45F};
+  if (modes > 1) return {0.03F, 0.03F, 0.15F, 0.4F, 0.45F};
+  // Ordinary tetrahedra have opposed weights too, but their rows are longer than those of 2D elements.
+  return {0.1F, 0.1F, 0.25F, load.entries <= 10 * load.rows ? 0.18F : 0.4F, 0.45F};
+}
+
+struct Link {
+  int node;
+  float weight;
+};
+
+/// Each node's links: the couplings that are strong against its own strongest. They stand in the first of the
+/// node's slots in the matrix's pattern. Those that are strong for the other node too come first.
+struct StrengthGraph {
+  BlockPattern a;
+  float interpolation;  // the threshold
+  Link* links;
+  int* counts;
+  int* mutual_counts;
+  float* strongest;  // weight at each node
+
+  KOKKOS_FORCEINLINE_FUNCTION Link* of(std::int64_t node) const { return links + a.begin(node); }
+};
+
+/// `Size` is 1 for one unknown and one mode, and otherwise 0.
+template <int Size, class Value>
+struct WeighCouplings {
+  BlockMatrix<Value> a;
+  const Value* diagonal;
+  Modes<Value> units;
+  Thresholds thresholds;
+  StrengthGraph graph;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t node) const {
+    const int size = fixed_or<Size>(a.height);
+    const int count = fixed_or<Size>(units.count);
+    const int length = a.length(node);
+    const int* columns = a.columns + a.begin(node);
+    const Value* values = a.values + a.begin(node) * size * size;
+    Link* links = graph.of(node);
+    for (int k = 0; Size != 1 && k < length; ++k) links[k].weight = 0;
+    for (int i = 0; i < size; ++i) {
+      const std::int64_t row = node * size + i;
+      for (int mode = 0; mode < count; ++mode) {
+        const Value own = units.values[row * count + mode] * (real_part(diagonal[row]) < 0 ? 1.0 : -1.0);
+        if (Size != 1 && own == Value()) continue;
+        for (int k = 0; k < length; ++k) {
+          const Value* block = values + (std::int64_t{i} * length + k) * size;
+          const Value* other = units.values + std::int64_t{columns[k]} * size * count + mode;
+          Value sum = block[0] * other[0];
+          for (int j = 1; j < size; ++j) sum += block[j] * other[j * count];
+          links[k].weight = (Size == 1 ? 0 : links[k].weight) + static_cast<float>(real_product(own, sum));
+        }
+      }
+    }
+    float most = FLT_MIN;
+    for (int k = 0; k < length; ++k) most = greater(most, columns[k] == node ? 0.0F : links[k].weight);
+    float opposed = 0;
+    for (int k = 0; k < length; ++k) opposed = greater(opposed, columns[k] == node ? 0.0F : -links[k].weight);
+    const float share = opposed >= thresholds.opposed * most ? thresholds.anisotropic : thresholds.link;
+    const float least = greater(share * most, FLT_MIN);
+    int kept = 0;
+    for (int k = 0; k < length; ++k) {
+      const Link link = links[kept] = {columns[k], links[k].weight};
+      kept += int{link.weight >= least} & int{link.node != node};
+    }
+    graph.counts[node] = kept;
+    graph.strongest[node] = most;
+  }
+};
+
+/// The first `translations` modes give the weights. The graph is in the workspace.
+template <class Device, class Value>
+StrengthGraph find_strong_links(Workspace<Device>& work, const BlockMatrix<Value>& a, const Value* diagonal,
+                                const Modes<Value>& modes, int translations, const Thresholds& thresholds) {
+  const StrengthGraph graph{a,
+                            thresholds.interpolation,
+                            work.template take<Link>(a.entries),
+                            work.template take<int>(a.rows),
+                            work.template take<int>(a.rows),
+                            work.template take<float>(a.rows)};
+  const ArenaScope scope(work.arena);
+  const Modes<Value> units{work.template take<Value>(a.point_rows() * translations), translations};
+  const int size = a.height;
+  for_each_row(
+      "KokkosSparse::multigrid::strength[scale]", work.space, {a.rows, 4 * a.point_rows()},
+      KOKKOS_LAMBDA(std::int64_t node) {
+        for (int mode = 0; mode < translations; ++mode) {
+          double energy = 0;
+          for (auto row = node * size; row < (node + 1) * size; ++row)
+            energy += real_product(modes.row(row)[mode], modes.row(row)[mode]) * magnitude(diagonal[row]);
+          const double factor = energy > 0 ? 1 / ::sqrt(energy) : 0;
+          for (auto row = node * size; row < (node + 1) * size; ++row)
+            units.row(row)[mode] = factor * modes.row(row)[mode];
+        }
+      });
+  constexpr const char* name = "KokkosSparse::multigrid::strength[weigh]";
+  const Load load{a.rows, a.point_entries()};
+  size == 1
+      ? for_each_row(name, work.space, load, WeighCouplings<1, Value>{a, diagonal, units, thresholds, graph})
+      : for_each_row(name, work.space, load, WeighCouplings<0, Value>{a, diagonal, units, thresholds, graph});
+  for_each_row(
+      "KokkosSparse::multigrid::strength[mutual]", work.space, a.load(), KOKKOS_LAMBDA(std::int64_t node) {
+        Link* links = graph.of(node);
+        int mutual = 0;
+        for (int k = 0, count = graph.counts[node]; k < count; ++k) {
+          const Link link = links[k];
+          links[k] = links[mutual];
+          links[mutual] = link;
+          mutual += link.weight >= thresholds.mutual * graph.strongest[link.node] ? 1 : 0;
+        }
+        graph.mutual_counts[node] = mutual;
+      });
+  return graph;
+}
+
+}  // namespace ksparse::detail

@@ -1,0 +1,160 @@
+// The kinds of problem that a multigrid must solve with its default options. The bounds leave room for the
+// back ends' different aggregates.
+
+#include "harness.hpp"
+
+namespace testing::multigrid {
+namespace {
+
+TEST_CASE("Multigrid's iterations stay level as the mesh is refined") {
+  const auto level = [](const auto& solve, int coarse, int fine) {
+    const int few = solve(coarse);
+    const int many = solve(fine);
+    CAPTURE(coarse, few, many);
+    CHECK(many <= 1.3 * few + 1);
+    CHECK(many <= 22);
+  };
+  level([](int cells) { return iterations(clamped(diffusion({2, cells}), {2, cells})); }, 40, 160);
+  level([](int side) { return iterations(laplacian(side, 3)); }, 15, 30);
+  level(
+      [](int cells) {
+        return iterations(clamped(elasticity({2, cells}), {2, cells}), with_coordinates({2, cells}));
+      },
+      30, 60);
+}
+
+TEST_CASE("Multigrid solves coefficient jumps, in single precision as in double") {
+  const Grid grid{2, 70};
+  const auto islands = [](Point p) { return int(7 * p[0]) % 2 == 1 && int(7 * p[1]) % 2 == 1; };
+  MultigridOptions in_double;
+  in_double.precision = ksparse::Precision::matrix;
+  for (const double contrast : {1e-6, 1e4, 1e8}) {
+    CAPTURE(contrast);
+    const Sparse a = clamped(diffusion(grid, [&](Point p) { return islands(p) ? contrast : 1; }), grid);
+    const int count = iterations(a);
+    CHECK(count <= 22);
+    CHECK(count <= iterations(a, in_double) + 1);
+  }
+}
+
+TEST_CASE("Multigrid solves rotated anisotropy") {
+  const Grid grid{2, 64};
+  for (const double angle : {0.0, M_PI / 8, M_PI / 4}) {
+    CAPTURE(angle);
+    CHECK(iterations(clamped(diffusion(grid, {}, 1e-3, angle), grid)) <= 50);
+  }
+}
+
+TEST_CASE("Multigrid solves quadratic and cubic elements") {
+  for (const Grid grid : {Grid{2, 30, 2}, Grid{2, 20, 3}, Grid{3, 7, 2}}) {
+    CAPTURE(grid.dimensions, grid.order);
+    CHECK(iterations(clamped(diffusion(grid), grid)) <= 25);
+  }
+}
+
+TEST_CASE("Multigrid solves singular systems with several components, and rows with only a diagonal") {
+  CHECK(iterations(diffusion({2, 60})) <= 18);
+  // The small components shrink to one node each, whose diagonal is then only rounding.
+  Sparse a = side_by_side(diffusion({2, 40}), laplacian(20, 2));
+  for (int copy = 1; copy <= 60; ++copy)
+    a = side_by_side(side_by_side(a, scaled(diffusion({2, 1 + copy % 3}), 0.1 * copy)),
+                     dense({{0.3 * copy}}));
+  CHECK(iterations(a) <= 18);
+  CHECK(iterations(elasticity({2, 30}), with_coordinates({2, 30})) <= 22);
+}
+
+TEST_CASE("Multigrid solves a Neumann problem whose values have lost digits") {
+  const Sparse exact = diffusion({2, 50}, [](Point p) { return 1 + p[0] + p[1] * p[1]; });
+  for (const double sign : {-1, 1}) {
+    const Sparse a =
+        changed(exact, [&](int i, int j, Number value) { return value * (i == j ? 1 + sign * 1e-9 : 1); });
+    ksparse::SolveOptions options;
+    options.null_space.constant = true;
+    const auto report =
+        ksparse::cg(Space(), ksparse::SpmvPlan(Space(), upload(a)), ksparse::Multigrid(Space(), upload(a)),
+                    vector_of(multiply(exact, some_vector(a.size()))), vector_of(Vector(a.size())), options);
+    CHECK(report.converged());
+    CHECK(report.iterations <= 18);
+  }
+}
+
+TEST_CASE("Multigrid solves elasticity, and rigid-body modes help it") {
+  const Grid grid{3, 9};
+  const Sparse a = clamped(elasticity(grid), grid);
+  const int with_modes = iterations(a, with_coordinates(grid));
+  CHECK(with_modes <= 18);
+  CHECK(with_modes < iterations(a));
+  CHECK(iterations(a, with_coordinates(grid, 1e9)) <= with_modes + 1);
+
+  std::vector<Vector> modes(6, Vector(a.size()));
+  for (int node = 0; node < grid.nodes(); ++node) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const int next = (axis + 1) % 3;
+      modes[axis][3 * node + axis] = 1;
+      modes[3 + axis][3 * node + axis] = -grid.point(node)[next];
+      modes[3 + axis][3 * node + next] = grid.point(node)[axis];
+    }
+  }
+  MultigridOptions given;
+  given.near_null_space = upload_columns<Kokkos::View<double**, Kokkos::LayoutRight, Device>>(modes);
+  CHECK(iterations(a, given) <= with_modes + 1);
+  modes.push_back(modes[0]);  // a vector that adds nothing
+  given.near_null_space = upload_columns<Vectors<float>>(modes);
+  CHECK(iterations(a, given) <= with_modes + 2);
+}
+
+TEST_CASE("Multigrid solves identity and penalty rows as well as eliminated ones") {
+  const Grid grid{2, 40};
+  const Sparse scalar = diffusion(grid);
+  const int eliminated = iterations(clamped(scalar, grid));
+  CHECK(iterations(clamped(scalar, grid, Constraint::identity_rows), {}, Krylov::gmres) <= eliminated + 3);
+  CHECK(iterations(clamped(scaled(scalar, -1e6), grid), {}, Krylov::gmres) <= eliminated + 3);
+  CHECK(iterations(clamped(scalar, grid, Constraint::penalty)) <= eliminated + 5);
+  // A roller fixes one unknown of a node, and leaves the body free to slide.
+  for (const Constraint how : {Constraint::identity_rows_and_columns, Constraint::penalty})
+    CHECK(iterations(clamped(elasticity(grid), grid, how, 0), with_coordinates(grid)) <= 25);
+}
+
+TEST_CASE("Multigrid solves convection-diffusion under GMRES") {
+  for (const double diffusivity : {1.0, 1e-2, 1e-3, 1e-6}) {
+    CAPTURE(diffusivity);
+    const Sparse a = convection(80, diffusivity);
+    const int count = iterations(a, {}, Krylov::gmres);
+    CHECK(count <= 35);
+    CHECK(2 * count < iterations_with(a, ksparse::GaussSeidel(Space(), upload(a)), Krylov::gmres));
+  }
+}
+
+TEST_CASE("Multigrid solves complex Hermitian systems") {
+  CHECK(iterations<Complex>(magnetic(70)) <= 18);
+  // Phases that turn quickly need the near null vector that goes with them.
+  const auto phase = [](int row) { return std::polar(1.0, 1.7 * row * row); };
+  const Sparse a =
+      changed(laplacian(50, 2), [&](int i, int j, Number value) { return phase(i) * value / phase(j); });
+  Vector mode(a.size());
+  for (int row = 0; row < a.size(); ++row) mode[row] = phase(row);
+  MultigridOptions options;
+  options.near_null_space = vector_of<Complex>(mode);
+  CHECK(iterations<Complex>(a, options) <= 18);
+}
+
+TEST_CASE("Multigrid takes as many iterations in any units, and of either sign") {
+  const Sparse a = laplacian(40, 2);
+  const int count = iterations(a);
+  for (const double factor : {-1.0, 0x1p-400, 0x1p-120, 0x1p120, -0x1p400}) {
+    CAPTURE(factor);
+    CHECK(iterations(scaled(a, factor)) == Approx(count).margin(1));
+    CHECK((ksparse::Multigrid(Space(), upload(scaled(a, factor))).summary().precision ==
+           ksparse::Precision::single) == (factor == -1));
+  }
+}
+
+TEST_CASE("Multigrid keeps its levels sparse on a graph with hubs") {
+  const Sparse a = to_sparse(ksparse::generate_host_matrix("powerlaw", 6000));
+  const ksparse::Multigrid multigrid(Space(), upload(a));
+  CHECK(multigrid.summary().operator_complexity() < 3);
+  CHECK(iterations_with(a, multigrid) <= 15);
+}
+
+}  // namespace
+}  // namespace testing::multigrid
