@@ -1,51 +1,100 @@
-#include "multigrid.hpp"
+// The C++ of docs/multigrid.md, on a braced beam of elastic bars.
+
+#include <ksparse/ksparse.hpp>
+
+#include <array>
+#include <iostream>
 
 #include "support/catch.hpp"
 
 namespace example {
 namespace {
 
-/// Solves for a right-hand side with smooth and rough parts, and returns CG's iterations.
-template <class Preconditioner>
-int iterations(const ksparse::HostMatrix& a, const Preconditioner& preconditioner) {
-  ksparse::HostArray values{a.rows, 1, false, {}};
-  for (std::int64_t row = 0; row < a.rows; ++row)
-    values.values.push_back(static_cast<double>(row * row % 101) - 40);
-  const Space space;
-  const ksparse::SpmvPlan plan(space, ksparse::to_matrix<Matrix>(a));
-  const Vector x("KokkosSparse::Test::x", a.rows);
-  const auto report = ksparse::cg(space, plan, preconditioner, ksparse::to_vectors<Vector>(values), x);
-  REQUIRE(report.converged());
-  return report.iterations;
-}
+using Matrix = KokkosSparse::CrsMatrix<double, int, ksparse::DefaultDevice>;
+using Vector = Kokkos::View<double*, ksparse::DefaultDevice>;
+using Points = Kokkos::View<double**, ksparse::DefaultDevice>;
 
-TEST_CASE("multigrid needs far fewer iterations than one sweep, the more so as the grid grows") {
-  double last_gain = 2;
-  for (const int side : {10, 20, 40}) {
-    const auto a = ksparse::generate_host_matrix("stencil7", side);
-    const int sweep = iterations(a, ksparse::GaussSeidel(Space(), ksparse::to_matrix<Matrix>(a)));
-    const int cycle = iterations(a, Multigrid(Space(), a));
-    CAPTURE(side, sweep, cycle);
-    const double gain = static_cast<double>(sweep) / cycle;
-    CHECK(gain > last_gain);
-    last_gain = gain;
-  }
-  CHECK(last_gain > 5);
-}
+constexpr int side = 6;
+constexpr int joints = side * side * 40;
 
-TEST_CASE("a multigrid with updated values equals one that was set up on them") {
-  auto a = ksparse::generate_host_matrix("stencil7", 12);
-  Multigrid multigrid(Space(), a);
-  for (std::int64_t row = 0; row < a.rows; ++row) {
-    for (auto k = a.row_offsets[row]; k < a.row_offsets[row + 1]; ++k) {
-      if (a.column(k) == row) a.values[k] *= static_cast<double>(1 + row % 9);
+std::array<int, 3> place_of(int joint) { return {joint % side, joint / side % side, joint / side / side}; }
+
+/// A bar joins each joint to its 26 neighbours. Those at z = 0 are also held by springs.
+Matrix stiffness(double modulus) {
+  ksparse::HostMatrix a{3LL * joints, 3LL * joints, false, {0}, {}, {}, {}};
+  for (int row = 0; row < a.rows; ++row) {
+    const auto here = place_of(row / 3);
+    double own[3] = {};
+    own[row % 3] = here[2] == 0 ? modulus : 0;
+    const auto add = [&](int column, double value) {
+      a.columns.push_back(column);
+      a.values.push_back(value);
+    };
+    for (int neighbour = 0; neighbour < 27; ++neighbour) {
+      const int bar[] = {neighbour % 3 - 1, neighbour / 3 % 3 - 1, neighbour / 9 - 1};
+      const int other = row / 3 + bar[0] + side * (bar[1] + side * bar[2]);
+      if (other < 0 || other >= joints || other == row / 3 ||
+          place_of(other) != std::array{here[0] + bar[0], here[1] + bar[1], here[2] + bar[2]})
+        continue;
+      for (int axis = 0; axis < 3; ++axis) {
+        own[axis] += modulus * bar[row % 3] * bar[axis];
+        add(3 * other + axis, -modulus * bar[row % 3] * bar[axis]);
+      }
     }
+    for (int axis = 0; axis < 3; ++axis) add(row - row % 3 + axis, own[axis]);
+    a.row_offsets.push_back(static_cast<std::int64_t>(a.columns.size()));
   }
-  const int stale = iterations(a, multigrid);
-  multigrid.update_values(Space(), a);
-  const int updated = iterations(a, multigrid);
-  CHECK(updated == iterations(a, Multigrid(Space(), a)));
-  CHECK(2 * updated < stale);
+  return ksparse::to_matrix<Matrix>(a);
+}
+
+Points joint_coordinates() {
+  ksparse::HostArray points{joints, 3, false, {}};
+  for (int k = 0; k < 3 * joints; ++k) points.values.push_back(place_of(k % joints)[k / joints]);
+  return ksparse::to_vectors<Points>(points);
+}
+
+struct Beam {
+  Kokkos::DefaultExecutionSpace space;
+  Matrix a = stiffness(1);
+  Vector b = ksparse::to_vectors<Vector>({3LL * joints, 1, false, std::vector(3LL * joints, 1.0)});
+  Vector x{"KokkosSparse::Test::x", 3LL * joints};
+
+  template <class Preconditioner>
+  int iterations(const Matrix& matrix, const Preconditioner& preconditioner) const {
+    Kokkos::deep_copy(x, 0.0);
+    const auto report = ksparse::cg(space, ksparse::SpmvPlan(space, matrix), preconditioner, b, x);
+    REQUIRE(report.converged());
+    return report.iterations;
+  }
+};
+
+TEST_CASE_METHOD(Beam, "the manual's elasticity") {
+  const Points coordinates = joint_coordinates();
+  const Matrix stiffer = stiffness(4);
+
+  ksparse::MultigridOptions options;
+  options.coordinates = coordinates;  // a View with a row (x, y, z) for each node
+  ksparse::Multigrid multigrid(space, a, options);
+  std::cout << multigrid;
+
+  const ksparse::SpmvPlan plan(space, a);
+  const ksparse::SolveReport report = ksparse::cg(space, plan, multigrid, b, x);
+
+  multigrid.update_values(space, stiffer);  // the same pattern
+
+  REQUIRE(report.converged());
+  CHECK(iterations(stiffer, multigrid) == report.iterations);
+  CHECK(2 * report.iterations < iterations(a, ksparse::Multigrid(space, a)));
+  CHECK(5 * report.iterations < iterations(a, ksparse::GaussSeidel(space, a)));
+}
+
+TEST_CASE_METHOD(Beam, "the manual's Chebyshev") {
+  ksparse::ChebyshevOptions options;
+  options.degree = 4;
+  const ksparse::Chebyshev polynomial(space, a, options);
+  polynomial.apply(space, b, x);
+
+  CHECK(3 * iterations(a, polynomial) < iterations(a, ksparse::NoPreconditioner()));
 }
 
 }  // namespace
