@@ -28,7 +28,15 @@ std::size_t steps_to_replay(const Column& column, const Measure& end) {
     return step + 1 < estimates.size() && estimates[step] < 0.9 * estimates[0] &&
            (is_lost || margin * estimates[step] < to_beat);
   };
-  // On a singular system the residual falls to its least, and then rises while x grows without bound.
+  // On a singular system the residual may hover near its least while x grows, until rounding shows. Then go
+  // back to where it last fell by half, if it has not done so again in as many steps.
+  const double near = 10 * estimates[column.least];
+  for (std::size_t step = 1, fell = 0; step < estimates.size() && end.rounding > 1e-3 * end.residual;
+       ++step) {
+    if (2 * estimates[step] < estimates[fell]) fell = step;
+    if (fell > 0 && step > 2 * fell + 10 && estimates[fell] < near) return fell;
+  }
+  // Or the residual falls to its least, and then rises while x grows without bound.
   // Estimates after such a rise are not to be trusted, however small.
   std::size_t least = 0;
   for (std::size_t step = 1; step < estimates.size(); ++step) {
