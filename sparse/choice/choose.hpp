@@ -37,7 +37,8 @@ struct MatrixFacts {
   bool misfits_dia = false;  // its set-up has met a duplicate, or a diagonal that the sample missed
 
   std::function<int()> node_size{};  // of find_nodes; empty if the options or the type rule nodes out
-  std::function<bool()> has_symmetric_values{};             // for a product
+  std::function<bool()> has_symmetric_values{};  // for a product
+  std::function<double()> lanes_in_use{};  // likewise: the share of a slice's rows that its mean step has
   std::function<bool(StorageKind)> has_cyclic_colouring{};  // for a sweep in that storage
   std::function<bool()> has_few_block_colours{};            // for a sweep; of the nodes, if it has them
   std::function<bool()> has_nodes_on_grid{};                // likewise
@@ -65,6 +66,21 @@ MatrixFacts facts_of(const SpaceOf<Device>& space, const Pattern& a, std::int64_
             for (const OffDiagonal& diagonal : *diagonals) distances.push_back(diagonal.offset);
             return distances;
           }};
+}
+
+template <class Device>
+double share_of_lanes_in_use(const SpaceOf<Device>& space, const Pattern& a,
+                             const Array<Count, Device>& tally) {
+  copy_to_device<Device>(space, tally.data(), std::vector<Count>{0});
+  Kokkos::parallel_for(
+      "KokkosSparse::inspect::slice_widths", range(space, divide_up(a.rows, lane_count)),
+      KOKKOS_LAMBDA(std::int64_t slice) {
+        const Span rows = rows_of_slice(static_cast<int>(slice), a.rows);
+        std::int64_t width = 0;
+        for (int k = 0; k < rows.count; ++k) width = greater(width, a.length(rows.first + k));
+        add_to(tally(0), width * rows.count);
+      });
+  return static_cast<double>(a.entries + 1) / static_cast<double>(to_host(space, tally)[0] + 1);
 }
 
 /// Calls build(choice). If the format finds that the matrix does not fit it after all, it chooses again.

@@ -118,6 +118,8 @@ void PlanEngine<Arrays>::build(const char* function, const Space& space, const P
                                const Value* values, std::int64_t longest_row) {
   MatrixFacts facts = facts_of<Device>(space, a, longest_row);
   facts.has_symmetric_values = [&] { return has_symmetric_values(space, a, values, tally_); };
+  if constexpr (is_cuda<Device>)
+    facts.lanes_in_use = [&] { return share_of_lanes_in_use<Device>(space, a, tally_); };
   Nodes<Device> nodes;
   if constexpr (takes_nodes<Value, Device>)
     facts.node_size = [&] { return (nodes = find_nodes<Device>(space, a, DiagonalBlocks::any)).size; };

@@ -25,8 +25,9 @@ struct CudaConstants {
   static constexpr int polling_lanes = 8;  // measured: level from 0 to 16; 32 is up to six times as slow
   static constexpr int longest_csr_row =
       2048;  // a warp takes 11 turns for it; longer rows need SELL's segments
-  static constexpr int slices_in_small_stage = 1;  // a warp takes slices one after the other
-  static constexpr int cluster_size = 8;           // measured: larger clusters leave too few warps
+  static constexpr double fewest_lanes_in_use = 0.5;  // measured: SELL wins at 0.65, and CSR at 0.35
+  static constexpr int slices_in_small_stage = 1;     // a warp takes slices one after the other
+  static constexpr int cluster_size = 8;              // measured: larger clusters leave too few warps
 
   // The model of a sweep's time, from which a cyclic colouring is chosen.
   static constexpr double bytes_per_second = 3e12;          // measured on an H100

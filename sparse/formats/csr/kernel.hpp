@@ -130,7 +130,8 @@ struct CsrKernel {
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     const auto thread = static_cast<int>(item % threads);
-    Span slices = stage.slices_of(static_cast<int>(item / threads), task_starts);
+    const auto task = static_cast<int>(item / threads);  // in the order of memory
+    Span slices = stage.slices_of(part == Part::upper ? stage.tasks - 1 - task : task, task_starts);
     if (spans == nullptr)
       slices.count = lesser<int>(slices.count, divide_up(a.size, lane_count) - slices.first);
     for (int step = 0; step < slices.count; ++step) {

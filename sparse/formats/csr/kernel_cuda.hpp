@@ -40,7 +40,6 @@ struct ChunkKernel {
   Part part;
   unsigned* tickets;  // counts the blocks of two solves, and starts again
   Scalar* published;  // two arrays, one for each of those; a solve marks the other one as unset
-  int lead;
 
   /// A warp's products lie in shared memory with gaps, so that rows of equal length meet different banks.
   static constexpr int plane = capacity + capacity / 16 + (Size > 1 ? 1 : 0);
@@ -66,24 +65,6 @@ struct ChunkKernel {
             present ? load_once(a.values + a.template value_at<Size, true>(first + at, e % Size, e / Size))
                     : Stored();
       }
-    }
-  }
-
-  /// Asks the L2 cache for the chunk that is `lead` ahead, so that its warp need not wait for memory.
-  __device__ __forceinline__ void fetch_ahead(const WarpLanes& lanes, int index) const {
-    if (lead == 0 || index + lead >= count || x.data == nullptr) return;
-    const Chunk start = chunks[index + lead];
-    const auto entries = static_cast<int>(chunks[index + lead + 1].slot - start.slot);
-    if (lanes.lane == 0 && index + 2 * lead < count) prefetch_line_to_l2(chunks + index + 2 * lead);
-    if (lanes.lane == 1)
-      a.offsets.visit([&](const auto* offsets) { prefetch_line_to_l2(offsets + start.row); });
-    constexpr int per_line = 128 / sizeof(Stored);
-    constexpr int lines = capacity / per_line;
-    if (lanes.lane * 32 < entries) prefetch_line_to_l2(a.columns + start.slot + lanes.lane * 32);
-#pragma unroll
-    for (int line = lanes.lane; line < Size * Size * lines; line += lane_count) {
-      if (line % lines * per_line < entries)
-        prefetch_line_to_l2(a.values + line / lines * a.slots + start.slot + line % lines * per_line);
     }
   }
 
@@ -179,7 +160,6 @@ struct ChunkKernel {
         sum += j < earlier ? couplings[j] * operand[position - way * (turn - j)] : Scalar();
       return sum;
     };
-    fetch_ahead(lanes, index);
     lanes.await_previous_kernel();
     const Formula own = formula.loaded(0);  // only a formula by blocks looks at the slice
     typename Formula::Inputs inputs{};
@@ -264,8 +244,7 @@ void launch_chunks(CudaSequence& sequence, const CsrMatrix<Stored, Device>& a, P
                   1,
                   part,
                   nullptr,
-                  nullptr,
-                  std::getenv("KS_LEAD") ? std::atoi(std::getenv("KS_LEAD")) : 0};
+                  nullptr};
     if (Solves) std::tie(kernel.tickets, kernel.published) = a.template exchange<Scalar>();
     for (; kernel.count > 0 && kernel.first_vector < vectors; kernel.first_vector += kernel.vectors) {
       kernel.vectors = Solves ? 1 : lesser(vectors - kernel.first_vector, +vectors_at_once);

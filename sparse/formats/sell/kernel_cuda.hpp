@@ -203,7 +203,6 @@ struct WarpSellKernel {
   int groups;  // of Width vectors
   bool backward;
   bool fetches_early;  // into the L2 cache, which pays where latency counts and costs where bandwidth does
-  int lead;
 
   __device__ __forceinline__ void operator()(const WarpLanes& lanes, std::int64_t item) const {
     const Span slices = stage.slices_of(static_cast<int>(Width <= 2 ? item : item / groups), task_starts);
@@ -212,19 +211,7 @@ struct WarpSellKernel {
       const int index = slices.first + (backward ? slices.count - 1 - step : step);
       const Slice slice = a.slices[index];
       const WarpSellSlice<batch, caches, Stored, Scalar> rows(lanes, a, slice, x, first_vector);
-      if (lead == 0 && fetches_early) rows.fetch_early();
-      if (lead > 0 && index + lead < stage.tasks) {
-        const Slice next = a.slices[index + lead];
-        if (lanes.lane == 0 && index + 2 * lead < stage.tasks)
-          prefetch_line_to_l2(a.slices + index + 2 * lead);
-        const int word_bytes = next.form == Form::shared
-                                   ? next.width * 8
-                                   : lane_count + next.slots * (next.form == Form::narrow ? 2 : 4);
-        for (int at = lanes.lane * 128; at < next.slots * int(sizeof(Stored)); at += 4096)
-          prefetch_line_to_l2(reinterpret_cast<const char*>(a.values + next.slot) + at);
-        for (int at = lanes.lane * 128; at < word_bytes; at += 4096)
-          prefetch_line_to_l2(reinterpret_cast<const char*>(a.words + next.word) + at);
-      }
+      if (fetches_early) rows.fetch_early();
       if (step == 0) lanes.await_previous_kernel();
       apply_formula<Width>(lanes, formula, {index, {slice.first, slice.lanes}, first_vector, x.count}, rows);
       lanes.sync();
@@ -256,13 +243,10 @@ void launch_sell_stage(CudaSequence& sequence, const SellMatrix<Stored, Device>&
   const auto groups = static_cast<int>(divide_up(x.count, Width));
   const auto choice = choose_shape(sequence, a.pattern.summary, schedule.size, stage, backward, Width);
   const auto launch = [&](auto shape) {
-    sequence.launch(
-        std::int64_t{stage.tasks} * groups,
-        WarpSellKernel<Width, decltype(shape)::value, Stored, Scalar, Formula>{
-            a.for_kernels(), x, formula, stage, schedule.task_starts.data(), groups, backward, choice.second,
-            std::is_same_v<Formula, Product<Scalar>> && std::getenv("KS_LEAD")
-                ? std::atoi(std::getenv("KS_LEAD")) / 2
-                : 0});
+    sequence.launch(std::int64_t{stage.tasks} * groups,
+                    WarpSellKernel<Width, decltype(shape)::value, Stored, Scalar, Formula>{
+                        a.for_kernels(), x, formula, stage, schedule.task_starts.data(), groups, backward,
+                        choice.second});
   };
   if constexpr (!is_complex<Scalar> && !Formula::by_blocks) {
     if (choice.first == Shape::balanced) return launch(std::integral_constant<Shape, Shape::balanced>());
