@@ -18,6 +18,11 @@ add_library(ksparse STATIC
   gauss_seidel/precompiled_complex.cpp
   gauss_seidel/precompiled_real.cpp
   io/generators.cpp
+  multigrid/node_size.cpp
+  multigrid/options.cpp
+  multigrid/precompiled_complex.cpp
+  multigrid/precompiled_real.cpp
+  multigrid/spectrum.cpp
   ordering/blocks.cpp
   ordering/cycle.cpp
   ordering/precompiled.cpp
@@ -27,6 +32,7 @@ add_library(ksparse STATIC
   solvers/precompiled_complex.cpp
   solvers/precompiled_real.cpp
   solvers/progress.cpp
+  solvers/projection.cpp
   solvers/stopping_rule.cpp
   spmv/precompiled_complex.cpp
   spmv/precompiled_real.cpp

@@ -11,6 +11,7 @@ add_executable(sparse_tests
   formats/dia_product_test.cpp
   formats/dia_sweep_test.cpp
   formats/every_format_test.cpp
+  formats/nodes_test.cpp
   formats/storage_test.cpp
   gauss_seidel/dilu_test.cpp
   gauss_seidel/gauss_seidel_test.cpp
@@ -47,5 +48,6 @@ add_test(NAME same_bits COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:sparse_
 set_tests_properties(sparse sparse.sweeps same_bits PROPERTIES ENVIRONMENT
   "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive;ASAN_OPTIONS=allocator_may_return_null=1")
 
+add_subdirectory(multigrid)
 add_subdirectory(io)
 add_subdirectory(config)

@@ -63,7 +63,7 @@ class WarpSellSlice {
                                : lane_count + slice_.slots * (slice_.form == Form::narrow ? 2 : 4);
     const auto fetch = [&](const void* address, int bytes) {
       if (lanes_.lane * line >= bytes) return;
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(address) + lanes_.lane * line));
+      prefetch_line_to_l2(static_cast<const char*>(address) + lanes_.lane * line);
     };
     fetch(a_.values + slice_.slot, slice_.slots * static_cast<int>(sizeof(Stored)));
     fetch(a_.words + slice_.word, word_bytes);
@@ -155,7 +155,7 @@ class WarpSellSlice {
                                              WarpLanes::Values<Scalar> (&sums)[Width]) const {
     const Stored* values = a_.values + slice_.slot;
     const Column* columns = a_.template columns<Column>(slice_);
-    const int length = __ldg(a_.lengths(slice_) + lanes_.lane);
+    const int length = __ldg(a_.header(slice_) + lanes_.lane);
     WarpCursor cursor(lanes_.lane);
 #pragma unroll 1
     for (int start = 0; start < slice_.width; start += Batch) {
