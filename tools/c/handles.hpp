@@ -5,6 +5,7 @@
 #include "vectors.hpp"
 
 #include <ksparse/gauss_seidel/gauss_seidel.hpp>
+#include <ksparse/multigrid/multigrid.hpp>
 #include <ksparse/spmv/plan.hpp>
 
 #include <variant>
@@ -64,8 +65,12 @@ struct ksparse_plan {
 struct ksparse_preconditioner {
   template <class Scalar>
   using Smoother = ksparse::GaussSeidel<ksparse::c::Matrix<Scalar>>;
+  template <class Scalar>
+  using Multigrid = ksparse::Multigrid<ksparse::c::Matrix<Scalar>>;
 
-  std::variant<Smoother<double>, Smoother<ksparse::c::Complex>> object;
+  std::variant<Smoother<double>, Smoother<ksparse::c::Complex>, Multigrid<double>,
+               Multigrid<ksparse::c::Complex>>
+      object;
   ksparse::c::VectorRooms rooms;
 };
 

@@ -51,6 +51,9 @@ module ksparse
     enumerator :: KSPARSE_GUESS_ZERO, KSPARSE_GUESS_GIVEN
   end enum
   enum, bind(C)
+    enumerator :: KSPARSE_SMOOTHER_AUTOMATIC, KSPARSE_SMOOTHER_GAUSS_SEIDEL, KSPARSE_SMOOTHER_CHEBYSHEV
+  end enum
+  enum, bind(C)
     enumerator :: KSPARSE_CG, KSPARSE_GMRES, KSPARSE_FGMRES, KSPARSE_BICGSTAB, KSPARSE_MINRES, KSPARSE_RELAX
   end enum
   enum, bind(C)
@@ -125,6 +128,18 @@ module ksparse
     integer(c_int) :: guess = KSPARSE_GUESS_ZERO
   end type
 
+  type, bind(C) :: ksparse_multigrid_options
+    integer(c_int) :: block_size = 0
+    type(ksparse_vectors) :: near_null_space = ksparse_vectors()
+    type(ksparse_vectors) :: coordinates = ksparse_vectors()
+    integer(c_int) :: smoother = KSPARSE_SMOOTHER_AUTOMATIC
+    integer(c_int) :: chebyshev_degree = 2
+    real(c_double) :: strength_threshold = -1
+    integer(c_int) :: coarsest_rows = 0
+    integer(c_int) :: precision = KSPARSE_PRECISION_SINGLE
+    type(c_ptr) :: name = c_null_ptr
+  end type
+
   type, bind(C) :: ksparse_solve_options
     real(c_double) :: tolerance = 1e-8_c_double
     real(c_double) :: absolute_tolerance = 0
@@ -186,6 +201,13 @@ module ksparse
       type(ksparse_csr), intent(in) :: a
       type(ksparse_smoother_options), intent(in), optional :: options
       type(ksparse_preconditioner), intent(inout) :: smoother
+    end function
+
+    integer(c_int) function ksparse_multigrid_create(a, options, multigrid) bind(C)
+      import
+      type(ksparse_csr), intent(in) :: a
+      type(ksparse_multigrid_options), intent(in), optional :: options
+      type(ksparse_preconditioner), intent(inout) :: multigrid
     end function
 
     integer(c_int) function ksparse_smoother_sweep(smoother, b, x, options) bind(C)

@@ -26,8 +26,7 @@ template <class Scalar>
 void require_scalar(const std::string& argument, int scalar) {
   const auto name = [](bool is_complex) { return is_complex ? "KSPARSE_COMPLEX" : "KSPARSE_REAL"; };
   const bool is_complex = enumerator(argument.c_str(), scalar, KSPARSE_COMPLEX) == KSPARSE_COMPLEX;
-  if (is_complex != detail::is_complex<Scalar>)
-    refuse(argument, name(!is_complex) + std::string(", as at set-up"), name(is_complex));
+  if (is_complex != detail::is_complex<Scalar>) refuse(argument, name(!is_complex), name(is_complex));
 }
 
 /// Kokkos aligns a complex number to 16 bytes, and C and Fortran only to 8.

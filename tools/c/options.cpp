@@ -41,6 +41,19 @@ SweepOptions translate(const ksparse_sweep_options* given) {
   return options;
 }
 
+MultigridOptions translate(const ksparse_multigrid_options* given) {
+  MultigridOptions options;
+  if (given == nullptr) return options;
+  options.block_size = given->block_size;
+  options.smoother = enumerator("options.smoother", given->smoother, MultigridSmoother::chebyshev);
+  options.chebyshev_degree = given->chebyshev_degree;
+  if (!(given->strength_threshold < 0)) options.strength_threshold = given->strength_threshold;
+  options.coarsest_rows = given->coarsest_rows;
+  options.precision = enumerator("options.precision", given->precision, Precision::single);
+  if (given->name != nullptr) options.name = given->name;
+  return options;
+}
+
 SolveOptions translate(const ksparse_solve_options* given) {
   SolveOptions options;
   if (given == nullptr) return options;
@@ -78,6 +91,19 @@ ksparse_smoother_options ksparse_default_smoother_options() {
           static_cast<int>(options.missing_diagonal),
           static_cast<int>(options.precision),
           static_cast<int>(options.storage),
+          nullptr};
+}
+
+ksparse_multigrid_options ksparse_default_multigrid_options() {
+  const ksparse::MultigridOptions options;
+  return {options.block_size,
+          {},
+          {},
+          static_cast<int>(options.smoother),
+          options.chebyshev_degree,
+          options.strength_threshold.value_or(-1),
+          options.coarsest_rows,
+          static_cast<int>(options.precision),
           nullptr};
 }
 

@@ -28,6 +28,25 @@ int ksparse_smoother_create(const ksparse_csr* a, const ksparse_smoother_options
   });
 }
 
+int ksparse_multigrid_create(const ksparse_csr* a, const ksparse_multigrid_options* options,
+                             ksparse_preconditioner** multigrid) {
+  return c::guarded(__func__, [&] {
+    const c::Space space = c::running_space();
+    ksparse::detail::Scratch<ksparse::DefaultDevice> modes_room;
+    ksparse::detail::Scratch<ksparse::DefaultDevice> points_room;
+    const auto translate = [&](auto scalar) {
+      ksparse::MultigridOptions result = c::translate(options);
+      if (options == nullptr) return result;
+      result.near_null_space = c::optional_vectors<decltype(scalar)>(space, "options.near_null_space",
+                                                                     options->near_null_space, modes_room);
+      result.coordinates =
+          c::optional_vectors<double>(space, "options.coordinates", options->coordinates, points_room);
+      return result;
+    };
+    c::create<ksparse::Multigrid>(a, translate, c::required("multigrid", multigrid));
+  });
+}
+
 int ksparse_smoother_sweep(ksparse_preconditioner* smoother, ksparse_vectors b, ksparse_vectors x,
                            const ksparse_sweep_options* options) {
   const auto sweep = [&](const auto& object) {

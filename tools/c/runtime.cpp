@@ -38,7 +38,7 @@ Space running_space() {
   static bool has_run = false;
   const std::lock_guard lock(mutex);
   if (!Kokkos::is_initialized()) {
-    if (has_run) throw Error("Kokkos has ended, and cannot start again");
+    if (has_run || detail::has_ended()) throw Error("Kokkos has ended, and cannot start again");
     start_kokkos();
   }
   has_run = true;

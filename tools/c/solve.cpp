@@ -38,9 +38,9 @@ SolveReport solve_staged(int method, const Plan& plan, const Preconditioner& pre
 
   SolveOptions options = translate(given);
   detail::Scratch<DefaultDevice> null_room;
-  if (given != nullptr && given->null_vectors.count != 0)
+  if (given != nullptr)
     options.null_space.vectors =
-        Vectors(space, "options.null_vectors", given->null_vectors, null_room).read();
+        optional_vectors<ScalarOf<Plan>>(space, "options.null_vectors", given->null_vectors, null_room);
   SolveReport report = solve_by(method, space, plan, preconditioner, rhs.read(), answer.read(), options);
   answer.write();
   return report;

@@ -4,6 +4,7 @@
 
 #include "matrix.hpp"
 
+#include <ksparse/support/any_view.hpp>
 #include <ksparse/support/vectors.hpp>
 
 namespace ksparse::c {
@@ -79,6 +80,13 @@ class StagedVectors {
   bool is_copy_ = false;
   View view_;
 };
+
+/// Vectors that are an option: none if their count is 0. A copy lasts as long as `room`.
+template <class Scalar>
+AnyView optional_vectors(const Space& space, const char* argument, const ksparse_vectors& given,
+                         detail::Scratch<DefaultDevice>& room) {
+  return given.count == 0 ? AnyView() : AnyView(StagedVectors<Scalar>(space, argument, given, room).read());
+}
 
 /// A handle's room for copies of a call's input and output.
 struct VectorRooms {

@@ -5,6 +5,7 @@ add_library(ksparse_petsc_static STATIC
   halo.cpp
   local.cpp
   matrix.cpp
+  multigrid.cpp
   preconditioner.cpp
   products.cpp
   runtime.cpp

@@ -1,10 +1,11 @@
 #pragma once
 
-// ksparse's preconditioner and matrix type for PETSc, for programs in C or C++ that link the plug-in.
+// ksparse's preconditioners and matrix type for PETSc, for programs in C or C++ that link the plug-in.
 
 #include <petscsys.h>
 
 #define PCKSPARSE "ksparse"
+#define PCKSPARSEMULTIGRID "ksparse_multigrid"
 #define MATAIJKSPARSE "aijksparse"
 #define MATSEQAIJKSPARSE "seqaijksparse"
 #define MATMPIAIJKSPARSE "mpiaijksparse"

@@ -4,6 +4,7 @@
 #include "runtime.hpp"
 
 #include <ksparse/gauss_seidel/gauss_seidel.hpp>
+#include <ksparse/multigrid/multigrid.hpp>
 #include <ksparse/spmv/plan.hpp>
 #include <ksparse/storage/wrap.hpp>
 
@@ -88,6 +89,49 @@ LocalSmoother::Summary LocalSmoother::summary() const {
           smoother.colours(), smoother.bytes(),        Space().concurrency(),
           state_->loads};
 }
+
+struct LocalMultigrid::State {
+  MultigridOptions options;
+  std::vector<PetscScalar> modes;
+  std::optional<Multigrid<Matrix>> multigrid;
+  Loads loads;
+  PetscInt rows = 0;
+  Mirror<Scalar> b;
+  Mirror<Scalar> x;
+};
+
+LocalMultigrid::LocalMultigrid(const MultigridOptions& options, std::vector<PetscScalar> modes)
+    : state_(std::make_unique<State>()) {
+  start_kokkos();
+  state_->options = options;
+  state_->modes = std::move(modes);
+}
+
+LocalMultigrid::~LocalMultigrid() = default;
+
+void LocalMultigrid::load(const Rows& a) {
+  State& state = *state_;
+  state.rows = a.count;
+  MultigridOptions options = state.options;
+  Mirror<Scalar> modes;
+  if (const std::int64_t size = state.modes.size(); size > 0) {
+    options.near_null_space = Kokkos::View<Scalar**, Kokkos::LayoutLeft, DefaultDevice>(
+        modes.read(scalars(state.modes.data()), size).data(), a.count, size / a.count);
+  }
+  load_into(state.multigrid, state.loads, a, options);
+}
+
+void LocalMultigrid::apply(const PetscScalar* b, PetscScalar* x, int cycles) {
+  State& state = *state_;
+  const auto result = state.x.room(scalars(x), state.rows);
+  state.multigrid->apply(Space(), state.b.read(scalars(b), state.rows), result,
+                         {Direction::symmetric, cycles, Guess::zero, std::nullopt});
+  Mirror<Scalar>::write(result, scalars(x));
+}
+
+MultigridSummary LocalMultigrid::summary() const { return state_->multigrid->summary(); }
+
+Loads LocalMultigrid::loads() const { return state_->loads; }
 
 struct LocalProduct::State {
   std::optional<SpmvPlan<Matrix>> plan;

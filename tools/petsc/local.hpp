@@ -1,11 +1,12 @@
 #pragma once
 
-// The library's smoother and product for one rank's block, on PETSc's host arrays. They throw what the
-// library throws, and have finished when they return.
+// The library's smoother, multigrid and product for one rank's block, on PETSc's host arrays. They throw what
+// the library throws, and have finished when they return.
 
 #include "rows.hpp"
 
 #include <ksparse/gauss_seidel/options.hpp>
+#include <ksparse/multigrid/options.hpp>
 #include <ksparse/spmv/options.hpp>
 
 #include <memory>
@@ -40,6 +41,23 @@ class LocalSmoother {
   void load(const Rows& a, const PetscScalar* diagonal);
   void apply(const PetscScalar* b, PetscScalar* x, const SweepOptions& options);
   Summary summary() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+class LocalMultigrid {
+ public:
+  /// `modes` is the near null space, one vector after another. It may be empty.
+  LocalMultigrid(const MultigridOptions& options, std::vector<PetscScalar> modes);
+  ~LocalMultigrid();
+
+  /// Keeps the aggregates if the pattern is unchanged.
+  void load(const Rows& a);
+  void apply(const PetscScalar* b, PetscScalar* x, int cycles);
+  MultigridSummary summary() const;
+  Loads loads() const;
 
  private:
   struct State;

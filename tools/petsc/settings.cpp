@@ -1,7 +1,6 @@
 #include "settings.hpp"
 
-#include <array>
-#include <limits>
+#include "option_reader.hpp"
 
 namespace ksparse::petsc {
 namespace {
@@ -11,80 +10,43 @@ constexpr std::array kinds{"auto", "point", "cluster", "two-stage", "sequential"
 constexpr std::array directions{"forward", "backward", "symmetric"};
 constexpr std::array diagonals{"matrix", "l1"};
 constexpr std::array remedies{"error", "skip", "replace"};
-constexpr std::array precisions{"matrix", "single"};
 
-template <class Names, class Enum>
-const char* name_of(const Names& names, Enum value) {
-  return names.at(static_cast<std::size_t>(value));
+PetscErrorCode read_all(const OptionReader& reader, Settings& settings) {
+  OptionItems PetscOptionsObject = reader.PetscOptionsObject;  // NOLINT(readability-identifier-naming)
+  GaussSeidelOptions& options = settings.smoother;
+  PetscOptionsHeadBegin(PetscOptionsObject, "ksparse Gauss-Seidel options");
+  PetscCall(reader.choice("-pc_ksparse_kind", "The order of the rows within a rank", kinds, options.kind));
+  PetscCall(reader.choice("-pc_ksparse_sweep", "The direction of a sweep", directions, settings.direction));
+  PetscCall(
+      reader.count("-pc_ksparse_its", "Iterations, with the ghosts exchanged between them", 1, settings.its));
+  PetscCall(reader.count("-pc_ksparse_lits", "Sweeps within a rank in each iteration", 1, settings.lits));
+  PetscCall(reader.number("-pc_ksparse_omega", "The damping factor", options.omega));
+  PetscCall(reader.choice("-pc_ksparse_diagonal",
+                          "l1 adds the magnitudes of the entries that belong to other ranks", diagonals,
+                          options.diagonal));
+  PetscCall(reader.count("-pc_ksparse_cluster_size", "The most rows in a cluster; 0 chooses", 0,
+                         options.cluster_size));
+  PetscCall(reader.count("-pc_ksparse_block_size",
+                         "The rows of each inverted diagonal block; 0 is a BAIJ matrix's own, or else 1", 0,
+                         options.block_size));
+  PetscCall(reader.count("-pc_ksparse_inner_sweeps", "The two-stage kind's Jacobi iterations", 0,
+                         options.inner_sweeps));
+  PetscCall(reader.number("-pc_ksparse_inner_damping", "Their damping factor", options.inner_damping));
+  PetscCall(reader.choice("-pc_ksparse_missing_diagonal", "What becomes of a row without a diagonal",
+                          remedies, options.missing_diagonal));
+  PetscCall(reader.number("-pc_ksparse_diagonal_threshold", "A diagonal no larger than this is missing",
+                          options.diagonal_threshold));
+  PetscCall(reader.choice("-pc_ksparse_precision", "The precision in which entries are kept", precisions,
+                          options.precision));
+  PetscOptionsHeadEnd();
+  return PETSC_SUCCESS;
 }
-
-/// Lists each option for -help, and takes its value if it is given.
-struct Reader {
-  MPI_Comm comm;
-  OptionItems PetscOptionsObject;  // NOLINT(readability-identifier-naming): PETSc's macros use this name
-
-  template <class Names, class Enum>
-  PetscErrorCode choice(const char* option, const char* help, const Names& names, Enum& value) const {
-    auto index = static_cast<PetscInt>(value);
-    PetscCall(PetscOptionsEList(option, help, nullptr, names.data(), names.size(), name_of(names, value),
-                                &index, nullptr));
-    value = static_cast<Enum>(index);
-    return PETSC_SUCCESS;
-  }
-
-  template <class Integer>
-  PetscErrorCode count(const char* option, const char* help, int least, Integer& value) const {
-    PetscInt given = value;
-    PetscCall(PetscOptionsInt(option, help, nullptr, given, &given, nullptr));
-    PetscCheck(given >= least && given <= std::numeric_limits<int>::max(), comm, PETSC_ERR_ARG_OUTOFRANGE,
-               "%s: expected an int of %d or more, given %" PetscInt_FMT, option, least, given);
-    value = given;
-    return PETSC_SUCCESS;
-  }
-
-  PetscErrorCode number(const char* option, const char* help, double& value) const {
-    PetscReal given = value;
-    PetscCall(PetscOptionsReal(option, help, nullptr, given, &given, nullptr));
-    value = given;
-    return PETSC_SUCCESS;
-  }
-
-  PetscErrorCode all(Settings& settings) const {
-    GaussSeidelOptions& options = settings.smoother;
-    PetscOptionsHeadBegin(PetscOptionsObject, "ksparse Gauss-Seidel options");
-    PetscCall(choice("-pc_ksparse_kind", "The order of the rows within a rank", kinds, options.kind));
-    PetscCall(choice("-pc_ksparse_sweep", "The direction of a sweep", directions, settings.direction));
-    PetscCall(
-        count("-pc_ksparse_its", "Iterations, with the ghosts exchanged between them", 1, settings.its));
-    PetscCall(count("-pc_ksparse_lits", "Sweeps within a rank in each iteration", 1, settings.lits));
-    PetscCall(number("-pc_ksparse_omega", "The damping factor", options.omega));
-    PetscCall(choice("-pc_ksparse_diagonal",
-                     "l1 adds the magnitudes of the entries that belong to other ranks", diagonals,
-                     options.diagonal));
-    PetscCall(
-        count("-pc_ksparse_cluster_size", "The most rows in a cluster; 0 chooses", 0, options.cluster_size));
-    PetscCall(count("-pc_ksparse_block_size",
-                    "The rows of each inverted diagonal block; 0 is a BAIJ matrix's own, or else 1", 0,
-                    options.block_size));
-    PetscCall(
-        count("-pc_ksparse_inner_sweeps", "The two-stage kind's Jacobi iterations", 0, options.inner_sweeps));
-    PetscCall(number("-pc_ksparse_inner_damping", "Their damping factor", options.inner_damping));
-    PetscCall(choice("-pc_ksparse_missing_diagonal", "What becomes of a row without a diagonal", remedies,
-                     options.missing_diagonal));
-    PetscCall(number("-pc_ksparse_diagonal_threshold", "A diagonal no larger than this is missing",
-                     options.diagonal_threshold));
-    PetscCall(choice("-pc_ksparse_precision", "The precision in which entries are kept", precisions,
-                     options.precision));
-    PetscOptionsHeadEnd();
-    return PETSC_SUCCESS;
-  }
-};
 
 }  // namespace
 
 PetscErrorCode read_options(MPI_Comm comm, OptionItems items, Settings& settings) {
   Settings given = settings;
-  PetscCall(Reader({comm, items}).all(given));
+  PetscCall(read_all({comm, items}, given));
   settings = given;
   return PETSC_SUCCESS;
 }

@@ -31,11 +31,15 @@ class Bench(unittest.TestCase):
                 self.assertAlmostEqual(result["ratio"], result["peer_ms"] / result["ours_ms"])
 
     def test_a_matrix_that_is_not_symmetric_gets_a_time_step_in_place_of_cg(self):
-        entries = [f"{row} {row} 3" for row in range(1, 201)] + [f"{row} {row - 1} -2" for row in range(2, 201)]
+        entries = [f"{row} {row} 3" for row in range(1, 201)] + [
+            f"{row} {row - 1} -2" for row in range(2, 201)
+        ]
         entries += [f"{row - 1} {row} -0.5" for row in range(2, 201)]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "upwind.mtx")
-            path.write_text("\n".join(["%%MatrixMarket matrix coordinate real general", "200 200 598", *entries]))
+            path.write_text(
+                "\n".join(["%%MatrixMarket matrix coordinate real general", "200 200 598", *entries])
+            )
             done = bench("--matrix", path, "--kernel", "cg", "time_step", "--rounds", "1", "--json")
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertEqual({result["kernel"] for result in json.loads(done.stdout)["results"]}, {"time_step"})

@@ -25,6 +25,7 @@ program check_module
   call check_defaults()
   call check_real()
   call check_complex()
+  call check_multigrid()
   call check_errors()
 
 contains
@@ -51,6 +52,12 @@ contains
       o%diagonal, o%diagonal_threshold, o%missing_diagonal, o%precision, o%storage, c_associated(o%name)
   end function
 
+  character(500) function multigrid_text(o)
+    type(ksparse_multigrid_options), intent(in) :: o
+    write (multigrid_text, *) o%block_size, o%near_null_space%count, o%coordinates%count, o%smoother, &
+      o%chebyshev_degree, o%strength_threshold, o%coarsest_rows, o%precision, c_associated(o%name)
+  end function
+
   character(500) function solve_text(o)
     type(ksparse_solve_options), intent(in) :: o
     write (solve_text, *) o%tolerance, o%absolute_tolerance, o%norm, o%max_iterations, o%restart, o%null_space, &
@@ -65,6 +72,9 @@ contains
       type(ksparse_smoother_options) function ksparse_default_smoother_options() bind(C)
         import
       end function
+      type(ksparse_multigrid_options) function ksparse_default_multigrid_options() bind(C)
+        import
+      end function
       type(ksparse_sweep_options) function ksparse_default_sweep_options() bind(C)
         import
       end function
@@ -75,6 +85,8 @@ contains
     call expect(plan_text(ksparse_plan_options()) == plan_text(ksparse_default_plan_options()), "a plan's defaults")
     call expect(smoother_text(ksparse_smoother_options()) == smoother_text(ksparse_default_smoother_options()), &
                 "a smoother's defaults")
+    call expect(multigrid_text(ksparse_multigrid_options()) == multigrid_text(ksparse_default_multigrid_options()), &
+                "a multigrid's defaults")
     call expect(all(transfer(ksparse_sweep_options(), [0]) == transfer(ksparse_default_sweep_options(), [0])), &
                 "a sweep's defaults")
     call expect(solve_text(ksparse_solve_options()) == solve_text(ksparse_default_solve_options()), "a solve's defaults")
@@ -126,6 +138,18 @@ contains
     call succeeds(ksparse_solve(KSPARSE_GMRES, plan, ksparse_no_preconditioner, ksparse_vectors(b), ksparse_vectors(x)))
     call expect(all(abs(x - [1, 2, 3] * (0, -1)) < 1e-7), "a complex solve")
     call ksparse_plan_destroy(plan)
+  end subroutine
+
+  subroutine check_multigrid()
+    type(ksparse_preconditioner) :: multigrid
+    real(dp), target :: mode(3), b(3), x(3)
+    mode = 1
+    b = [6, 15, 24]
+    call succeeds(ksparse_multigrid_create(ksparse_csr(3, offsets, columns, values), &
+                                           ksparse_multigrid_options(near_null_space=ksparse_vectors(mode)), multigrid))
+    call succeeds(ksparse_preconditioner_apply(multigrid, ksparse_vectors(b), ksparse_vectors(x)))
+    call expect(all(abs(x - [1, 2, 3]) < 1e-5), "so small a matrix is solved directly")
+    call ksparse_preconditioner_destroy(multigrid)
   end subroutine
 
   subroutine check_errors()

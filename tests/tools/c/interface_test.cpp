@@ -248,6 +248,40 @@ TEST_CASE("Each C solver runs its method, and reports the true residual") {
     CHECK(events().regions.count("KokkosSparse::" + std::string(names.at(method)) + "[ETI]") > 0);
 }
 
+TEST_CASE("A C multigrid needs few iterations, with its modes and with new values") {
+  const Form form = form_of(GENERATE(0, 7, 9, 28));
+  Sparse a = laplacian(40, 2);
+  CallersVectors constant({Vector(a.size(), 1)}, form);
+  ksparse_multigrid_options options = ksparse_default_multigrid_options();
+  options.near_null_space = constant.described;
+  options.coarsest_rows = 50;
+  Handles handles;
+  SUCCEEDS(ksparse_multigrid_create(CallersMatrix(a, form).get(), &options, &handles.preconditioner));
+  if (is_recording()) CHECK(events().kernels.count("KokkosSparse::multigrid::modes[given]") > 0);
+  for (auto& row : a.rows) {
+    for (Entry& entry : row) entry.value *= 3;
+  }
+  SUCCEEDS(ksparse_preconditioner_update_values(handles.preconditioner, CallersMatrix(a, form).get()));
+  SUCCEEDS(ksparse_plan_create(CallersMatrix(a, form).get(), nullptr, &handles.plan));
+
+  const Vector b(a.size(), 1);
+  CallersVectors rhs({b}, form);
+  CallersVectors x({Vector(a.size())}, form);
+  const ksparse_sweep_options cycles{KSPARSE_SYMMETRIC, 10, KSPARSE_GUESS_ZERO};
+  SUCCEEDS(ksparse_smoother_sweep(handles.preconditioner, rhs.described, x.described, &cycles));
+  CHECK(relative_residual(a, b, x.column(0)) < 0.01);
+  ksparse_solve_report report{};
+  SUCCEEDS(ksparse_solve(KSPARSE_CG, handles.plan, handles.preconditioner, rhs.described, x.described,
+                         nullptr, &report));
+  CHECK(report.iterations < 15);
+
+  CallersVectors points({Vector(7), Vector(7)});
+  options = ksparse_default_multigrid_options();
+  options.coordinates = points.described;
+  IS_REFUSED(ksparse_multigrid_create(CallersMatrix(a, form).get(), &options, &handles.preconditioner),
+             "given 7 x 2");
+}
+
 TEST_CASE("A C solve takes a null space") {
   const bool as_vector = GENERATE(false, true);
   Handles handles;

@@ -45,11 +45,15 @@ class Multigrid(Case):
             return self.json("solve", "gen:stencil7:10", *MULTIGRID, *flags)["multigrid"]
 
         usual = run()
-        self.assertEqual((usual["precision"], run("--precision", "double")["precision"]), ("single", "double"))
+        self.assertEqual(
+            (usual["precision"], run("--precision", "double")["precision"]), ("single", "double")
+        )
         self.assertEqual(run("--coarsest-rows", 1000)["smoothers"], ["direct"])
         self.assertEqual(run("--level-smoother", "chebyshev")["smoothers"][0], "chebyshev")
         self.assertGreater(run("--strength-threshold", 0.8)["rows"][1], usual["rows"][1])
-        self.assertEqual(self.json("solve", "gen:stencil7:10", *MULTIGRID, "--block-size", 2)["block_size"], 2)
+        self.assertEqual(
+            self.json("solve", "gen:stencil7:10", *MULTIGRID, "--block-size", 2)["block_size"], 2
+        )
 
     def test_coordinates_and_their_modes_save_iterations(self):
         a, joints = truss(18)

@@ -15,13 +15,15 @@ VARIANTS = {
     "chebyshev": "",
     "sor": f"{ONE_SWEEP} sor",
     "ksparse": f"{ONE_SWEEP} ksparse -mat_type aijksparse",
+    "ksparse, plans": f"{ONE_SWEEP} ksparse -mat_type aijksparse -mat_ksparse_plan square",
+    "ksparse_multigrid": "-pc_type ksparse_multigrid -mat_type aijksparse",
 }
 
 
 def measure(ranks, command):
-    """The iterations, the seconds of set-up and solve, and the ranks' peak memory in MB."""
+    """The iterations, or 0 for a failure; the seconds of set-up and solve; and the ranks' peak memory in MB."""
     done = launch(ranks, *command, "-ksp_converged_reason", "-log_view", "-memory_view", OMP_NUM_THREADS="1")
-    iterations = re.search(r"converged due to CONVERGED_RTOL iterations (\d+)", done.stdout)
+    iterations = re.search(r"(?:CONVERGED_RTOL|DIVERGED_PC_FAILED) iterations (\d+)", done.stdout)
     if not iterations:
         raise SystemExit(done.stdout)
     stages = [

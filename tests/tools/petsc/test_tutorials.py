@@ -94,6 +94,32 @@ class Tutorials(unittest.TestCase):
         for ranks in (1, 2):
             self.assertLess(self.iterations(ranks, self.ex56, f"{GAMG} ksparse -mat_type aijksparse"), 30)
 
+    def test_our_multigrid_serves_within_a_rank(self):
+        options = f"{EX2} -ksp_rtol 1e-8 -pc_type"
+        self.assertLess(self.iterations(1, self.ex2, f"{options} ksparse_multigrid"), 20)
+        direct, block_jacobi, schwarz = (
+            self.iterations(2, self.ex2, f"{options} {choice}")
+            for choice in (
+                "ksparse_multigrid",
+                "bjacobi -sub_pc_type ksparse_multigrid",
+                "asm -pc_asm_type basic -sub_pc_type ksparse_multigrid",
+            )
+        )
+        self.assertEqual(direct, block_jacobi)
+        self.assertLess(max(direct, schwarz), 80)
+
+    def test_our_multigrid_takes_the_near_null_space_and_its_options(self):
+        options = "-ne 11 -ksp_type cg -ksp_rtol 1e-8 -pc_type ksparse_multigrid"
+        plain, with_modes = (
+            self.iterations(1, self.ex56, f"{options} {more}") for more in ("", "-use_mat_nearnullspace")
+        )
+        self.assertLess(with_modes, plain)
+        chosen = "-pc_ksparse_multigrid_smoother chebyshev -pc_ksparse_multigrid_cycles 2"
+        text = self.output(2, self.ex56, f"{options} {chosen} -use_mat_nearnullspace -two_solves -ksp_view")
+        self.assertRegex(
+            text, r"(?s)cycles = 2, .*on the first rank.* chebyshev .*set-ups = 1, refreshes of values = 1"
+        )
+
     def test_newton_steps_only_refresh_the_values(self):
         text = self.output(2, self.ex5, "-da_refine 2 -pc_type ksparse -snes_converged_reason -snes_view")
         steps = int(re.search(r"converged due to CONVERGED_\w+ iterations (\d+)", text)[1])

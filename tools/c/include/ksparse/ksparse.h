@@ -122,18 +122,37 @@ typedef struct ksparse_sweep_options {
   int guess;
 } ksparse_sweep_options;
 
+enum { KSPARSE_SMOOTHER_AUTOMATIC, KSPARSE_SMOOTHER_GAUSS_SEIDEL, KSPARSE_SMOOTHER_CHEBYSHEV };
+
+/// The fields of ksparse::MultigridOptions that have these names.
+typedef struct ksparse_multigrid_options {
+  int block_size;
+  ksparse_vectors near_null_space;  ///< of the matrix's scalar type; none if their `count` is 0
+  ksparse_vectors coordinates;      ///< real, with a vector for each axis; likewise
+  int smoother;
+  int chebyshev_degree;
+  double strength_threshold;  ///< a negative one chooses
+  int coarsest_rows;
+  int precision;
+  const char* name;
+} ksparse_multigrid_options;
+
 typedef struct ksparse_preconditioner ksparse_preconditioner;
 
 ksparse_smoother_options ksparse_default_smoother_options(void);
+ksparse_multigrid_options ksparse_default_multigrid_options(void);
 ksparse_sweep_options ksparse_default_sweep_options(void);
 /// Gauss-Seidel. Columns past the row count are ghosts: their x is read and never written.
 int ksparse_smoother_create(const ksparse_csr* a, const ksparse_smoother_options* options,
                             ksparse_preconditioner** smoother);
-/// Sweeps on A x = b.
+/// Algebraic multigrid by smoothed aggregation.
+int ksparse_multigrid_create(const ksparse_csr* a, const ksparse_multigrid_options* options,
+                             ksparse_preconditioner** multigrid);
+/// Sweeps on A x = b. A multigrid runs that many cycles.
 int ksparse_smoother_sweep(ksparse_preconditioner* smoother, ksparse_vectors b, ksparse_vectors x,
                            const ksparse_sweep_options* options);
 
-/// x = M b, as a solver applies it. For a smoother that is one symmetric sweep from zero.
+/// x = M b, as a solver applies it. That is one symmetric sweep, or one cycle, from zero.
 int ksparse_preconditioner_apply(ksparse_preconditioner* preconditioner, ksparse_vectors b,
                                  ksparse_vectors x);
 /// Takes the values of a matrix with the pattern of the set-up.
