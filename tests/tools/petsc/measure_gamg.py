@@ -1,9 +1,8 @@
-"""Times whole GAMG solves with PETSc's smoothers and with the plug-in, in turn, and prints a table."""
+"""Times whole GAMG solves with PETSc's smoothers and with the plug-in, in turn, and prints the fastest of each."""
 
 import argparse
 import os
 import re
-import statistics
 import tempfile
 from pathlib import Path
 
@@ -62,7 +61,7 @@ def main():
         ]
     print("| Smoother | Iterations | Set-up | Solve | Both | MB |\n" + "|---" * 6 + "|")
     for name, runs in zip(VARIANTS, zip(*rounds)):
-        iterations, setup, solve, memory = map(statistics.median, zip(*runs))
+        iterations, setup, solve, memory = min(runs, key=lambda run: run[1] + run[2])
         print(f"| {name} | {iterations} | {setup:.2f} | {solve:.2f} | {setup + solve:.2f} | {memory:.0f} |")
 
 
