@@ -195,10 +195,15 @@ void a_numerical_failure_ends_the_solve_and_not_the_program() {
   const std::string krylov = " -ksp_max_it 100 -ksp_norm_type preconditioned -ksp_type ";
   const std::string ours = "-pc_type ksparse";
   const std::string level = "-pc_type mg -mg_levels_pc_type ksparse -mg_levels_ksp_type ";
-  for (const std::string& options :
-       {ours, ours + krylov + "gmres", ours + krylov + "bcgs", ours + "_multigrid" + krylov + "gmres",
-        level + "richardson" + krylov + "gmres", level + "chebyshev" + krylov + "gmres",
-        "-pc_type bjacobi -sub_pc_type ksparse" + krylov + "gmres"}) {
+  const std::string gmres = krylov + "gmres";
+  const std::array solvers{ours,
+                           ours + gmres,
+                           ours + krylov + "bcgs",
+                           ours + "_multigrid" + gmres,
+                           level + "richardson" + gmres,
+                           level + "chebyshev" + gmres,
+                           "-pc_type bjacobi -sub_pc_type ksparse" + gmres};
+  for (const std::string& options : solvers) {
     ok(PetscOptionsInsertString(nullptr, options.c_str()));  // inner solvers read only the global options
     for (const double bad : {0.0, std::nan("")}) {
       Mat a = make_matrix(MATAIJ);

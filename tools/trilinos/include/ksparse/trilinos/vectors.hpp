@@ -12,7 +12,7 @@ namespace ksparse::trilinos::detail {
 template <class MultiVector, class Map>
 void require_fit(const char* function, const char* argument, const MultiVector& vectors, const Map& map,
                  std::size_t count) {
-  const auto rows = static_cast<std::size_t>(map.getMaxLocalIndex() + 1);
+  const auto rows = static_cast<std::size_t>(std::int64_t{map.getMaxLocalIndex()} + 1);
   if (vectors.getLocalLength() == rows && vectors.getNumVectors() == count) return;
   ksparse::detail::refuse(
       function, argument, std::to_string(rows) + " x " + std::to_string(count) + " on this rank",
