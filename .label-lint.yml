@@ -16,7 +16,8 @@ wrappers:
   - {name: ksparse::detail::multiply_blocks}
   - {name: ksparse::detail::update_rows}
   - {name: ksparse::detail::StoredMatrix::multiply}
-  - {name: ksparse::detail::RowDealer::deal}
+  - {name: ksparse::detail::RowRuns::deal}
+  - {name: ksparse::detail::TransposeParts::each}
   - {name: ksparse::detail::combine}
   - {name: ksparse::detail::transfer}
   - {name: ksparse::detail::label, kind: label}

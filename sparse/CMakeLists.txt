@@ -51,6 +51,7 @@ else()
     formats/sell/kept_rows.cpp
     formats/sell/row_sums.cpp
     formats/sell/setup_host.cpp
+    multigrid/spgemm_rows.cpp
     ordering/chunked_greedy.cpp)
 endif()
 # Each file that includes Kokkos takes seconds to parse, so the small ones are compiled together.

@@ -21,7 +21,7 @@ class Arena {
   /// It allocates at least `slab_bytes` at a time.
   Arena(Lifetime lifetime, std::size_t slab_bytes) : lifetime_(lifetime), slab_bytes_(slab_bytes) {}
 
-  /// Room for `count` elements, with undefined contents.
+  /// Room for `count` elements, with undefined contents. A further 128 bytes may be read.
   template <class T>
   T* take(const SpaceOf<Device>& space, std::int64_t count) {
     return reinterpret_cast<T*>(take_bytes(space, divide_up(count * sizeof(T), line_bytes) * line_bytes));
@@ -35,9 +35,12 @@ class Arena {
     used_.resize(slabs_.size());
   }
 
-  /// Frees the last allocations, as far as nothing is taken from them.
+  /// Frees the allocations from which nothing is taken. Waits for `space`.
   void trim(const SpaceOf<Device>& space) {
-    for (space.fence(); !used_.empty() && used_.back() == 0; used_.pop_back()) slabs_.pop_back();
+    space.fence();
+    for (std::size_t k = 0; k < slabs_.size(); ++k) {
+      if (used_[k] == 0) slabs_[k] = {};
+    }
   }
 
   std::size_t bytes() const {
@@ -52,12 +55,12 @@ class Arena {
 
   char* take_bytes(const SpaceOf<Device>& space, std::size_t count) {
     std::size_t k = 0;
-    while (k < slabs_.size() && used_[k] + count > slabs_[k].size()) ++k;
+    while (k < slabs_.size() && used_[k] + count + line_bytes > slabs_[k].size()) ++k;
     if (k == slabs_.size()) {
       slabs_.push_back(uninitialised<Array<char, Device>>(lifetime_ == Lifetime::hierarchy
                                                               ? "KokkosSparse::multigrid::hierarchy"
                                                               : "KokkosSparse::multigrid::work",
-                                                          space, greater(count, slab_bytes_)));
+                                                          space, greater(count, slab_bytes_) + line_bytes));
       used_.push_back(0);
     }
     return slabs_[k].data() + std::exchange(used_[k], used_[k] + count);

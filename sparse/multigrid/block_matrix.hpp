@@ -6,6 +6,7 @@
 #include <ksparse/backend/sort.hpp>
 #include <ksparse/backend/tally.hpp>
 #include <ksparse/multigrid/arena.hpp>
+#include <ksparse/support/vectors.hpp>
 
 namespace ksparse::detail {
 
@@ -62,6 +63,19 @@ struct BlockMatrix : BlockPattern {
   Load point_load() const { return {point_rows(), entries * height}; }
   bool is_scalar() const { return height == 1 && width == 1; }
 };
+
+/// Writes the conjugate transpose of a node's k-th block as the place-th of `transpose`'s row `column`.
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION void transpose_block(const BlockMatrix<Value>& a, std::int64_t node, int k,
+                                                 const BlockMatrix<Value>& transpose, std::int64_t column,
+                                                 int place, Value* values) {
+  const Value* block = a.row(node, 0) + std::int64_t{k} * a.width;
+  const std::int64_t stride = std::int64_t{a.length(node)} * a.width;
+  Value* target = values + transpose.start(column, 0) + std::int64_t{place} * a.height;
+  for (int j = 0; j < a.width; ++j, target += std::int64_t{transpose.length(column)} * a.height) {
+    for (int i = 0; i < a.height; ++i) target[i] = conjugate(block[i * stride + j]);
+  }
+}
 
 /// A row of a matrix with `size` rows to a node.
 struct NodeRow {

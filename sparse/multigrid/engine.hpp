@@ -113,6 +113,7 @@ void MultigridEngine<Value, Device>::take_values(const char* function, Workspace
     if (patterns == Patterns::find ? plan_next_level(work, level) : depth < coarsenings_.size())
       values.push_back(coarsen(work, level, coarsenings_[depth]));
   }
+  work.arena.trim(work.space);
   store(work, rows, values);
 }
 

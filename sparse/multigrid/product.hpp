@@ -61,13 +61,20 @@ struct MultiplyBlocks {
     const Stored* values = a.row(at.node, at.within);
     const int length = a.length(at.node);
     Value sum{};
-    KSPARSE_UNROLL_BY_4
-    for (int k = lanes.rank; k < length; k += lanes.size) {
-      const Stored* block = values + std::int64_t{k} * width;
-      const Value* part = x + std::int64_t{columns[k]} * width;
-      Value term = convert<Value>(block[0]) * part[0];
-      for (int j = 1; j < width; ++j) term += convert<Value>(block[j]) * part[j];
-      sum += term;
+    // A GPU's lane loads a few scalars at once. The last one stands in for those past the row's end.
+    constexpr int batch = Width == 1 && std::is_same_v<Lanes, SubWarp> ? 4 : 1;
+    for (int first = lanes.rank; first < length; first += batch * lanes.size) {
+      Value terms[batch];
+      KSPARSE_UNROLL
+      for (int b = 0; b < batch; ++b) {
+        const int k = batch > 1 ? lesser(first + b * lanes.size, length - 1) : first;
+        const Stored* block = values + std::int64_t{k} * width;
+        const Value* part = x + std::int64_t{columns[k]} * width;
+        terms[b] = convert<Value>(block[0]) * part[0];
+        for (int j = 1; j < width; ++j) terms[b] += convert<Value>(block[j]) * part[j];
+      }
+      KSPARSE_UNROLL
+      for (int b = 0; b < batch; ++b) sum += first + b * lanes.size < length ? terms[b] : Value();
     }
     sum = lanes.sum(sum);
     if (lanes.leads()) update(row, sum);

@@ -10,41 +10,48 @@
 
 #include <ksparse/multigrid/aggregation.hpp>
 
+#include <climits>
+
 namespace ksparse::detail {
 
 enum class Prolongator { smoothed, tentative };
+
+/// A hub with more aggregates would make the next level dense, and keeps only its own.
+inline constexpr int longest_prolongator_row = 24;
 
 /// A node's own aggregate, and if P is smoothed those of its links. It overwrites the links.
 template <class Device>
 BlockPattern prolongator_pattern(const SpaceOf<Device>& space, Arena<Device>& arena,
                                  const StrengthGraph& graph, const int* aggregates, int count,
                                  Prolongator kind) {
-  constexpr int longest = 24;  // a hub with more would make the next level dense, and keeps only its own
+  constexpr int longest = longest_prolongator_row;
   const int nodes = graph.a.rows;
   auto* offsets = arena.template take<std::int64_t>(space, nodes + 1LL);
   for_each_row(
       "KokkosSparse::multigrid::prolongator[count]", space, graph.a.load(), KOKKOS_LAMBDA(std::int64_t node) {
         const int own = aggregates[node];
-        Link* links = graph.of(node);
-        int list[longest + 1];
-        int length = own == no_aggregate ? 0 : 1;
-        list[0] = own;
-        const int linked = kind == Prolongator::smoothed && length > 0 ? graph.counts[node] : 0;
-        const float least = graph.interpolation * graph.strongest[node];
-        for (int k = 0; k < linked && length <= longest; ++k) {
-          const int other = aggregates[links[k].node];
-          int is_new = int{other != no_aggregate} & int{links[k].weight >= least};
-          for (int e = 0; e < length; ++e) is_new &= list[e] != other;
-          list[length] = other;
-          length += is_new;
-        }
-        if (length > longest) length = 1;
+        if (own == no_aggregate) return void(offsets[node] = 0);
         // A row has a slot for each link, and one for its diagonal.
-        for (int e = 0; e < length; ++e) {
-          int rank = 0;
-          for (int other = 0; other < length; ++other) rank += list[other] < list[e];
-          links[rank].node = list[e];
+        Link* links = graph.of(node);
+        const float least = graph.interpolation * graph.strongest[node];
+        int linked = 0;
+        for (int k = 0, end = kind == Prolongator::smoothed ? graph.counts[node] : 0; k < end; ++k) {
+          const int other = links[linked].node = aggregates[links[k].node];
+          linked += int{other != no_aggregate} & int{other != own} & int{links[k].weight >= least};
         }
+        links[linked++].node = own;
+        // Each pass finds the next aggregate. Those up to the last one wrap round to large numbers.
+        int list[longest + 1];
+        int length = 0;
+        for (unsigned next = 0; length <= longest; list[length++] = static_cast<int>(next++)) {
+          unsigned step = ~0U;
+          for (int k = 0; k < linked; ++k) step = lesser(step, static_cast<unsigned>(links[k].node) - next);
+          if (step > INT_MAX) break;
+          next += step;
+        }
+        if (length > longest) list[0] = own;
+        if (length > longest) length = 1;
+        for (int e = 0; e < length; ++e) links[e].node = list[e];
         offsets[node] = length;
       });
   const std::int64_t entries = counts_to_offsets<Device>(space, offsets, nodes);
@@ -133,9 +140,82 @@ struct ProlongatorParts {
   Value* values;
 };
 
+/// The place of an aggregate in a row of P, or the row's length if it has none.
+KOKKOS_FORCEINLINE_FUNCTION int place_in(const int* listed, int length, int aggregate) {
+  int place = length;
+  for (int e = 0; e < length; ++e) place -= (length - e) & -int{listed[e] == aggregate};
+  return place;
+}
+
+/// The value or zero, without a branch that a CPU would mispredict.
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION Value kept_if(bool holds, const Value& value) {
+  const auto masked = [&](double part) {
+    const Count bits = bits_of(part) & -Count{holds};
+    memcpy(&part, &bits, sizeof part);
+    return part;
+  };
+  return from_parts<Value>(masked(real_part(value)), masked(imaginary_part(value)));
+}
+
+/// One row of P, for one unknown and one mode b. Then T is b over its norm on each aggregate.
+template <class Value>
+struct SmoothScalarRow {
+  ProlongatorParts<Value> parts;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t row) const {
+    const auto& [a, inverse, aggregates, modes, tentative, coarse, omega, p, values] = parts;
+    const int length = p.length(row);
+    if (length == 0) return;
+    const int* listed = p.columns + p.begin(row);
+    Value* out = values + p.begin(row);
+    // Sums of a_ij b_j, and of their magnitudes: for each aggregate, a few at a time in registers, and for
+    // all.
+    constexpr int held = 4;
+    Value moved{};
+    double kept = 0;
+    for (int first = 0; first < length; first += held) {
+      int wanted[held];
+      Value sums[held] = {};
+      Value all{};
+      KSPARSE_UNROLL
+      for (int h = 0; h < held; ++h) wanted[h] = first + h < length ? listed[first + h] : INT_MAX;
+      for (auto k = a.begin(row), end = omega != 0 ? a.end(row) : k; k < end; ++k) {
+        const int aggregate = aggregates[a.columns[k]];
+        const Value term = kept_if(aggregate != no_aggregate, a.values[k] * modes.values[a.columns[k]]);
+        int found = 0;
+        KSPARSE_UNROLL
+        for (int h = 0; h < held; ++h) {
+          sums[h] += kept_if(aggregate == wanted[h], term);
+          found |= int{aggregate == wanted[h]};
+        }
+        all += term;
+        kept += kept_if(found != 0, magnitude(term));
+      }
+      if (first == 0) moved = all;
+      KSPARSE_UNROLL
+      for (int h = 0; h < held; ++h) {
+        moved -= sums[h];
+        out[lesser(first + held - 1 - h, length - 1)] =
+            sums[held - 1 - h];  // downwards, so the last is right
+      }
+    }
+    const Value mode = modes.values[row];
+    const double bound =
+        kept * magnitude(inverse[row]) - magnitude(mode) + magnitude(mode + moved * inverse[row]);
+    const Value factor = inverse[row] * (bound > 0 ? -omega * magnitude(mode) / bound : 0);
+    const int own = aggregates[row];
+    for (int e = 0; e < length; ++e) {
+      const double norm = real_part(coarse.values[listed[e]]);
+      out[e] = (norm > 0 ? factor / norm : Value()) * (out[e] + kept_if(listed[e] == own, moved)) +
+               kept_if(listed[e] == own, tentative.values[row]);
+    }
+  }
+};
+
 /// One row of P, for `Size` unknowns at a node and `Count` modes, or 0 for any.
 template <int Size, int Count, class Value>
-struct SmoothProlongator {
+struct SmoothBlockRow {
   ProlongatorParts<Value> parts;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t row) const {
@@ -148,57 +228,33 @@ struct SmoothProlongator {
     const int* listed = p.columns + p.begin(at.node);
     Value* out = values + (p.begin(at.node) * size + std::int64_t{at.within} * length) * count;
     for (int e = 0; e < length * count; ++e) out[e] = Value();
-    Value moved[Count > 0 ? Count : most_modes];
+    Value moved[Count > 0 ? Count : most_modes];  // the sum of A_ij B_j outside the pattern
     for (int mode = 0; mode < count; ++mode) moved[mode] = Value();
-    double kept = 0;  // sum_j |a_ij b_j| within the pattern
-    const Value* block =
-        a.values + (a.begin(at.node) * size + std::int64_t{at.within} * a.length(at.node)) * size;
+    const Value* block = a.row(at.node, at.within);
     for (auto k = a.begin(at.node), end = omega != 0 ? a.end(at.node) : k; k < end; ++k, block += size) {
-      const std::int64_t first = std::int64_t{a.columns[k]} * size * count;
       const int aggregate = aggregates[a.columns[k]];
       if (aggregate == no_aggregate) continue;
-      int place = 0;
-      for (int e = 1; e < length; ++e) place += listed[e] <= aggregate;
-      const bool is_kept = listed[place] == aggregate;
-      if constexpr (Size == 1 && Count == 1) {
-        const Value term = block[0] * modes.values[first];
-        out[place] += is_kept ? term : Value();
-        moved[0] += is_kept ? Value() : term;
-        kept += is_kept ? magnitude(term) : 0;
-      } else {
-        const Value* from = (is_kept ? tentative : modes).values + first;
-        Value* to = is_kept ? out + place * count : moved;
-        Value sums[Count > 0 ? Count : most_modes];
-        for (int mode = 0; mode < count; ++mode) {
-          sums[mode] = block[0] * from[mode];
-          for (int j = 1; j < size; ++j) sums[mode] += block[j] * from[j * count + mode];
-        }
-        for (int mode = 0; mode < count; ++mode) to[mode] += sums[mode];
-      }
-    }
-    const int aggregate = aggregates[at.node];
-    Value* own = out + p.place_of(at.node, aggregate) * count;
-    Value factor = -omega * inverse[row];
-    if constexpr (Size == 1 && Count == 1) {
-      own[0] += moved[0];
-      for (int e = 0; e < length; ++e) {
-        const double norm = real_part(coarse.values[listed[e]]);
-        out[e] *= norm > 0 ? 1 / norm : 0;
-      }
-      const Value mode = modes.values[row];
-      const double bound =
-          kept * magnitude(inverse[row]) - magnitude(mode) + magnitude(mode + moved[0] * inverse[row]);
-      factor *= bound > 0 ? magnitude(mode) / bound : 0;
-    } else {
-      // moved = x C, solved for x.
-      const Value* triangle = coarse.row(std::int64_t{aggregate} * count);
+      const int place = place_in(listed, length, aggregate);
+      const Value* from =
+          (place < length ? tentative.values : modes.values) + std::int64_t{a.columns[k]} * size * count;
+      Value sums[Count > 0 ? Count : most_modes];
       for (int mode = 0; mode < count; ++mode) {
-        for (int earlier = 0; earlier < mode; ++earlier)
-          moved[mode] -= moved[earlier] * triangle[earlier * count + mode];
-        const double norm = real_part(triangle[mode * count + mode]);
-        own[mode] += moved[mode] *= norm > 0 ? 1 / norm : 0;
+        sums[mode] = block[0] * from[mode];
+        for (int j = 1; j < size; ++j) sums[mode] += block[j] * from[j * count + mode];
       }
+      Value* to = place < length ? out + place * count : moved;
+      for (int mode = 0; mode < count; ++mode) to[mode] += sums[mode];
     }
+    // The own aggregate takes x, where x C = moved.
+    Value* own = out + place_in(listed, length, aggregates[at.node]) * count;
+    const Value* triangle = coarse.row(std::int64_t{aggregates[at.node]} * count);
+    for (int mode = 0; mode < count; ++mode) {
+      for (int earlier = 0; earlier < mode; ++earlier)
+        moved[mode] -= moved[earlier] * triangle[earlier * count + mode];
+      const double norm = real_part(triangle[mode * count + mode]);
+      own[mode] += moved[mode] *= norm > 0 ? 1 / norm : 0;
+    }
+    const Value factor = -omega * inverse[row];
     for (int e = 0; e < length * count; ++e) out[e] *= factor;
     for (int mode = 0; mode < count; ++mode) own[mode] += tentative.row(row)[mode];
   }
@@ -206,18 +262,17 @@ struct SmoothProlongator {
 
 template <class Space, class Value>
 void smooth_prolongator(const Space& space, const ProlongatorParts<Value>& parts) {
-  const auto launch = [&](auto size, auto count) {
+  const auto launch = [&](const auto& kernel) {
     for_each_row("KokkosSparse::multigrid::prolongator[smooth]", space,
-                 {parts.a.point_rows(), parts.a.point_entries()},
-                 SmoothProlongator<decltype(size)::value, decltype(count)::value, Value>{parts});
+                 {parts.a.point_rows(), parts.a.point_entries()}, kernel);
   };
   const std::pair shape(parts.a.height, parts.modes.count);
-  if (shape == std::pair(1, 1)) return launch(Int<1>(), Int<1>());
+  if (shape == std::pair(1, 1)) return launch(SmoothScalarRow<Value>{parts});
   if constexpr (!is_complex<Value>) {
-    if (shape == std::pair(3, 6)) return launch(Int<3>(), Int<6>());
-    if (shape == std::pair(3, 3)) return launch(Int<3>(), Int<3>());
+    if (shape == std::pair(3, 6)) return launch(SmoothBlockRow<3, 6, Value>{parts});
+    if (shape == std::pair(6, 6)) return launch(SmoothBlockRow<6, 6, Value>{parts});
   }
-  launch(Int<0>(), Int<0>());
+  launch(SmoothBlockRow<0, 0, Value>{parts});
 }
 
 }  // namespace ksparse::detail

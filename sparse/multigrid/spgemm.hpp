@@ -15,7 +15,7 @@ std::optional<BlockPattern> product_pattern(Workspace<Device>& work, Arena<Devic
                                             const BlockPattern& left, const BlockPattern& right,
                                             std::int64_t most, [[maybe_unused]] Order order) {
   if constexpr (is_host<Device>) {
-    return mark_patterns(work, arena, left, right, most, order);
+    return mark_patterns(work.space, arena, left, right, most, order);
   } else {
     return merge_patterns(work.space, arena, left, right, most);
   }
@@ -27,7 +27,7 @@ BlockMatrix<Value> product_values(Workspace<Device>& work, const BlockMatrix<Val
                                   const BlockMatrix<Value>& right, const BlockPattern& product,
                                   Value* values) {
   if constexpr (is_host<Device>) {
-    scatter_values(work, left, right, product, values);
+    scatter_values(work.space, left, right, product, values);
   } else {
     gather_values(work.space, left, right, product, values);
   }
@@ -48,22 +48,11 @@ template <class Device, class Value>
 BlockMatrix<Value> transpose_values(Workspace<Device>& work, const BlockMatrix<Value>& a,
                                     const BlockPattern& transpose, Value* values) {
   const BlockMatrix<Value> result{transpose, a.width, a.height, values};
-  share_each_row(
-      "KokkosSparse::multigrid::transpose[values]", work.space, transpose.load(),
-      KOKKOS_LAMBDA(const Group<Device>& lanes, std::int64_t node) {
-        for (int k = lanes.rank, length = result.length(node); k < length; k += lanes.size) {
-          const int other = result.columns[result.begin(node) + k];
-          const int place = a.place_of(other, static_cast<int>(node));
-          if (a.height * a.width == 1) {
-            values[result.begin(node) + k] = conjugate(a.values[a.begin(other) + place]);
-            continue;
-          }
-          for (int j = 0; j < a.width; ++j) {
-            Value* target = values + result.start(node, j) + std::int64_t{k} * a.height;
-            for (int i = 0; i < a.height; ++i) target[i] = conjugate(a.row(other, i)[place * a.width + j]);
-          }
-        }
-      });
+  if constexpr (is_host<Device>) {
+    scatter_transpose(work, a, result, values);
+  } else {
+    gather_transpose(work.space, a, result, values);
+  }
   return result;
 }
 

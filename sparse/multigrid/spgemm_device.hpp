@@ -169,4 +169,17 @@ BlockPattern transpose_by_ranks(Workspace<Device>& work, Arena<Device>& arena, c
   return transpose;
 }
 
+template <class Space, class Value>
+void gather_transpose(const Space& space, const BlockMatrix<Value>& a, const BlockMatrix<Value>& transpose,
+                      Value* values) {
+  share_each_row(
+      "KokkosSparse::multigrid::transpose[values]", space, transpose.load(),
+      KOKKOS_LAMBDA(const Group<Space>& lanes, std::int64_t column) {
+        for (int k = lanes.rank, length = transpose.length(column); k < length; k += lanes.size) {
+          const int node = transpose.columns[transpose.begin(column) + k];
+          transpose_block(a, node, a.place_of(node, static_cast<int>(column)), transpose, column, k, values);
+        }
+      });
+}
+
 }  // namespace ksparse::detail

@@ -57,7 +57,7 @@ bool has_rising_columns(const Sparse& a) {
 
 TEST_CASE("Products and transposes of block matrices equal plain ones") {
   const detail::Region region("KokkosSparse::multigrid::setup[noETI]");
-  for (const int size : {1, 2, 3, 7}) {
+  for (const int size : {1, 2, 3, 6, 7}) {
     CAPTURE(size);
     // Unsorted rows with duplicates, empty ones, and one that is longer than a warp's registers hold.
     Random random(size);
@@ -91,9 +91,12 @@ TEST_CASE("Products and transposes of block matrices equal plain ones") {
     check({merged, size, size, values}, square);
     CHECK(!detail::merge_patterns(bench.space, work.arena, a, a, own.entries - 1));
 
-    for (const auto& pattern :
-         {detail::transpose_pattern(work, work.arena, a), detail::transpose_by_ranks(work, work.arena, a)})
-      check(detail::transpose_values(work, a, pattern, room(pattern)), transposed(given));
+    check(detail::transpose_values(work, a, detail::transpose_pattern(work, work.arena, a), room(a)),
+          transposed(given));
+    values = room(a);
+    const Blocks by_ranks{detail::transpose_by_ranks(work, work.arena, a), size, size, values};
+    detail::gather_transpose(bench.space, a, by_ranks, values);
+    check(by_ranks, transposed(given));
   }
 }
 
