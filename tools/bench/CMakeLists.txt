@@ -13,11 +13,13 @@ add_executable(ksparse-bench
   field.cpp
   levels.cpp
   main.cpp
+  multigrid.cpp
   peers/cusparse.cpp
   peers/formats.cpp
   peers/kokkos_kernels_products.cpp
   peers/kokkos_kernels_smoothers.cpp
   peers/mkl.cpp
+  peers/petsc.cpp
   peers/plain.cpp
   problem.cpp
   shapes.cpp
@@ -30,7 +32,7 @@ target_link_libraries(ksparse-bench PRIVATE ksparse ksparse_bench_text fmt::fmt)
 ksparse_warnings(ksparse-bench)
 
 # These have definitions of their own, or names that others have too.
-set_source_files_properties(peers/cusparse.cpp peers/mkl.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(peers/cusparse.cpp peers/mkl.cpp peers/petsc.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The peers get the instruction set that our kernels get.
 separate_arguments(cpu_flags NATIVE_COMMAND "${KSPARSE_CPU_FLAGS}")
@@ -39,6 +41,12 @@ target_compile_options(ksparse-bench PRIVATE ${cpu_flags})
 if(KSPARSE_HAVE_CUSPARSE)
   target_link_libraries(ksparse-bench PRIVATE CUDA::cusparse)
   set_property(SOURCE peers/cusparse.cpp PROPERTY COMPILE_DEFINITIONS KSPARSE_HAVE_CUSPARSE)
+endif()
+if(TARGET ksparse_petsc_dependencies)
+  target_link_libraries(ksparse-bench PRIVATE ksparse_petsc_dependencies)
+  set_property(SOURCE peers/petsc.cpp PROPERTY COMPILE_DEFINITIONS KSPARSE_HAVE_PETSC)
+  # Debian's PETSc loads a Kokkos of its own, which must not bind to this one.
+  target_link_options(ksparse-bench PRIVATE LINKER:--exclude-libs,ALL)
 endif()
 if(KSPARSE_HAVE_MKL)
   target_link_libraries(ksparse-bench PRIVATE MKL::MKL)

@@ -37,6 +37,7 @@ class Contest {
   void cg_with_set_up();
   void set_up();
   void time_step();
+  void multigrid();
   /// Against ksparse's own other calls.
   void update();
   void one_off();

@@ -24,6 +24,8 @@ class Field {
  public:
   Field(const std::vector<Peer>& peers, const Problem& problem) : peers_(peers), problem_(problem) {}
 
+  const std::vector<Peer>& peers() const { return peers_; }
+
   /// The fastest setting of each peer in a role.
   const std::vector<Entrant>& best(Role role);
 

@@ -15,6 +15,7 @@ const std::map<std::string, void (Contest::*)()> contests{{"spmv", &Contest::spm
                                                           {"setup", &Contest::set_up},
                                                           {"cg_with_setup", &Contest::cg_with_set_up},
                                                           {"time_step", &Contest::time_step},
+                                                          {"multigrid", &Contest::multigrid},
                                                           {"update", &Contest::update},
                                                           {"one_off", &Contest::one_off},
                                                           {"many", &Contest::many_vectors},
@@ -31,8 +32,8 @@ std::vector<std::string> standard_matrices() {
 
 std::vector<Peer> chosen_peers(const std::vector<std::string>& libraries) {
   std::vector<Peer> peers;
-  for (const auto list :
-       {kokkos_kernels_products, kokkos_kernels_smoothers, cusparse_peers, mkl_peers, plain_peers}) {
+  for (const auto list : {kokkos_kernels_products, kokkos_kernels_smoothers, cusparse_peers, mkl_peers,
+                          plain_peers, petsc_peers}) {
     for (const Peer& peer : list()) {
       if (libraries.empty() || std::count(libraries.begin(), libraries.end(), peer.library) > 0)
         peers.push_back(peer);

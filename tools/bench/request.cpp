@@ -12,7 +12,7 @@ std::optional<Request> parse_request(int argc, char** argv, const std::vector<st
   app.add_option("--kernel", request.kernels, "Default: spmv, point, cluster, sgs, cg, setup and time_step")
       ->check(CLI::IsMember(kernels));
   app.add_option("--peer", request.peers, "Default: all")
-      ->check(CLI::IsMember({"kokkos-kernels", "cusparse", "mkl", "plain", "none"}));
+      ->check(CLI::IsMember({"kokkos-kernels", "cusparse", "mkl", "petsc", "plain", "none"}));
   app.add_option("--rounds", request.rounds, "Interleaved rounds; fewer for solves and set-up")
       ->check(CLI::Range(1, 1000))
       ->capture_default_str();

@@ -40,6 +40,14 @@ class Bench(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertEqual({result["kernel"] for result in json.loads(done.stdout)["results"]}, {"time_step"})
 
+    def test_multigrid_meets_its_own_variants_and_the_peers_that_solve(self):
+        done = bench("--matrix", "gen:stencil7:12", "--kernel", "multigrid", "--rounds", "1", "--json")
+        self.assertEqual((done.returncode, "left out" in done.stderr), (0, False), done.stderr)
+        *peers, update, solve = json.loads(done.stdout)["results"]
+        self.assertEqual((update["kernel"], solve["kernel"]), ("mg_update", "mg_solve"))
+        for result in [*peers, solve]:
+            self.assertTrue(1 < result["iterations"] < 30 and 1 < result["peer_iterations"] < 30, result)
+
     def test_a_wrong_call_names_its_cause(self):
         for words, cause in [(["--matrix", "gen:cube"], "gen:NAME:SIZE"), (["--kernel", "lu"], "lu")]:
             done = bench(*words)

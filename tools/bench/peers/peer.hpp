@@ -3,6 +3,7 @@
 // What the benchmark asks of another library. The peers' files see none of ksparse's kernels, so that a
 // change to those does not rebuild them.
 
+#include <ksparse/io/host_matrix.hpp>
 #include <ksparse/support/kokkos.hpp>
 
 #include <functional>
@@ -25,13 +26,23 @@ struct Apply : std::function<void(const Vector& in, const Vector& out)> {
   std::function<void(const Vector& in, const Vector& out, const Vector& product)> with_product;  // and A out
 };
 
-enum class Role { product, point, cluster, smoother };
+enum class Role { product, point, cluster, smoother, multigrid };
+
+struct HostSystem {
+  const ksparse::HostMatrix& a;
+  ksparse::HostArray coordinates;  // of an elastic body's nodes, or empty
+  std::vector<double> b;
+};
+
+/// Sets up, solves from zero to 1e-8, and returns the iterations.
+using WholeSolve = std::function<int(std::vector<double>& x)>;
 
 /// One way to call a peer. `set_up` may keep the matrix, and gives an empty Apply if the way does not suit
 /// it.
 struct Setting {
   std::string name;
   std::function<Apply(const Matrix&)> set_up;
+  std::function<WholeSolve(const HostSystem&)> prepare_solve = {};  // a multigrid has this instead
 };
 
 /// The benchmark tries each setting, and keeps the fastest that gives the right answer.
@@ -49,6 +60,7 @@ std::vector<Peer> kokkos_kernels_smoothers();
 std::vector<Peer> cusparse_peers();
 std::vector<Peer> mkl_peers();
 std::vector<Peer> plain_peers();
+std::vector<Peer> petsc_peers();
 
 inline Vector make_vector(std::int64_t rows) { return Vector("KokkosSparse::bench::vector", rows); }
 
