@@ -46,7 +46,7 @@ class SmootherEngine {
   using OwnDiagonal = std::optional<Vectors<const Value>>;
 
   SmootherEngine(const Space& space, const Arrays& a, int block_size, const GaussSeidelOptions& options,
-                 const OwnDiagonal& diagonal);
+                 const OwnDiagonal& diagonal, SingleRange range = SingleRange::unknown);
   ~SmootherEngine();
 
   void update_values(const Space& space, const Arrays& a, const OwnDiagonal& diagonal);
@@ -74,13 +74,17 @@ class SmootherEngine {
 
   std::unique_ptr<SmootherParts<Value, Device>> parts_;
   Array<Count, Device> tally_;
+  SingleRange range_;
   bool has_own_diagonal_ = false;
 };
 
 template <class Arrays>
 SmootherEngine<Arrays>::SmootherEngine(const Space& space, const Arrays& a, int block_size,
-                                       const GaussSeidelOptions& given, const OwnDiagonal& diagonal)
-    : parts_(std::make_unique<SmootherParts<Value, Device>>()), tally_(make_inspection_tally<Device>(space)) {
+                                       const GaussSeidelOptions& given, const OwnDiagonal& diagonal,
+                                       SingleRange range)
+    : parts_(std::make_unique<SmootherParts<Value, Device>>()),
+      tally_(make_inspection_tally<Device>(space)),
+      range_(range) {
   constexpr const char* function = "GaussSeidel";
   Pattern pattern = pattern_of(function, a);
   GaussSeidelOptions& options = parts_->options =
@@ -197,7 +201,8 @@ template <class Arrays>
 void SmootherEngine<Arrays>::copy_values(const char* function, const Space& space, const Pattern& a,
                                          const Value* values, const OwnDiagonal& diagonal,
                                          Scratch<Device>* scratch) {
-  if (parts_->is_single()) require_single_range<Device>(function, space, a, values);
+  if (parts_->is_single() && range_ == SingleRange::unknown)
+    require_single_range<Device>(function, space, a, values);
   Vectors<const Value> divisors = diagonal.value_or(Vectors<const Value>{});
   Array<Value, Device> pivots;
   if (parts_->options.diagonal == DiagonalKind::dilu) {

@@ -48,23 +48,45 @@ struct Relax : RelaxArrays<Scalar, Exact>, PlainFormula {
     Scalar old;
   };
 
+  bool has_inverse;
+  bool has_in;
+  bool has_old;
+  bool has_diagonal;
+  bool has_saved;
+
+  /// An absent array gets the address of `out`, and is not touched. A SIMD load from an unmapped page is slow
+  /// even if its mask is empty.
+  explicit Relax(const RelaxArrays<Scalar, Exact>& arrays)
+      : RelaxArrays<Scalar, Exact>(arrays),
+        has_inverse(arrays.inverse != nullptr),
+        has_in(arrays.in != nullptr),
+        has_old(arrays.old != nullptr),
+        has_diagonal(arrays.diagonal != nullptr),
+        has_saved(arrays.saved != nullptr) {
+    if (!has_inverse) this->inverse = reinterpret_cast<const Exact*>(arrays.out);
+    if (!has_in) this->in = arrays.out;
+    if (!has_old) this->old = arrays.out;
+    if (!has_diagonal) this->diagonal = reinterpret_cast<const Exact*>(arrays.out);
+    if (!has_saved) this->rhs = this->saved = arrays.out;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION Relax loaded(int /*slice*/) const { return *this; }
 
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void each_input(std::int64_t vector, Visit visit) const {
-    if (Simple || this->inverse != nullptr) visit(this->inverse);
-    if (this->in != nullptr) visit(this->in + vector * this->stride);
-    if (this->old != nullptr) visit(this->old + vector * this->stride);
+    if (Simple || has_inverse) visit(this->inverse);
+    if (has_in) visit(this->in + vector * this->stride);
+    if (has_old) visit(this->old + vector * this->stride);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Inputs read(std::int64_t position, std::int64_t vector) const {
     const std::int64_t at = vector * this->stride + position;
     if constexpr (Simple) {
-      const Scalar given = (this->in != nullptr ? this->in : this->old)[at];
+      const Scalar given = (has_in ? this->in : this->old)[at];
       return {convert<Scalar>(this->inverse[position]), given, given};
     } else {
-      return {this->inverse != nullptr ? convert<Scalar>(this->inverse[position]) : Scalar(1),
-              this->in != nullptr ? this->in[at] : Scalar(), this->old != nullptr ? this->old[at] : Scalar()};
+      return {has_inverse ? convert<Scalar>(this->inverse[position]) : Scalar(1),
+              has_in ? this->in[at] : Scalar(), has_old ? this->old[at] : Scalar()};
     }
   }
 
@@ -72,10 +94,9 @@ struct Relax : RelaxArrays<Scalar, Exact>, PlainFormula {
                                                              Scalar) const {
     const Scalar factor = this->scale * row.inverse;
     if constexpr (Simple) {
-      return {(this->in != nullptr ? factor : Scalar(this->keep)) * row.in, factor};
+      return {(has_in ? factor : Scalar(this->keep)) * row.in, factor};
     } else {
-      const Scalar own =
-          this->diagonal != nullptr ? convert<Scalar>(this->diagonal[position]) * row.old : Scalar();
+      const Scalar own = has_diagonal ? convert<Scalar>(this->diagonal[position]) * row.old : Scalar();
       return {Affine<Scalar, true>{this->keep * row.old, factor}.at(own - row.in), factor};
     }
   }
@@ -83,7 +104,7 @@ struct Relax : RelaxArrays<Scalar, Exact>, PlainFormula {
   KOKKOS_FORCEINLINE_FUNCTION DotTerms write(std::int64_t position, std::int64_t vector, const Inputs& row,
                                              Scalar known_sum, Scalar sum) const {
     const std::int64_t at = vector * this->stride + position;
-    if (!Simple && this->saved != nullptr) this->saved[at] = this->rhs[at] - sum;
+    if (!Simple && has_saved) this->saved[at] = this->rhs[at] - sum;
     this->out[at] = affine(position, row, known_sum).at(sum);
     return {};
   }

@@ -11,6 +11,9 @@
 
 namespace ksparse::detail {
 
+/// Whether the smoother's owner checks all values that it gives it.
+enum class SingleRange { unknown, checked };
+
 /// Refuses the first row in which an entry off the diagonal would overflow, or in which all are so small that
 /// underflow would cost more than rounding.
 template <class Device, class Value>

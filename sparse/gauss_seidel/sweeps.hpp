@@ -224,10 +224,11 @@ class Sweeps {
       transfer("KokkosSparse::gauss_seidel::pack", steps,
                Transfer<Scalar>{call_.x.read_only(), nullptr, x, nullptr, x.rows});
     }
-    Relax<Scalar, Exact, false> formula{{own_b_, b_, nullptr, 0, 1, nullptr}, {}};
-    formula.stride = stride_;
+    Arrays arrays{own_b_, b_, nullptr, 0, 1, nullptr};
+    arrays.stride = stride_;
+    const Relax<Scalar, Exact, false> formula(arrays);
     steps.run("KokkosSparse::gauss_seidel::fixed_columns",
-              parts_.fixed.work(count_) + Work{schedule_.size * formula.row_bytes(1, count_), 0},
+              parts_.fixed.work(count_) + Work{schedule_.size * arrays.row_bytes(1, count_), 0},
               [&](auto& sequence) {
                 launch_pass(sequence, parts_.fixed, unordered_schedule<Device>(schedule_.size),
                             {Part::fixed, false}, Operand<Scalar>{x.data, x.stride, count_, nullptr},
@@ -249,9 +250,9 @@ class Sweeps {
       using Format = std::decay_t<decltype(triangles)>;
       steps.run(name, work, [&](auto& sequence) {
         if (size == 1 && arrays.is_simple() && !diagonal_.skips_rows) {
-          launch_pass(sequence, triangles, schedule_, how, x, Relax<Scalar, Exact, true>{arrays, {}});
+          launch_pass(sequence, triangles, schedule_, how, x, Relax<Scalar, Exact, true>(arrays));
         } else if (size == 1) {
-          launch_pass(sequence, triangles, schedule_, how, x, Relax<Scalar, Exact, false>{arrays, {}});
+          launch_pass(sequence, triangles, schedule_, how, x, Relax<Scalar, Exact, false>(arrays));
         } else if constexpr (Format::takes_blocks) {
           launch_pass(sequence, triangles, schedule_, how, x,
                       RelaxBlocks<Scalar, Exact>{arrays,

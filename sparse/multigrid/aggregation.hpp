@@ -5,24 +5,41 @@
 
 #include <ksparse/multigrid/strength.hpp>
 
+#include <climits>
+
 namespace ksparse::detail {
 
 inline constexpr int no_aggregate = -1;
 
+/// How many taken neighbours each neighbour of a new root may have, on a CPU. A limit keeps the roots further
+/// apart. It pays where the usual aggregates leave a coarse level of more than half the entries: with short
+/// rows, and with more modes than unknowns at a node.
+inline int choose_crowding(Load load, int size, int modes) {
+  if (modes > size) return 2;
+  return modes == 1 && load.entries <= 8 * load.rows ? 1 : INT_MAX;
+}
+
 /// For CPUs: a node becomes a root if it and all its neighbours are free. Fixed runs of nodes first take
-/// those whose neighbours are all in the run, and one pass then takes the rest. Sets roots[node] for the
-/// roots and their neighbours.
+/// those that they can judge alone, and one pass then takes the rest. Sets roots[node] for the roots and
+/// their neighbours.
 template <class Space>
-void choose_roots_greedily(const Space& space, const StrengthGraph& graph, int* roots) {
+void choose_roots_greedily(const Space& space, const StrengthGraph& graph, int crowding, int* roots) {
+  constexpr int longest_judged = 256;  // a hub would be counted again for each of its neighbours
   const auto take = [&](std::int64_t first, std::int64_t last) {
+    const auto is_taken = [&](const Link& link) {
+      return link.node < first || link.node >= last || roots[link.node] != no_aggregate;
+    };
+    const auto is_crowded = [&](const Link& link) {
+      const Link* next = graph.of(link.node);
+      const int count = graph.mutual_counts[link.node];
+      return count > crowding && count <= longest_judged &&
+             std::count_if(next, next + count, is_taken) > crowding;
+    };
     for (auto node = static_cast<int>(first); node < last; ++node) {
       if (roots[node] != no_aggregate || graph.mutual_counts[node] == 0) continue;
       const Link* links = graph.of(node);
       const Link* end = links + graph.mutual_counts[node];
-      if (std::any_of(links, end, [&](const Link& link) {
-            return link.node < first || link.node >= last || roots[link.node] != no_aggregate;
-          }))
-        continue;
+      if (std::any_of(links, end, is_taken) || std::any_of(links, end, is_crowded)) continue;
       roots[node] = node;
       for (; links < end; ++links) roots[links->node] = node;
     }
@@ -125,13 +142,14 @@ void join_aggregates(const Space& space, const StrengthGraph& graph, const int* 
 
 /// Writes each node's aggregate, numbered in the order of the roots, and returns how many there are.
 template <class Device>
-int aggregate(Workspace<Device>& work, const StrengthGraph& graph, int* aggregates) {
+int aggregate(Workspace<Device>& work, const StrengthGraph& graph, [[maybe_unused]] int crowding,
+              int* aggregates) {
   const int nodes = graph.a.rows;
   const ArenaScope scope(work.arena);
   int* roots = work.template take<int>(nodes);
   int* numbers = work.template take<int>(nodes + 1LL);
   if constexpr (is_host<Device>) {
-    choose_roots_greedily(work.space, graph, roots);
+    choose_roots_greedily(work.space, graph, crowding, roots);
   } else {
     choose_roots_in_rounds(work, graph, aggregates);
     join_aggregates(work.space, graph, aggregates, roots, Joining::mutual_links);

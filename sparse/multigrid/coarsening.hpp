@@ -3,6 +3,7 @@
 // From one level to the next, in two parts: the patterns, which update_values keeps, and the numbers.
 
 #include <ksparse/multigrid/prolongator.hpp>
+#include <ksparse/multigrid/sample.hpp>
 #include <ksparse/multigrid/spectrum.hpp>
 #include <ksparse/multigrid/spgemm.hpp>
 
@@ -25,7 +26,7 @@ struct LevelValues {
   Modes<Value> modes;
   const double* scales = nullptr;  // for is_null_energy; null on the finest level
   RowSurvey<Value> rows;
-  Skewness skewness{};
+  RowSample sample{};
   double largest_eigenvalue = 0;  // of D^-1 A, once it has been needed
   BlockMatrix<Value> p;           // from the next level, if there is one
   BlockMatrix<Value> r;

@@ -107,9 +107,13 @@ void MultigridEngine<Value, Device>::take_values(const char* function, Workspace
       level.dense_inverse = invert_densely(work, level.a, level.rows.diagonal, level.scales, rounding_);
       break;
     }
-    level.skewness = measure_skewness(work, level.a, level.rows, depth == 0 ? least_coupled_spread : 0);
+    level.sample = sample_rows(work, level.a, level.rows, depth == 0 ? least_coupled_spread : 0);
     if (choose_method(level) == LevelMethod::chebyshev) largest_eigenvalue(work, level, lanczos_steps);
-    if (depth == 0) level.modes = finest_modes(work, level.a, level.rows, given_modes_);
+    if (depth == 0) {
+      level.modes = finest_modes(work, level.a, level.rows, given_modes_);
+      if (given_modes_.count == 0 && level.a.is_scalar() && level.sample.unbalanced > 0.15)
+        relax_mode(work, level.a, level.rows, level.modes.values);
+    }
     if (patterns == Patterns::find ? plan_next_level(work, level) : depth < coarsenings_.size())
       values.push_back(coarsen(work, level, coarsenings_[depth]));
   }
@@ -130,7 +134,8 @@ bool MultigridEngine<Value, Device>::plan_next_level(Workspace<Device>& work,
   Aggregates aggregates{find_strong_links(work, a, level.rows.diagonal, level.modes,
                                           lesser(modes, options_.block_size), thresholds),
                         patterns_.template take<int>(work.space, a.rows), 0};
-  aggregates.count = aggregate(work, aggregates.graph, aggregates.of_nodes);
+  aggregates.count =
+      aggregate(work, aggregates.graph, choose_crowding(a.load(), a.height, modes), aggregates.of_nodes);
   const std::int64_t coarse_rows = std::int64_t{aggregates.count} * modes;
   if (coarse_rows == 0) return false;
   if (5 * coarse_rows > 4 * a.point_rows() || depth + 1 == most_levels) {
@@ -138,7 +143,7 @@ bool MultigridEngine<Value, Device>::plan_next_level(Workspace<Device>& work,
     return false;
   }
   // Smoothing a prolongator against strong convection would give coarse levels on which sweeps diverge.
-  const Prolongator kind = level.skewness.large > 0.02 ? Prolongator::tentative : Prolongator::smoothed;
+  const Prolongator kind = level.sample.convective > 0.02 ? Prolongator::tentative : Prolongator::smoothed;
   coarsenings_.push_back(plan_coarsening(work, patterns_, level, aggregates, kind));
   pattern_bytes_.push_back(patterns_.bytes_taken() - taken);
   return true;
@@ -149,10 +154,12 @@ LevelMethod MultigridEngine<Value, Device>::choose_method(const LevelValues<Valu
   if (level.dense_inverse != nullptr) return LevelMethod::direct;
   if (options_.smoother == MultigridSmoother::chebyshev) return LevelMethod::chebyshev;
   if (options_.smoother == MultigridSmoother::gauss_seidel) return LevelMethod::gauss_seidel;
-  if (options_.smoother == MultigridSmoother::symmetric_gauss_seidel || level.skewness.noticeable > 0)
+  if (options_.smoother == MultigridSmoother::symmetric_gauss_seidel || level.sample.skew > 0)
     return LevelMethod::symmetric_gauss_seidel;
-  // A coarse level has many colours with few rows in each, so a GPU's sweep would wait most of its time.
-  return is_gpu<Device> && level.scales != nullptr ? LevelMethod::chebyshev : LevelMethod::gauss_seidel;
+  // A coarse level has many colours with few rows in each, so a GPU's sweep would wait most of its time. One
+  // of blocks has long rows, which a product by blocks reads in half the time.
+  const bool suits_products = level.scales != nullptr && (is_gpu<Device> || level.a.height > 1);
+  return suits_products ? LevelMethod::chebyshev : LevelMethod::gauss_seidel;
 }
 
 template <class Value, class Device>
@@ -183,7 +190,7 @@ void MultigridEngine<Value, Device>::store(Workspace<Device>& work, const BlockM
     if (keeps_forms) {
       levels_[depth].update_values(work.space, values[depth], matrices[depth]);
     } else {
-      levels.emplace_back(work, numbers, values[depth], matrices[depth], forms[depth],
+      levels.emplace_back(work.space, numbers, values[depth], matrices[depth], forms[depth],
                           options_.chebyshev_degree);
     }
   }

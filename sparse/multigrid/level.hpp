@@ -33,14 +33,13 @@ class Level {
  public:
   /// `csr` is the level's matrix, which only Gauss-Seidel needs. The finest level's pattern is copied, and
   /// the others' are borrowed.
-  Level(Workspace<Device>& work, Arena<Device>& arena, const LevelValues<Value>& values,
+  Level(const Space& space, Arena<Device>& arena, const LevelValues<Value>& values,
         const LevelCsr<Value, Device>& csr, LevelForm form, int degree)
       : form_(form),
         rows_(values.a.point_rows()),
         entries_(values.scales == nullptr ? csr.entries : values.a.point_entries()),
         block_size_(values.a.height),
         is_last_(values.p.values == nullptr) {
-    const Space& space = work.space;
     const std::size_t taken = arena.bytes_taken();
     const auto take_vector = [&] { return arena.template take<Value>(space, rows_); };
     const bool is_finest = values.scales == nullptr;
@@ -52,7 +51,7 @@ class Level {
       r_ = {space, arena, values.r, form.is_single};
     }
     if (is_sweep(form.method)) {
-      set_up_sweeps(work, csr);
+      set_up_sweeps(space, csr);
     } else if (form.method == LevelMethod::direct) {
       const auto order = static_cast<int>(rows_);
       a_ = {space, arena, {dense_pattern(space, arena, order), order, 1, values.dense_inverse}, false};
@@ -154,19 +153,13 @@ class Level {
     return copy;
   }
 
-  void set_up_sweeps(Workspace<Device>& work, const LevelCsr<Value, Device>& csr) {
+  void set_up_sweeps(const Space& space, const LevelCsr<Value, Device>& csr) {
     GaussSeidelOptions options;
     options.precision = form_.is_single ? Precision::single : Precision::matrix;
-    smoother_ = std::make_unique<Smoother>(work.space, csr, 1, options, std::nullopt);
-    // An empty call makes the smoother allocate now, so that no cycle does.
-    const ArenaScope scope(work.arena);
-    Value* unused = work.template take<Value>(2 * rows_);
-    clear_elements(work.space, unused, rows_);
-    smoother_->apply(work.space, SweepCall<Value>{{unused, rows_, 1},
-                                                  {unused + rows_, rows_, 1},
-                                                  std::nullopt,
-                                                  {Direction::forward, 0, Guess::zero, {}},
-                                                  Leg::down});
+    smoother_ = std::make_unique<Smoother>(space, csr, 1, options, std::nullopt, SingleRange::checked);
+    // Preparing a call allocates its work vectors, so that no cycle has to.
+    const SweepCall<Value> call{{nullptr, rows_, 1}, {nullptr, rows_, 1}, std::nullopt, {}};
+    const Sweeps<Value, Value, Device> prepared(space, smoother_->parts(), call);
   }
 
   void copy_diagonal(const Space& space, const LevelValues<Value>& values) {

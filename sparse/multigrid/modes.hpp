@@ -103,7 +103,7 @@ Modes<Value> read_modes(Workspace<Device>& work, Arena<Device>& arena, const Mul
   return modes;
 }
 
-/// Jacobi steps on A v = 0, which fit a constant to boundaries and to scaled rows. Dividing by the rows' sums
+/// Jacobi steps on A v = 0, which fit a constant to rows that have been scaled. Dividing by the rows' sums
 /// of magnitudes keeps them stable, and the weights are the inverse roots of a Chebyshev polynomial.
 template <class Device, class Value>
 void relax_mode(Workspace<Device>& work, const BlockMatrix<Value>& a, const RowSurvey<Value>& rows,
@@ -145,7 +145,6 @@ Modes<Value> finest_modes(Workspace<Device>& work, const BlockMatrix<Value>& a, 
                                                    : Value(mode == NodeRow(row, size).within ? 1 : 0);
         }
       });
-  if (count == 1 && given.count == 0) relax_mode(work, a, rows, modes.values);
   return modes;
 }
 

@@ -10,8 +10,6 @@
 
 #include <ksparse/multigrid/aggregation.hpp>
 
-#include <climits>
-
 namespace ksparse::detail {
 
 enum class Prolongator { smoothed, tentative };

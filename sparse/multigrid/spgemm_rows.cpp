@@ -8,45 +8,64 @@ namespace ksparse::detail {
 namespace {
 
 // The right factor's rows are short and of varying lengths, so a loop over one would mispredict its end each
-// time. Instead they are copied in strides, one after the other, into a batch that one long loop then takes.
+// time. Instead they are copied in strides into a batch that one long loop then takes, a group at a time. A
+// group is from one row, so its columns differ and its loads need not wait for its stores. It is filled up
+// with the spare column `right.cols`.
+constexpr int group = 4;
 constexpr int stride = 8;
 constexpr int batch = 1024;
+constexpr std::int64_t ahead = 12;  // entries of the left factor
 
-/// Calls copy(k, from, to) for each stride of the rows that a left row names, and take(count) for each batch.
+/// Fills `columns` from the rows that a left row names. Calls copy(k, from, to) for each stride, and
+/// take(first) for each group.
 template <class Copy, class Take>
 [[gnu::always_inline]] inline void in_batches(const BlockPattern& left, const BlockPattern& right, int row,
-                                              Copy copy, Take take) {
+                                              const double* values, int* columns, Copy copy, Take take) {
+  using Stride [[gnu::vector_size(stride * sizeof(int))]] = int;
   int count = 0;
+  const auto flush = [&] {
+    for (int first = 0; first < count; first += group) take(first);
+    count = 0;
+  };
   for (std::int64_t k = left.begin(row), end = left.end(row); k < end; ++k) {
+    // The rows that are named next may lie anywhere.
+    prefetch_line(right.offsets + left.columns[lesser(k + 2 * ahead, left.entries - 1)]);
+    const std::int64_t next = right.begin(left.columns[lesser(k + ahead, left.entries - 1)]);
+    prefetch_line(right.columns + next);
+    if (values != nullptr) prefetch_line(values + next);
     std::int64_t from = right.begin(left.columns[k]);
-    const std::int64_t stop = right.end(left.columns[k]);
-    do {
+    int remaining = right.length(left.columns[k]);
+    for (;; from += stride, remaining -= stride) {
+      Stride own;
+      std::memcpy(&own, right.columns + from, sizeof own);
+      own = Stride{0, 1, 2, 3, 4, 5, 6, 7} < remaining ? own : right.cols;
+      std::memcpy(columns + count, &own, sizeof own);
       copy(k, from, count);
-      count += static_cast<int>(lesser<std::int64_t>(stop - from, stride));
-      if (count >= batch) take(std::exchange(count, 0));
-    } while ((from += stride) < stop);
+      count += lesser((remaining + group - 1) & -group, stride);
+      if (count >= batch) flush();
+      if (remaining <= stride) break;
+    }
   }
-  take(count);
+  flush();
 }
 
 /// `sums` has a zero for each column, and is left so.
 void multiply_scalars(const BlockMatrix<double> left, const BlockMatrix<double> right,
                       const BlockPattern product, int first, int last, double* values, double* sums) {
-  int columns[batch + stride];
-  double terms[batch + stride];
+  alignas(64) int columns[batch + stride];
+  alignas(64) double terms[batch + stride];
   for (int row = first; row < last; ++row) {
     in_batches(
-        left, right, row,
+        left, right, row, right.values, columns,
         [&](std::int64_t k, std::int64_t from, int to) {
-          std::memcpy(columns + to, right.columns + from, stride * sizeof(int));
-          each_of(std::make_integer_sequence<int, stride * sizeof(double) / register_bytes>(), [&](auto r) {
-            const auto at = r * register_bytes / sizeof(double);
-            const auto scaled = left.values[k] * load_register<double>(right.values + from + at);
-            std::memcpy(terms + to + at, &scaled, sizeof scaled);
-          });
+          double scaled[stride];
+          unrolled<stride>([&](auto j) { scaled[j] = left.values[k] * right.values[from + j]; });
+          std::memcpy(terms + to, scaled, sizeof scaled);
         },
-        [&](int count) {
-          for (int k = 0; k < count; ++k) sums[columns[k]] += terms[k];
+        [&](int at) {
+          double next[group];
+          unrolled<group>([&](auto j) { next[j] = sums[columns[at + j]] + terms[at + j]; });
+          unrolled<group>([&](auto j) { sums[columns[at + j]] = next[j]; });
         });
     for (std::int64_t k = product.begin(row), end = product.end(row); k < end; ++k)
       values[k] = std::exchange(sums[product.columns[k]], 0);
@@ -128,25 +147,27 @@ std::vector<int> RowMultiplier::list(const BlockPattern& given_left, const Block
                                      std::int64_t* lengths) {
   const BlockPattern left = given_left;  // in registers, whatever the stores may alias
   const BlockPattern right = given_right;
-  marks_.resize(right.cols, -1);
+  marks_.resize(right.cols + std::size_t{1}, -1);
   columns_.resize(right.cols + std::size_t{1});
   int* last_rows = marks_.data();  // that had each column
   int* listed = columns_.data();
   std::vector<int> found;
   found.reserve(left.begin(last) - left.begin(first));
-  int columns[batch + stride];
+  alignas(64) int columns[batch + stride];
   for (int row = first; row < last && static_cast<std::int64_t>(found.size()) <= most; ++row) {
     int length = 0;
+    last_rows[right.cols] = row;
     in_batches(
-        left, right, row,
-        [&](std::int64_t, std::int64_t from, int to) {
-          std::memcpy(columns + to, right.columns + from, stride * sizeof(int));
-        },
-        [&](int count) {
-          for (int k = 0; k < count; ++k) {
-            const int column = listed[length] = columns[k];
-            length += std::exchange(last_rows[column], row) != row ? 1 : 0;
-          }
+        left, right, row, nullptr, columns, [](std::int64_t, std::int64_t, int) {},
+        [&](int at) {
+          int own[group];
+          int before[group];
+          unrolled<group>([&](auto j) { before[j] = last_rows[own[j] = columns[at + j]]; });
+          unrolled<group>([&](auto j) { last_rows[own[j]] = row; });
+          unrolled<group>([&](auto j) {
+            listed[length] = own[j];
+            length += before[j] != row ? 1 : 0;
+          });
         });
     if (order == Order::rising) std::sort(listed, listed + length);
     found.insert(found.end(), listed, listed + length);
@@ -160,7 +181,7 @@ void RowMultiplier::multiply(const BlockMatrix<Value>& left, const BlockMatrix<V
                              const BlockPattern& product, int first, int last, Value* values) {
   if constexpr (!is_complex<Value>) {
     if (left.is_scalar() && right.is_scalar()) {
-      sums_.resize(right.cols);
+      sums_.resize(right.cols + std::size_t{1});
       return multiply_scalars(left, right, product, first, last, values, sums_.data());
     }
   }

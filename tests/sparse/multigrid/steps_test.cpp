@@ -122,7 +122,7 @@ TEST_CASE("A coarse level is the Galerkin product, and holds the null vectors") 
     detail::Aggregates aggregates{detail::find_strong_links(work, level.a, level.rows.diagonal, level.modes,
                                                             size, {0.1F, 0.1F, 0.8F, 1, 1}),
                                   work.take<int>(level.a.rows), 0};
-    aggregates.count = detail::aggregate(work, aggregates.graph, aggregates.of_nodes);
+    aggregates.count = detail::aggregate(work, aggregates.graph, 2, aggregates.of_nodes);
     const auto plan =
         detail::plan_coarsening(work, patterns, level, aggregates, detail::Prolongator::smoothed);
     const auto next = detail::coarsen(work, level, plan);
