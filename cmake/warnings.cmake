@@ -11,7 +11,7 @@ function(ksparse_warnings target)
 endfunction()
 
 # For a target that includes no Kokkos. nvcc_wrapper then leaves it to the host's compiler, which is quicker, and which
-# unlike nvcc 13.0 can compile the JSON library as C++20.
+# unlike nvcc 13.0 can compile the JSON library as C++20. It then mangles quotes in definitions.
 function(ksparse_host_only target)
   if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
     target_compile_options(${target} PRIVATE --host-only)

@@ -79,9 +79,10 @@ add_dependencies(ksparse-prof ksparse_prof)
 # The command does no work of its own, so optimising it and CLI11 would only lengthen the build.
 target_compile_options(ksparse-prof PRIVATE -O0)
 
+ksparse_host_only(ksparse_prof_reports)
+ksparse_host_only(ksparse_prof)
 foreach(target ksparse_prof_reports ksparse_prof ksparse-prof)
   ksparse_warnings(${target})
-  ksparse_host_only(${target})
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden
