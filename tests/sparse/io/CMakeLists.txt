@@ -13,7 +13,6 @@ foreach(target file_test_cases fuzz_readers)
   target_compile_features(${target} PRIVATE cxx_std_17)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
   ksparse_warnings(${target})
-  ksparse_host_only(${target})
 endforeach()
 # Optimising Catch2's macros would only lengthen the build.
 target_compile_options(file_test_cases PRIVATE -O0)
