@@ -12,7 +12,8 @@
 namespace ksparse::detail {
 
 template <class T, class Device>
-Array<T, Device> filled(const char* label, const SpaceOf<Device>& space, std::int64_t count, T value) {
+KSPARSE_HAS_LAMBDA Array<T, Device> filled(const char* label, const SpaceOf<Device>& space,
+                                           std::int64_t count, T value) {
   const auto array = uninitialised<Array<T, Device>>(label, space, count);
   Kokkos::parallel_for(
       "KokkosSparse::support::fill", range(space, count),
@@ -95,8 +96,10 @@ struct Groups {
 /// One pass of a radix sort: `order` (or 0, 1, 2... if it is empty) by `bits` bits of the keys from `shift`
 /// on.
 template <class Index, class Device>
-Array<Index, Device> sort_by_digit(const SpaceOf<Device>& space, const Array<int, Device>& keys,
-                                   const Array<Index, Device>& order, int shift, int bits) {
+KSPARSE_HAS_LAMBDA Array<Index, Device> sort_by_digit(const SpaceOf<Device>& space,
+                                                      const Array<int, Device>& keys,
+                                                      const Array<Index, Device>& order, int shift,
+                                                      int bits) {
   const auto count = static_cast<std::int64_t>(keys.size());
   const int digits = 1 << bits;
   const std::int64_t run = greater<std::int64_t>(Constants<Device>::keys_per_sort, std::int64_t{2} * digits);
@@ -126,7 +129,8 @@ Array<Index, Device> sort_by_digit(const SpaceOf<Device>& space, const Array<int
 
 /// Groups items by their keys in [0, key_count]. Those with the key `key_count` belong to no group.
 template <class Index, class Device>
-Groups<Index, Device> group_by(const SpaceOf<Device>& space, const Array<int, Device>& keys, int key_count) {
+KSPARSE_HAS_LAMBDA Groups<Index, Device> group_by(const SpaceOf<Device>& space,
+                                                  const Array<int, Device>& keys, int key_count) {
   int key_bits = 1;
   while ((key_count >> key_bits) != 0) ++key_bits;
   const auto bits = static_cast<int>(divide_up(key_bits, divide_up(key_bits, 8)));

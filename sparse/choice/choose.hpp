@@ -69,8 +69,8 @@ MatrixFacts facts_of(const SpaceOf<Device>& space, const Pattern& a, std::int64_
 }
 
 template <class Device>
-double share_of_lanes_in_use(const SpaceOf<Device>& space, const Pattern& a,
-                             const Array<Count, Device>& tally) {
+KSPARSE_HAS_LAMBDA double share_of_lanes_in_use(const SpaceOf<Device>& space, const Pattern& a,
+                                                const Array<Count, Device>& tally) {
   copy_to_device<Device>(space, tally.data(), std::vector<Count>{0});
   Kokkos::parallel_for(
       "KokkosSparse::inspect::slice_widths", range(space, divide_up(a.rows, lane_count)),

@@ -62,8 +62,8 @@ KOKKOS_FORCEINLINE_FUNCTION ColumnScan scan_columns(const Pattern& a, const Shar
 /// Refuses invalid CSR, and sets `a.entries` to the number in use.
 /// The fingerprint's `values` are left to the caller.
 template <class Device>
-Inspection inspect_pattern(const char* function, const SpaceOf<Device>& space, Pattern& a,
-                           const Array<Count, Device>& tally) {
+KSPARSE_HAS_LAMBDA Inspection inspect_pattern(const char* function, const SpaceOf<Device>& space, Pattern& a,
+                                              const Array<Count, Device>& tally) {
   enum { bad_row, longest, used, hash, bad_entry };
   copy_to_device<Device>(space, tally.data(), std::vector<Count>{none_found, 0, 0, 0, none_found});
   const Pattern given = a;
@@ -136,8 +136,8 @@ KOKKOS_FORCEINLINE_FUNCTION Count hash_of(const Value& value, std::int64_t k) {
 }
 
 template <class Device, class Value>
-Count hash_values(const SpaceOf<Device>& space, const Pattern& a, const Value* values,
-                  const Array<Count, Device>& tally) {
+KSPARSE_HAS_LAMBDA Count hash_values(const SpaceOf<Device>& space, const Pattern& a, const Value* values,
+                                     const Array<Count, Device>& tally) {
   copy_to_device<Device>(space, tally.data(), std::vector<Count>{0});
   const Share<Device> entries(a.entries);
   Kokkos::parallel_for(
@@ -170,7 +170,7 @@ inline void require_same_pattern(const char* function, const Fingerprint& before
 
 /// The most rows, up to 8, such that the rows come in nodes of that many with identical columns.
 template <class Device>
-int find_node_size(const SpaceOf<Device>& space, const Pattern& a) {
+KSPARSE_HAS_LAMBDA int find_node_size(const SpaceOf<Device>& space, const Pattern& a) {
   constexpr int largest = 8;
   const auto ruled_out = filled<int, Device>("KokkosSparse::inspect::node_sizes", space, largest + 1, 0);
   Kokkos::parallel_for(

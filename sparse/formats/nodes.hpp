@@ -39,7 +39,8 @@ enum class DiagonalBlocks { any, one_each };
 
 /// The largest size for which `a` consists of whole, aligned blocks, with the same order in a node's rows.
 template <class Device>
-Nodes<Device> find_nodes(const SpaceOf<Device>& space, const Pattern& a, DiagonalBlocks diagonal) {
+KSPARSE_HAS_LAMBDA Nodes<Device> find_nodes(const SpaceOf<Device>& space, const Pattern& a,
+                                            DiagonalBlocks diagonal) {
   for (int size = largest_node; size > 1 && a.entries > 0; --size) {
     const int area = size * size;
     if (a.rows % size != 0 || a.cols % size != 0 || a.entries % area != 0 || a.entries / area > INT_MAX)

@@ -26,9 +26,10 @@ struct PointRows {
 
 /// Writes out the rows of a matrix whose entries are blocks of `size` x `size` values, each row by row.
 template <class Value, class Ordinal, class Device>
-void expand_blocks(const SpaceOf<Device>& space, const Pattern& blocks, const Value* given, std::int64_t size,
-                   const Array<std::size_t, Device>& offsets, const Array<Ordinal, Device>& columns,
-                   const Array<Value, Device>& values) {
+KSPARSE_HAS_LAMBDA void expand_blocks(const SpaceOf<Device>& space, const Pattern& blocks, const Value* given,
+                                      std::int64_t size, const Array<std::size_t, Device>& offsets,
+                                      const Array<Ordinal, Device>& columns,
+                                      const Array<Value, Device>& values) {
   Kokkos::parallel_for(
       "KokkosSparse::blocks::expand", range(space, blocks.rows * size), KOKKOS_LAMBDA(std::int64_t row) {
         const std::int64_t block_row = row / size;

@@ -117,7 +117,8 @@ Schedule<Device> unordered_schedule(int rows) {
 
 /// Turns a schedule of all the nodes into one of their rows.
 template <class Device>
-void spread_over_rows(const SpaceOf<Device>& space, int node_size, Schedule<Device>& schedule) {
+KSPARSE_HAS_LAMBDA void spread_over_rows(const SpaceOf<Device>& space, int node_size,
+                                         Schedule<Device>& schedule) {
   schedule.node_size = node_size;
   schedule.size *= node_size;
   if (node_size == 1 || schedule.keeps_rows()) return;
@@ -136,8 +137,8 @@ void spread_over_rows(const SpaceOf<Device>& space, int node_size, Schedule<Devi
 
 /// Completes a schedule whose rows, spans and stages are set: cuts the long rows, and makes the whole stage.
 template <class Device>
-void cut_long_rows(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row,
-                   Schedule<Device>& schedule) {
+KSPARSE_HAS_LAMBDA void cut_long_rows(const SpaceOf<Device>& space, const Pattern& a,
+                                      std::int64_t longest_row, Schedule<Device>& schedule) {
   schedule.whole.tasks = schedule.slices;
   schedule.whole.positions = schedule.size;
   if (longest_row <= longest_short_row) return;

@@ -90,7 +90,8 @@ struct FactorClusters {
 
 /// The entries by column, or nothing if every row is sorted.
 template <class Device>
-Groups<std::int64_t, Device> columns_if_unsorted(const SpaceOf<Device>& space, const Pattern& a) {
+KSPARSE_HAS_LAMBDA Groups<std::int64_t, Device> columns_if_unsorted(const SpaceOf<Device>& space,
+                                                                    const Pattern& a) {
   const auto unsorted = make_tally<Device>(space, {0});
   Kokkos::parallel_for(
       "KokkosSparse::gauss_seidel::dilu[check_order]", range(space, a.rows), KOKKOS_LAMBDA(std::int64_t row) {

@@ -17,8 +17,8 @@ enum class SingleRange { unknown, checked };
 /// Refuses the first row in which an entry off the diagonal would overflow, or in which all are so small that
 /// underflow would cost more than rounding.
 template <class Device, class Value>
-void require_single_range(const char* function, const SpaceOf<Device>& space, const Pattern& a,
-                          const Value* values) {
+KSPARSE_HAS_LAMBDA void require_single_range(const char* function, const SpaceOf<Device>& space,
+                                             const Pattern& a, const Value* values) {
   const auto first = make_tally<Device>(space, {none_found});
   Kokkos::parallel_for(
       "KokkosSparse::gauss_seidel::check_range", range(space, a.rows), KOKKOS_LAMBDA(std::int64_t row) {

@@ -101,8 +101,8 @@ struct Matching {
 /// Connected clusters of at most `size` vertices, in the order of their lowest vertices. The vertices are
 /// `nodes` of the matrix `a`.
 template <class Device>
-Clusters<Device> find_clusters(const SpaceOf<Device>& space, const Pattern& edges, int size, const Pattern& a,
-                               const Grouping& nodes) {
+KSPARSE_HAS_LAMBDA Clusters<Device> find_clusters(const SpaceOf<Device>& space, const Pattern& edges,
+                                                  int size, const Pattern& a, const Grouping& nodes) {
   using Match = Matching<Device>;
   using Index = Kokkos::IndexType<std::int64_t>;
   const auto array = [&](const char* label) {

@@ -16,7 +16,7 @@ struct Colouring {
 
 /// The vertices with more than longest_short_row edges, in rising order.
 template <class Device>
-Array<int, Device> find_long_rows(const SpaceOf<Device>& space, const Pattern& edges) {
+KSPARSE_HAS_LAMBDA Array<int, Device> find_long_rows(const SpaceOf<Device>& space, const Pattern& edges) {
   const auto starts =
       uninitialised<Array<int, Device>>("KokkosSparse::colouring::starts", space, edges.rows + 1LL);
   Kokkos::parallel_for(

@@ -29,7 +29,8 @@ std::optional<Cycle> find_cycle(const SpaceOf<Device>& space, const Pattern& edg
 }
 
 template <class Device>
-Colouring<Device> colour_cyclically(const SpaceOf<Device>& space, int vertices, Cycle cycle) {
+KSPARSE_HAS_LAMBDA Colouring<Device> colour_cyclically(const SpaceOf<Device>& space, int vertices,
+                                                       Cycle cycle) {
   const auto colours = uninitialised<Array<int, Device>>("KokkosSparse::colouring::colours", space, vertices);
   Kokkos::parallel_for(
       "KokkosSparse::colouring::cyclic", range(space, vertices), KOKKOS_LAMBDA(std::int64_t vertex) {

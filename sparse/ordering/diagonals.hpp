@@ -15,8 +15,9 @@ enum class Search {
 /// The distances of a pattern's entries from the main diagonal, rising. A search of all weighs them too.
 /// Nothing if there are more than `most`, which is at most 1024. Columns past the rows do not count.
 template <class Device>
-std::optional<std::vector<OffDiagonal>> find_diagonals(const SpaceOf<Device>& space, const Pattern& edges,
-                                                       int most, Search search) {
+KSPARSE_HAS_LAMBDA std::optional<std::vector<OffDiagonal>> find_diagonals(const SpaceOf<Device>& space,
+                                                                          const Pattern& edges, int most,
+                                                                          Search search) {
   constexpr int table_bits = 12;
   constexpr int slots = 1 << table_bits;
   // A hash table of offsets, then their counts, then the number of offsets.

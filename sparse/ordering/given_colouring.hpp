@@ -8,8 +8,9 @@ namespace ksparse::detail {
 
 /// `given` has a colour for each node of the matrix; the graph's vertices are the nodes that `nodes` lists.
 template <class Device>
-Colouring<Device> take_colouring(const char* function, const SpaceOf<Device>& space, const Pattern& edges,
-                                 const std::vector<int>& given, const std::vector<int>* nodes) {
+KSPARSE_HAS_LAMBDA Colouring<Device> take_colouring(const char* function, const SpaceOf<Device>& space,
+                                                    const Pattern& edges, const std::vector<int>& given,
+                                                    const std::vector<int>* nodes) {
   const auto node = [&](Count vertex) {
     return nodes != nullptr ? (*nodes)[vertex] : static_cast<int>(vertex);
   };

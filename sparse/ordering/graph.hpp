@@ -52,7 +52,8 @@ struct Grouping {
 
 /// The graph of the groups, in which most repeated edges are dropped.
 template <class Device>
-Graph<Device> quotient(const SpaceOf<Device>& space, const Pattern& edges, const Grouping& grouping) {
+KSPARSE_HAS_LAMBDA Graph<Device> quotient(const SpaceOf<Device>& space, const Pattern& edges,
+                                          const Grouping& grouping) {
   const auto offsets = uninitialised<Array<std::int64_t, Device>>("KokkosSparse::graph::offsets", space,
                                                                   grouping.groups + 1LL);
   Array<int, Device> neighbours;
@@ -102,7 +103,7 @@ inline constexpr std::int64_t entry_run = Constants<Device>::entries_per_item;
 
 /// Whether each edge has its reverse, as often. A 64-bit hash decides.
 template <class Device>
-bool is_symmetric(const SpaceOf<Device>& space, const Pattern& edges) {
+KSPARSE_HAS_LAMBDA bool is_symmetric(const SpaceOf<Device>& space, const Pattern& edges) {
   const auto balance = make_tally<Device>(space, {0});
   const Share<Device> runs(divide_up(edges.entries, entry_run<Device>), 1);
   Kokkos::parallel_for(
@@ -123,7 +124,7 @@ bool is_symmetric(const SpaceOf<Device>& space, const Pattern& edges) {
 
 /// The graph with the reverse of each edge added.
 template <class Device>
-Graph<Device> with_reversed_edges(const SpaceOf<Device>& space, const Pattern& edges) {
+KSPARSE_HAS_LAMBDA Graph<Device> with_reversed_edges(const SpaceOf<Device>& space, const Pattern& edges) {
   const auto heads = uninitialised<Array<int, Device>>("KokkosSparse::graph::heads", space, edges.entries);
   const auto tails = uninitialised<Array<int, Device>>("KokkosSparse::graph::tails", space, edges.entries);
   const auto runs = range(space, divide_up(edges.entries, entry_run<Device>));

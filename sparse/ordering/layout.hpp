@@ -38,9 +38,10 @@ struct Tasks {
 
 /// Gives each row its position, and each slice its span. `depth` is that of all tasks, or 0.
 template <class Device>
-void place_rows(const SpaceOf<Device>& space, const Tasks& tasks, int depth,
-                const Array<int, Device>& first_slices, const Array<int, Device>& first_positions,
-                const Schedule<Device>& schedule) {
+KSPARSE_HAS_LAMBDA void place_rows(const SpaceOf<Device>& space, const Tasks& tasks, int depth,
+                                   const Array<int, Device>& first_slices,
+                                   const Array<int, Device>& first_positions,
+                                   const Schedule<Device>& schedule) {
   const auto rows = schedule.rows;
   const auto spans = schedule.spans;
   const auto positions = schedule.positions;
@@ -76,8 +77,8 @@ void place_rows(const SpaceOf<Device>& space, const Tasks& tasks, int depth,
 /// The slices by their first rows, roughly. Set-up takes them in this order, and so reads the CSR arrays
 /// once.
 template <class Device>
-Array<int, Device> order_by_row(const SpaceOf<Device>& space, const Schedule<Device>& schedule,
-                                int matrix_rows) {
+KSPARSE_HAS_LAMBDA Array<int, Device> order_by_row(const SpaceOf<Device>& space,
+                                                   const Schedule<Device>& schedule, int matrix_rows) {
   constexpr int bin = 512;
   const auto bins = uninitialised<Array<int, Device>>("KokkosSparse::schedule::bins", space, schedule.slices);
   const auto rows = schedule.rows;
@@ -90,9 +91,10 @@ Array<int, Device> order_by_row(const SpaceOf<Device>& space, const Schedule<Dev
 
 /// The stages of the colours in use.
 template <class Device>
-std::vector<Stage> list_stages(const SpaceOf<Device>& space, const std::vector<int>& first_tasks, int depth,
-                               const Array<int, Device>& first_slices,
-                               const Array<int, Device>& first_positions) {
+KSPARSE_HAS_LAMBDA std::vector<Stage> list_stages(const SpaceOf<Device>& space,
+                                                  const std::vector<int>& first_tasks, int depth,
+                                                  const Array<int, Device>& first_slices,
+                                                  const Array<int, Device>& first_positions) {
   const auto marks = to_device<Device>("KokkosSparse::schedule::first_tasks", space, first_tasks);
   const auto found =
       uninitialised<Array<Span, Device>>("KokkosSparse::schedule::stage_starts", space, first_tasks.size());
@@ -112,8 +114,9 @@ std::vector<Stage> list_stages(const SpaceOf<Device>& space, const std::vector<i
 }
 
 template <class Device>
-Schedule<Device> lay_out(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row,
-                         const Grouping& clusters, const int* nodes, const Colouring<Device>& colouring) {
+KSPARSE_HAS_LAMBDA Schedule<Device> lay_out(const SpaceOf<Device>& space, const Pattern& a,
+                                            std::int64_t longest_row, const Grouping& clusters,
+                                            const int* nodes, const Colouring<Device>& colouring) {
   const int matrix_rows = a.rows;
   const auto by_colour = group_by<int>(space, colouring.colours, colouring.count);
   const std::vector<int> colour_starts = to_host(space, by_colour.starts);

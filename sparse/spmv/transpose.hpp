@@ -15,10 +15,11 @@ struct TransposedPattern {
 
 /// Takes each slot's row and its column's position, which is `cols` if the slot is empty.
 template <class Device>
-TransposedPattern<Device> transpose_slots(const SpaceOf<Device>& space, const Array<int, Device>& rows,
-                                          const Array<int, Device>& columns,
-                                          const Array<int, Device>& column_positions, int cols,
-                                          std::int64_t entries) {
+KSPARSE_HAS_LAMBDA TransposedPattern<Device> transpose_slots(const SpaceOf<Device>& space,
+                                                             const Array<int, Device>& rows,
+                                                             const Array<int, Device>& columns,
+                                                             const Array<int, Device>& column_positions,
+                                                             int cols, std::int64_t entries) {
   const auto column_at =
       uninitialised<Array<int, Device>>("KokkosSparse::transpose::columns", space, column_positions.size());
   Kokkos::parallel_for(

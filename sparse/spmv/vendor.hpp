@@ -48,8 +48,8 @@ std::unique_ptr<VendorLibrary<Value>> open_mkl(const VendorCsr<Value>& a);
 void require_backend(const SpmvOptions& options, bool on_gpu);
 
 template <class Device>
-Array<int, Device> narrowed(const char* label, const SpaceOf<Device>& space, Indices indices,
-                            std::int64_t count) {
+KSPARSE_HAS_LAMBDA Array<int, Device> narrowed(const char* label, const SpaceOf<Device>& space,
+                                               Indices indices, std::int64_t count) {
   const auto copy = uninitialised<Array<int, Device>>(label, space, count);
   Kokkos::parallel_for(
       "KokkosSparse::spmv::copy_indices", range(space, count),

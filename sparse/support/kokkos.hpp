@@ -34,6 +34,15 @@
 #define KSPARSE_KERNELS_SMOOTHERS KokkosSparse::Experimental
 #endif
 
+/// Marks a header's function that has a KOKKOS_LAMBDA. nvcc copies such a lambda through pointers that each
+/// file sets for itself when it makes one. If the function were inlined, the linker could pair it with
+/// another file's launch, whose pointers are null.
+#ifdef __NVCC__
+#define KSPARSE_HAS_LAMBDA __attribute__((noinline, noclone))
+#else
+#define KSPARSE_HAS_LAMBDA
+#endif
+
 namespace ksparse {
 
 /// The device of the precompiled types.

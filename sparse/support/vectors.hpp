@@ -95,8 +95,8 @@ void require_apart(const char* function, const char* arguments, const Vectors<Sc
 
 /// y = alpha x + beta y. A zero factor leaves its vector unread.
 template <class Space, class Scalar>
-void combine(const std::string& label, const Space& space, Scalar alpha, const Vectors<const Scalar>& x,
-             Scalar beta, const Vectors<Scalar>& y) {
+KSPARSE_HAS_LAMBDA void combine(const std::string& label, const Space& space, Scalar alpha,
+                                const Vectors<const Scalar>& x, Scalar beta, const Vectors<Scalar>& y) {
   const bool with_x = alpha != Scalar();
   const bool with_y = beta != Scalar();
   const auto elements = static_cast<double>(y.rows * y.count);

@@ -1,7 +1,7 @@
 #pragma once
 
-// CSR cut into chunks, each of which one warp takes: whole rows of one slice, with no more entries than its
-// lanes hold in registers, or else one longer row.
+// CSR cut into chunks, each of which one warp takes: whole rows that do not need each other, with no more
+// entries than its lanes hold in registers, or else one longer row.
 
 #include <ksparse/formats/schedule.hpp>
 
@@ -31,7 +31,7 @@ inline constexpr int ticket_words = 32;
 
 /// That counter at zero, and then words with all bits set.
 template <class Device>
-Array<unsigned, Device> unset_words(const SpaceOf<Device>& space, std::int64_t count) {
+KSPARSE_HAS_LAMBDA Array<unsigned, Device> unset_words(const SpaceOf<Device>& space, std::int64_t count) {
   const auto words = uninitialised<Array<unsigned, Device>>("KokkosSparse::csr::published", space, count);
   Kokkos::parallel_for(
       "KokkosSparse::csr::unset", range(space, count),
@@ -39,21 +39,35 @@ Array<unsigned, Device> unset_words(const SpaceOf<Device>& space, std::int64_t c
   return words;
 }
 
+/// Runs of positions that a chunk may not cross. Longer runs fill their chunks better, so they span several
+/// slices unless a task has more than one.
+template <class Device>
+Array<Span, Device> independent_runs(const SpaceOf<Device>& space, const Schedule<Device>& schedule) {
+  constexpr int longest = 8 * lane_count;
+  std::vector<Span> runs;
+  for (const Stage& stage : schedule.stages.empty() ? std::vector{schedule.whole} : schedule.stages) {
+    if (stage.depth != 1) return schedule.spans;
+    for (std::int64_t done = 0; done < stage.positions; done += longest)
+      runs.push_back({stage.first_position + static_cast<int>(done),
+                      static_cast<int>(lesser<std::int64_t>(longest, stage.positions - done))});
+  }
+  return to_device<Device>("KokkosSparse::csr::runs", space, runs);
+}
+
 /// `rows` is the schedule's size, or twice that for two triangles. Each row of a node needs a lane.
 template <class Device>
-Chunks<Device> cut_chunks(const SpaceOf<Device>& space, Indices offsets, std::int64_t rows, int node_size,
-                          const Schedule<Device>& schedule) {
+KSPARSE_HAS_LAMBDA Chunks<Device> cut_chunks(const SpaceOf<Device>& space, Indices offsets, std::int64_t rows,
+                                             int node_size, const Schedule<Device>& schedule) {
   const int capacity = CudaConstants::entries_per_lane[node_size - 1] * lane_count;
   const auto numbers = uninitialised<Array<int, Device>>("KokkosSparse::csr::chunk_numbers", space, rows + 1);
-  const Span* spans = data_or_null(schedule.spans);
+  const auto runs = independent_runs(space, schedule);
   const int size = schedule.size;
-  const int slices = schedule.slices;
+  const auto run_count = static_cast<std::int64_t>(runs.size());
   Kokkos::parallel_for(
-      "KokkosSparse::csr::cut_chunks", range(space, std::int64_t{slices} * (rows > size ? 2 : 1)),
+      "KokkosSparse::csr::cut_chunks", range(space, run_count * (rows > size ? 2 : 1)),
       KOKKOS_LAMBDA(std::int64_t item) {
-        const auto slice = static_cast<int>(item % slices);
-        const Span span = spans != nullptr ? spans[slice] : rows_of_slice(slice, size);
-        const std::int64_t first = item < slices ? span.first : rows - span.first - span.count;
+        const Span span = runs(item % run_count);
+        const std::int64_t first = item < run_count ? span.first : rows - span.first - span.count;
         std::int64_t start = first;
         for (std::int64_t row = first; row < first + span.count; ++row) {
           const bool begins = row == first || offsets[row + 1] - offsets[start] > capacity ||

@@ -71,8 +71,9 @@ struct SellBuild {
 
 /// The segments of the long rows, with `slot` counted from the first one's. Returns their slots.
 template <class Device>
-std::int64_t measure_segments(const SpaceOf<Device>& space, const SelectedRows& source,
-                              const Schedule<Device>& schedule, const Array<Segment, Device>& segments) {
+KSPARSE_HAS_LAMBDA std::int64_t measure_segments(const SpaceOf<Device>& space, const SelectedRows& source,
+                                                 const Schedule<Device>& schedule,
+                                                 const Array<Segment, Device>& segments) {
   const auto count = static_cast<std::int64_t>(segments.size());
   if (count == 0) return 0;
   const auto starts = schedule.segment_starts;
@@ -100,8 +101,8 @@ std::int64_t measure_segments(const SpaceOf<Device>& space, const SelectedRows& 
 
 /// All that comes between the two passes over the slices: it takes room, and writes the segments.
 template <class Device>
-void place_slices(const SpaceOf<Device>& space, const Schedule<Device>& schedule, const SelectedRows& source,
-                  SellDraft<Device>& draft) {
+KSPARSE_HAS_LAMBDA void place_slices(const SpaceOf<Device>& space, const Schedule<Device>& schedule,
+                                     const SelectedRows& source, SellDraft<Device>& draft) {
   SellPattern<Device>& pattern = draft.pattern;
   const auto slices = pattern.slices;
   const auto entries = draft.entries;

@@ -14,8 +14,8 @@ namespace ksparse::detail {
 
 /// Slices without an order, of rows regrouped by unknown.
 template <class Device>
-ProductOrder<Device> group_by_unknown(const SpaceOf<Device>& space, const Pattern& a,
-                                      std::int64_t longest_row, int size) {
+KSPARSE_HAS_LAMBDA ProductOrder<Device> group_by_unknown(const SpaceOf<Device>& space, const Pattern& a,
+                                                         std::int64_t longest_row, int size) {
   const int nodes = a.rows / size;
   ProductOrder<Device> order;
   Schedule<Device>& schedule = order.schedule;
