@@ -37,9 +37,11 @@ std::size_t digest(const Matrix& a, ksparse::SmootherKind kind) {
 }
 
 TEST_CASE("Orders and answers have the same bits each time", "[.same_bits]") {
-  const std::pair<Matrix, int> cases[] = {{upload(laplacian(100, 2)), 20},
-                                          {ksparse::generate_matrix<Matrix>("mesh", 40000), 2},
-                                          {ksparse::generate_matrix<Matrix>("powerlaw", 70000), 2}};
+  const std::pair<Matrix, int> cases[] = {
+      {upload(laplacian(100, 2)), seeds(20)},
+      {ksparse::generate_matrix<Matrix>("elastic", 12), seeds(2)},
+      {ksparse::generate_matrix<Matrix>("mesh", seeds(40000)), seeds(2)},
+      {ksparse::generate_matrix<Matrix>("powerlaw", seeds(70000)), seeds(2)}};
   for (const auto& [a, runs] : cases) {
     for (const auto kind :
          {ksparse::SmootherKind::automatic, ksparse::SmootherKind::point, ksparse::SmootherKind::cluster}) {
