@@ -4,6 +4,20 @@
 
 namespace ksparse::c {
 
+// An enumerator that the library inserts would move its last one away from the constant for it.
+static_assert(KSPARSE_BACKEND_MKL == static_cast<int>(SpmvBackend::mkl));
+static_assert(KSPARSE_STORAGE_CSR == static_cast<int>(StorageKind::csr));
+static_assert(KSPARSE_CONJUGATE_TRANSPOSE == static_cast<int>(Mode::conjugate_transpose));
+static_assert(KSPARSE_KIND_SEQUENTIAL == static_cast<int>(SmootherKind::sequential));
+static_assert(KSPARSE_DIAGONAL_DILU == static_cast<int>(DiagonalKind::dilu));
+static_assert(KSPARSE_MISSING_REPLACE == static_cast<int>(MissingDiagonal::replace));
+static_assert(KSPARSE_PRECISION_SINGLE == static_cast<int>(Precision::single));
+static_assert(KSPARSE_SYMMETRIC == static_cast<int>(Direction::symmetric));
+static_assert(KSPARSE_GUESS_GIVEN == static_cast<int>(Guess::given));
+static_assert(KSPARSE_SMOOTHER_CHEBYSHEV == static_cast<int>(MultigridSmoother::chebyshev));
+static_assert(KSPARSE_NORM_PRECONDITIONED == static_cast<int>(ResidualNorm::preconditioned));
+static_assert(KSPARSE_BREAKDOWN == static_cast<int>(SolveStatus::breakdown));
+
 SpmvOptions translate(const ksparse_plan_options* given) {
   SpmvOptions options;
   if (given == nullptr) return options;

@@ -15,7 +15,8 @@ namespace ksparse::petsc {
 namespace {
 
 // In the order of the enumeration.
-constexpr std::array smoothers{"auto", "gauss-seidel", "chebyshev"};
+constexpr std::array smoothers{"auto", "gauss-seidel", "symmetric-gauss-seidel", "chebyshev"};
+static_assert(smoothers.size() == static_cast<std::size_t>(MultigridSmoother::chebyshev) + 1);
 
 /// The near null space on this rank, one vector after another.
 PetscErrorCode copy_modes(MatNullSpace space, PetscInt rows, std::vector<PetscScalar>& modes) {

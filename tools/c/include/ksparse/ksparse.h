@@ -122,7 +122,12 @@ typedef struct ksparse_sweep_options {
   int guess;
 } ksparse_sweep_options;
 
-enum { KSPARSE_SMOOTHER_AUTOMATIC, KSPARSE_SMOOTHER_GAUSS_SEIDEL, KSPARSE_SMOOTHER_CHEBYSHEV };
+enum {
+  KSPARSE_SMOOTHER_AUTOMATIC,
+  KSPARSE_SMOOTHER_GAUSS_SEIDEL,
+  KSPARSE_SMOOTHER_SYMMETRIC_GAUSS_SEIDEL,
+  KSPARSE_SMOOTHER_CHEBYSHEV
+};
 
 /// The fields of ksparse::MultigridOptions that have these names.
 typedef struct ksparse_multigrid_options {
