@@ -43,64 +43,53 @@ double largest_eigenvalue(Workspace<Device>& work, LevelValues<Value>& level, in
              estimate_largest_eigenvalue(work, level.a.point_rows(), level.rows, multiply, steps);
 }
 
-/// The patterns that follow from the aggregates. Nothing if those of a smoothed P would be much denser than
-/// A.
-template <class Device, class Value>
-std::optional<Coarsening> find_patterns(Workspace<Device>& work, Arena<Device>& arena,
-                                        const LevelValues<Value>& level, const StrengthGraph& graph,
-                                        Coarsening found) {
-  const BlockMatrix<Value>& a = level.a;
-  const bool is_smoothed = found.kind == Prolongator::smoothed;
-  // The tentative prolongator's products have no more blocks than A.
-  const std::int64_t most_fine = is_smoothed ? 4 * a.entries : a.entries;
-  const std::int64_t most_coarse =
-      is_smoothed ? 2 * a.point_entries() / level.modes.count / level.modes.count : a.entries;
-  found.p = prolongator_pattern(work.space, arena, graph, found.aggregates, found.members.rows, found.kind);
-  const auto ap = product_pattern(work, arena, a, found.p, most_fine, Order::any);
-  if (!ap) return std::nullopt;
-  found.ap = *ap;
-  found.r = transpose_pattern(work, arena, found.p);
-  const auto coarse = product_pattern(work, arena, found.r, found.ap, most_coarse, Order::rising);
-  if (!coarse) return std::nullopt;
-  found.coarse = *coarse;
-  return found;
-}
-
-/// A level's aggregates. The patterns are still to be found.
 struct Aggregates {
   StrengthGraph graph;
   int* of_nodes;
   int count;
 };
 
+/// The nodes of each aggregate.
+template <class Device>
+BlockPattern list_members(Workspace<Device>& work, Arena<Device>& arena, const Aggregates& aggregates) {
+  const ArenaScope scope(work.arena);
+  const int nodes = aggregates.graph.a.rows;
+  const int* of_nodes = aggregates.of_nodes;
+  auto* offsets = work.template take<std::int64_t>(nodes + 1LL);
+  int* columns = work.template take<int>(nodes);
+  for_each_row(
+      "KokkosSparse::multigrid::members[count]", work.space, {nodes, 0},
+      KOKKOS_LAMBDA(std::int64_t node) { offsets[node] = of_nodes[node] != no_aggregate ? 1 : 0; });
+  const std::int64_t entries = counts_to_offsets<Device>(work.space, offsets, nodes);
+  for_each_row(
+      "KokkosSparse::multigrid::members[list]", work.space, {nodes, 0}, KOKKOS_LAMBDA(std::int64_t node) {
+        if (of_nodes[node] != no_aggregate) columns[offsets[node]] = of_nodes[node];
+      });
+  return transpose_pattern(work, arena, {nodes, aggregates.count, entries, offsets, columns});
+}
+
+/// The patterns that follow from the aggregates, in `arena`, which is not the workspace's. Nothing if those
+/// of a smoothed P would be much denser than A.
 template <class Device, class Value>
-Coarsening plan_coarsening(Workspace<Device>& work, Arena<Device>& arena, const LevelValues<Value>& level,
-                           const Aggregates& aggregates, Prolongator kind) {
-  Coarsening start{};
-  start.aggregates = aggregates.of_nodes;
-  {
-    const ArenaScope scope(work.arena);
-    const int nodes = level.a.rows;
-    const int* of_nodes = aggregates.of_nodes;
-    auto* offsets = work.template take<std::int64_t>(nodes + 1LL);
-    int* columns = work.template take<int>(nodes);
-    for_each_row(
-        "KokkosSparse::multigrid::members[count]", work.space, {nodes, 0},
-        KOKKOS_LAMBDA(std::int64_t node) { offsets[node] = of_nodes[node] != no_aggregate ? 1 : 0; });
-    const std::int64_t entries = counts_to_offsets<Device>(work.space, offsets, nodes);
-    for_each_row(
-        "KokkosSparse::multigrid::members[list]", work.space, {nodes, 0}, KOKKOS_LAMBDA(std::int64_t node) {
-          if (of_nodes[node] != no_aggregate) columns[offsets[node]] = of_nodes[node];
-        });
-    start.members = transpose_pattern(work, arena, {nodes, aggregates.count, entries, offsets, columns});
-  }
+std::optional<Coarsening> plan_coarsening(Workspace<Device>& work, Arena<Device>& arena,
+                                          const LevelValues<Value>& level, const Aggregates& aggregates,
+                                          Prolongator kind) {
+  const BlockMatrix<Value>& a = level.a;
   const auto mark = arena.mark();
-  start.kind = kind;
-  if (const auto found = find_patterns(work, arena, level, aggregates.graph, start)) return *found;
+  // The tentative prolongator's products have no more blocks than A.
+  const std::int64_t most_coarse = kind == Prolongator::smoothed
+                                       ? 2 * a.point_entries() / level.modes.count / level.modes.count
+                                       : a.entries;
+  const BlockPattern p =
+      prolongator_pattern(work.space, arena, aggregates.graph, aggregates.of_nodes, aggregates.count, kind);
+  if (const auto ap = product_pattern(work, arena, a, p, 4 * a.entries, Order::any)) {
+    const BlockPattern r = transpose_pattern(work, arena, p);
+    if (const auto coarse = product_pattern(work, arena, r, *ap, most_coarse, Order::rising))
+      return Coarsening{aggregates.of_nodes, list_members(work, arena, aggregates), kind, p, r, *ap, *coarse};
+  }
   arena.rewind(mark);
   arena.trim(work.space);
-  start.kind = Prolongator::tentative;
-  return *find_patterns(work, arena, level, aggregates.graph, start);
+  return std::nullopt;
 }
 
 /// Gives `level` its P and R, and returns the next level, whose rows are still to be surveyed.

@@ -121,32 +121,45 @@ void MultigridEngine<Value, Device>::take_values(const char* function, Workspace
   store(work, rows, values);
 }
 
-/// False if there is to be none.
+/// False if there is to be none. If the strong couplings give aggregates that are too small, or a level that
+/// is too dense, it tries again with nearly all couplings, and then with an unsmoothed prolongator.
 template <class Value, class Device>
 bool MultigridEngine<Value, Device>::plan_next_level(Workspace<Device>& work,
                                                      const LevelValues<Value>& level) {
   const BlockMatrix<Value>& a = level.a;
   const auto depth = static_cast<int>(coarsenings_.size());
   const int modes = level.modes.count;
-  const Thresholds thresholds = choose_thresholds(options_, depth, modes, a.load());
-  const ArenaScope scope(work.arena);
   const std::size_t taken = patterns_.bytes_taken();
-  Aggregates aggregates{find_strong_links(work, a, level.rows.diagonal, level.modes,
-                                          lesser(modes, options_.block_size), thresholds),
-                        patterns_.template take<int>(work.space, a.rows), 0};
-  aggregates.count =
-      aggregate(work, aggregates.graph, choose_crowding(a.load(), a.height, modes), aggregates.of_nodes);
-  const std::int64_t coarse_rows = std::int64_t{aggregates.count} * modes;
-  if (coarse_rows == 0) return false;
-  if (5 * coarse_rows > 4 * a.point_rows() || depth + 1 == most_levels) {
-    warning_ = describe_stall(depth, a.point_rows(), coarse_rows);
-    return false;
-  }
+  const auto mark = patterns_.mark();
   // Smoothing a prolongator against strong convection would give coarse levels on which sweeps diverge.
   const Prolongator kind = level.sample.convective > 0.02 ? Prolongator::tentative : Prolongator::smoothed;
-  coarsenings_.push_back(plan_coarsening(work, patterns_, level, aggregates, kind));
-  pattern_bytes_.push_back(patterns_.bytes_taken() - taken);
-  return true;
+  std::int64_t coarse_rows = 0;
+  for (const Strictness strictness : {Strictness::usual, Strictness::loose}) {
+    const ArenaScope scope(work.arena);
+    Aggregates aggregates{
+        find_strong_links(work, a, level.rows.diagonal, level.modes, lesser(modes, options_.block_size),
+                          choose_thresholds(options_, strictness, depth, modes, a.load())),
+        patterns_.template take<int>(work.space, a.rows), 0};
+    aggregates.count =
+        aggregate(work, aggregates.graph, choose_crowding(a.load(), a.height, modes), aggregates.of_nodes);
+    coarse_rows = std::int64_t{aggregates.count} * modes;
+    if (coarse_rows == 0) return false;
+    std::optional<Coarsening> plan;
+    if (5 * coarse_rows <= 4 * a.point_rows() && depth + 1 < most_levels) {
+      plan = plan_coarsening(work, patterns_, level, aggregates, kind);
+      if (!plan && strictness == Strictness::loose)
+        plan = plan_coarsening(work, patterns_, level, aggregates, Prolongator::tentative);
+    }
+    if (plan) {
+      coarsenings_.push_back(*plan);
+      pattern_bytes_.push_back(patterns_.bytes_taken() - taken);
+      return true;
+    }
+    patterns_.rewind(mark);
+    patterns_.trim(work.space);
+  }
+  warning_ = describe_stall(depth, a.point_rows(), coarse_rows);
+  return false;
 }
 
 template <class Value, class Device>

@@ -23,13 +23,17 @@ struct Thresholds {
   float anisotropic;
 };
 
+enum class Strictness { usual, loose };
+
 /// The defaults were measured on diffusion and elasticity, in 2D and 3D, with elements of orders 1 to 3. Low
 /// thresholds give large aggregates, which save more on the coarse levels than they cost in iterations.
-inline Thresholds choose_thresholds(const MultigridOptions& options, int depth, int modes, Load load) {
+inline Thresholds choose_thresholds(const MultigridOptions& options, Strictness strictness, int depth,
+                                    int modes, Load load) {
   if (options.strength_threshold) {
     const auto given = static_cast<float>(*options.strength_threshold);
     return {given, given, given, 0, given};
   }
+  if (strictness == Strictness::loose) return {0.001F, 0.001F, 0.15F, 0, 0.001F};
   if (depth > 0) return {0.25F, 0.1F, 0.25F, 0.18F, 0.45F};
   if (modes > 1) return {0.03F, 0.03F, 0.15F, 0.4F, 0.45F};
   // Ordinary tetrahedra have opposed weights too, but their rows are longer than those of 2D elements.

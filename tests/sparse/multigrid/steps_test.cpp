@@ -124,7 +124,7 @@ TEST_CASE("A coarse level is the Galerkin product, and holds the null vectors") 
                                   work.take<int>(level.a.rows), 0};
     aggregates.count = detail::aggregate(work, aggregates.graph, 2, aggregates.of_nodes);
     const auto plan =
-        detail::plan_coarsening(work, patterns, level, aggregates, detail::Prolongator::smoothed);
+        *detail::plan_coarsening(work, patterns, level, aggregates, detail::Prolongator::smoothed);
     const auto next = detail::coarsen(work, level, plan);
     CHECK(plan.p.entries > level.a.rows);
 
