@@ -69,7 +69,8 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned priority_of(std::int64_t node) {
 /// the highest priority within two links, and gives up if a root is that near. Sets roots[node] for the
 /// roots.
 template <class Device>
-void choose_roots_in_rounds(Workspace<Device>& work, const StrengthGraph& graph, int* roots) {
+KSPARSE_HAS_LAMBDA void choose_roots_in_rounds(Workspace<Device>& work, const StrengthGraph& graph,
+                                               int* roots) {
   constexpr unsigned gave_up = 0;
   constexpr unsigned is_root = ~0U;
   constexpr int rounds_per_wait = 4;
@@ -120,8 +121,8 @@ enum class Joining { mutual_links, any_links, last_chance };
 
 /// Free nodes join the aggregate of their strongest link. In the last pass, one that finds none is a root.
 template <class Space>
-void join_aggregates(const Space& space, const StrengthGraph& graph, const int* before, int* after,
-                     Joining how) {
+KSPARSE_HAS_LAMBDA void join_aggregates(const Space& space, const StrengthGraph& graph, const int* before,
+                                        int* after, Joining how) {
   for_each_row(
       "KokkosSparse::multigrid::aggregate[join]", space, graph.a.load(), KOKKOS_LAMBDA(std::int64_t node) {
         after[node] = before[node];
@@ -142,8 +143,8 @@ void join_aggregates(const Space& space, const StrengthGraph& graph, const int* 
 
 /// Writes each node's aggregate, numbered in the order of the roots, and returns how many there are.
 template <class Device>
-int aggregate(Workspace<Device>& work, const StrengthGraph& graph, [[maybe_unused]] int crowding,
-              int* aggregates) {
+KSPARSE_HAS_LAMBDA int aggregate(Workspace<Device>& work, const StrengthGraph& graph,
+                                 [[maybe_unused]] int crowding, int* aggregates) {
   const int nodes = graph.a.rows;
   const ArenaScope scope(work.arena);
   int* roots = work.template take<int>(nodes);

@@ -101,7 +101,7 @@ T counts_to_offsets(const SpaceOf<Device>& space, T* counts, std::int64_t rows) 
 
 /// to[k] = from[k]
 template <class Space, class To, class From>
-void copy_elements(const Space& space, To* to, const From* from, std::int64_t count) {
+KSPARSE_HAS_LAMBDA void copy_elements(const Space& space, To* to, const From* from, std::int64_t count) {
   for_each_row(
       "KokkosSparse::multigrid::copy", space, {count, 0},
       KOKKOS_LAMBDA(std::int64_t k) { to[k] = from != nullptr ? static_cast<To>(from[k]) : To(); });

@@ -51,7 +51,8 @@ struct Aggregates {
 
 /// The nodes of each aggregate.
 template <class Device>
-BlockPattern list_members(Workspace<Device>& work, Arena<Device>& arena, const Aggregates& aggregates) {
+KSPARSE_HAS_LAMBDA BlockPattern list_members(Workspace<Device>& work, Arena<Device>& arena,
+                                             const Aggregates& aggregates) {
   const ArenaScope scope(work.arena);
   const int nodes = aggregates.graph.a.rows;
   const int* of_nodes = aggregates.of_nodes;

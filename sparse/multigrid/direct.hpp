@@ -47,7 +47,7 @@ struct EliminateColumn {
 
 /// The pattern of a dense matrix: one node with a block for each column.
 template <class Device>
-BlockPattern dense_pattern(const SpaceOf<Device>& space, Arena<Device>& arena, int order) {
+KSPARSE_HAS_LAMBDA BlockPattern dense_pattern(const SpaceOf<Device>& space, Arena<Device>& arena, int order) {
   auto* offsets = arena.template take<std::int64_t>(space, 2);
   int* columns = arena.template take<int>(space, order);
   for_each_row(
@@ -63,8 +63,8 @@ BlockPattern dense_pattern(const SpaceOf<Device>& space, Arena<Device>& arena, i
 
 /// The inverse's values, row by row, in the workspace.
 template <class Device, class Value>
-const Value* invert_densely(Workspace<Device>& work, const BlockMatrix<Value>& a, const Value* diagonal,
-                            const double* scales, double rounding) {
+KSPARSE_HAS_LAMBDA const Value* invert_densely(Workspace<Device>& work, const BlockMatrix<Value>& a,
+                                               const Value* diagonal, const double* scales, double rounding) {
   const auto order = static_cast<int>(a.point_rows());
   const Load load{order, std::int64_t{order} * order};
   Value* from = work.template take<Value>(load.entries);

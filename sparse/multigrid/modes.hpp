@@ -55,8 +55,9 @@ AnyVectors<Value> any_vectors(const char* argument, const AnyView& view) {
 /// body far from the origin loses no digits. A node's rows past the `dimensions` displacements are its angles
 /// about the axes.
 template <class Space, class Value>
-void write_rigid_body_modes(const Space& space, std::int64_t rows, int size, int dimensions,
-                            const AnyVectors<double>& points, const Modes<Value>& modes) {
+KSPARSE_HAS_LAMBDA void write_rigid_body_modes(const Space& space, std::int64_t rows, int size,
+                                               int dimensions, const AnyVectors<double>& points,
+                                               const Modes<Value>& modes) {
   for_each_row(
       "KokkosSparse::multigrid::modes[rigid_body]", space, {rows, rows}, KOKKOS_LAMBDA(std::int64_t row) {
         const NodeRow at(row, size);
@@ -74,8 +75,8 @@ void write_rigid_body_modes(const Space& space, std::int64_t rows, int size, int
 
 /// The modes that the options give, in `arena`. None if they give none.
 template <class Value, class Device>
-Modes<Value> read_modes(Workspace<Device>& work, Arena<Device>& arena, const MultigridOptions& options,
-                        std::int64_t rows, int size) {
+KSPARSE_HAS_LAMBDA Modes<Value> read_modes(Workspace<Device>& work, Arena<Device>& arena,
+                                           const MultigridOptions& options, std::int64_t rows, int size) {
   const bool has_points = options.coordinates.has_value() && size > 1;
   if (!has_points && !options.near_null_space.has_value()) return {};
   const char* argument = has_points ? "options.coordinates" : "options.near_null_space";
@@ -106,8 +107,8 @@ Modes<Value> read_modes(Workspace<Device>& work, Arena<Device>& arena, const Mul
 /// Jacobi steps on A v = 0, which fit a constant to rows that have been scaled. Dividing by the rows' sums
 /// of magnitudes keeps them stable, and the weights are the inverse roots of a Chebyshev polynomial.
 template <class Device, class Value>
-void relax_mode(Workspace<Device>& work, const BlockMatrix<Value>& a, const RowSurvey<Value>& rows,
-                Value* mode) {
+KSPARSE_HAS_LAMBDA void relax_mode(Workspace<Device>& work, const BlockMatrix<Value>& a,
+                                   const RowSurvey<Value>& rows, Value* mode) {
   constexpr int steps = 2;  // even, so that the last one writes `mode`
   constexpr double lowest = 0.25;
   const std::int64_t count = a.point_rows();
@@ -131,8 +132,8 @@ void relax_mode(Workspace<Device>& work, const BlockMatrix<Value>& a, const RowS
 /// The finest level's modes: the given ones, or else a constant for each unknown of a node. They are zero in
 /// rows that hold little but their diagonal.
 template <class Device, class Value>
-Modes<Value> finest_modes(Workspace<Device>& work, const BlockMatrix<Value>& a, const RowSurvey<Value>& rows,
-                          const Modes<Value>& given) {
+KSPARSE_HAS_LAMBDA Modes<Value> finest_modes(Workspace<Device>& work, const BlockMatrix<Value>& a,
+                                             const RowSurvey<Value>& rows, const Modes<Value>& given) {
   const int size = a.height;
   const int count = given.count > 0 ? given.count : size;
   const Modes<Value> modes{work.template take<Value>(a.point_rows() * count), count};

@@ -10,7 +10,7 @@
 namespace ksparse::detail {
 
 template <class Device>
-int find_block_size(Workspace<Device>& work, const BlockPattern& a) {
+KSPARSE_HAS_LAMBDA int find_block_size(Workspace<Device>& work, const BlockPattern& a) {
   using Sample = PatternSample;
   if (a.rows < Sample::run_rows) return 1;
   const ArenaScope scope(work.arena);
@@ -31,7 +31,7 @@ int find_block_size(Workspace<Device>& work, const BlockPattern& a) {
 
 /// Whether the columns rise in each row, and form whole blocks that are the same in all rows of a node.
 template <class Device>
-bool has_whole_blocks(Workspace<Device>& work, const BlockPattern& a, int size) {
+KSPARSE_HAS_LAMBDA bool has_whole_blocks(Workspace<Device>& work, const BlockPattern& a, int size) {
   Count* faults = work.upload(std::vector<Count>{0});
   share_each_row(
       "KokkosSparse::multigrid::check_blocks", work.space, a.load(),
@@ -54,7 +54,7 @@ bool has_whole_blocks(Workspace<Device>& work, const BlockPattern& a, int size) 
 
 /// The blocks of a pattern for which has_whole_blocks holds.
 template <class Device>
-BlockPattern list_whole_blocks(Workspace<Device>& work, const BlockPattern& a, int size) {
+KSPARSE_HAS_LAMBDA BlockPattern list_whole_blocks(Workspace<Device>& work, const BlockPattern& a, int size) {
   if (size == 1) return a;
   const int nodes = a.rows / size;
   const std::int64_t entries = a.entries / size / size;
@@ -76,7 +76,8 @@ BlockPattern list_whole_blocks(Workspace<Device>& work, const BlockPattern& a, i
 /// Sorts any rows into blocks, adds their duplicates, and fills the gaps with zeros. The pattern is that of
 /// each node's rows together, times the matrix that maps a column to its node.
 template <class Device, class Value>
-BlockMatrix<Value> assemble_blocks(Workspace<Device>& work, const BlockMatrix<Value>& a, int size) {
+KSPARSE_HAS_LAMBDA BlockMatrix<Value> assemble_blocks(Workspace<Device>& work, const BlockMatrix<Value>& a,
+                                                      int size) {
   const int nodes = a.rows / size;
   auto* node_offsets = work.template take<std::int64_t>(nodes + 1LL);
   auto* map_offsets = work.template take<std::int64_t>(a.rows + 1LL);

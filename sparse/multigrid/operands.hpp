@@ -38,7 +38,7 @@ GivenMatrix<DoubleOf<typename Arrays::Value>> given_matrix(const char* function,
 /// The caller's rows, in any order and with any duplicates. The pattern must have been inspected. Arrays that
 /// have the right type are borrowed.
 template <class Device, class Value>
-BlockMatrix<Value> plain_rows(Workspace<Device>& work, const GivenMatrix<Value>& given) {
+KSPARSE_HAS_LAMBDA BlockMatrix<Value> plain_rows(Workspace<Device>& work, const GivenMatrix<Value>& given) {
   const Pattern a = given.pattern;
   auto* offsets = work.template take<std::int64_t>(a.rows + 1LL);
   for_each_row(
@@ -67,7 +67,7 @@ using LevelCsr = Csr<Value, int, std::size_t, Device>;
 
 /// A block matrix as plain CSR. It borrows the values.
 template <class Device, class Value>
-LevelCsr<Value, Device> as_csr(Workspace<Device>& work, const BlockMatrix<Value>& a) {
+KSPARSE_HAS_LAMBDA LevelCsr<Value, Device> as_csr(Workspace<Device>& work, const BlockMatrix<Value>& a) {
   const std::int64_t rows = a.point_rows();
   const std::int64_t entries = a.point_entries();
   if (a.is_scalar())

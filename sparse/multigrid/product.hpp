@@ -37,8 +37,8 @@ struct RowUpdate {
 
 /// The update alone, on sums that are given, or zero if null.
 template <class Space, class Value>
-void update_rows(const std::string& label, const Space& space, std::int64_t rows, const Value* sums,
-                 const RowUpdate<Value>& update) {
+KSPARSE_HAS_LAMBDA void update_rows(const std::string& label, const Space& space, std::int64_t rows,
+                                    const Value* sums, const RowUpdate<Value>& update) {
   for_each_row(
       label, space, {rows, rows},
       KOKKOS_LAMBDA(std::int64_t row) { update(row, sums != nullptr ? sums[row] : Value()); },
@@ -47,7 +47,7 @@ void update_rows(const std::string& label, const Space& space, std::int64_t rows
 
 template <int Width, class Stored, class Value>
 struct MultiplyBlocks {
-  static constexpr int resident_warps = is_complex<Value> || Width > 1 ? 32 : 48;
+  static constexpr int resident_warps = is_complex<Value> || Width == 0 ? 32 : 48;
 
   BlockMatrix<Stored> a;
   const Value* x;
@@ -61,20 +61,28 @@ struct MultiplyBlocks {
     const Stored* values = a.row(at.node, at.within);
     const int length = a.length(at.node);
     Value sum{};
-    // A GPU's lane loads a few scalars at once. The last one stands in for those past the row's end.
-    constexpr int batch = Width == 1 && std::is_same_v<Lanes, SubWarp> ? 4 : 1;
-    for (int first = lanes.rank; first < length; first += batch * lanes.size) {
-      Value terms[batch];
-      KSPARSE_UNROLL
-      for (int b = 0; b < batch; ++b) {
-        const int k = batch > 1 ? lesser(first + b * lanes.size, length - 1) : first;
-        const Stored* block = values + std::int64_t{k} * width;
-        const Value* part = x + std::int64_t{columns[k]} * width;
-        terms[b] = convert<Value>(block[0]) * part[0];
-        for (int j = 1; j < width; ++j) terms[b] += convert<Value>(block[j]) * part[j];
+    if constexpr (std::is_same_v<Lanes, SubWarp>) {
+      // Neighbouring lanes take neighbouring scalars, so that they share the cache lines of x too. Each loads
+      // a few at once, and the row's last stands in for those past its end.
+      constexpr int batch = 4;
+      const int count = length * width;
+      for (int first = lanes.rank; first < count; first += batch * lanes.size) {
+        Value terms[batch];
+        KSPARSE_UNROLL
+        for (int b = 0; b < batch; ++b) {
+          const unsigned k = lesser(first + b * lanes.size, count - 1);
+          terms[b] = convert<Value>(values[k]) * x[std::int64_t{columns[k / width]} * width + k % width];
+        }
+        KSPARSE_UNROLL
+        for (int b = 0; b < batch; ++b) sum += first + b * lanes.size < count ? terms[b] : Value();
       }
-      KSPARSE_UNROLL
-      for (int b = 0; b < batch; ++b) sum += first + b * lanes.size < length ? terms[b] : Value();
+    } else {
+      for (int k = 0; k < length; ++k, values += width) {
+        const Value* part = x + std::int64_t{columns[k]} * width;
+        Value term = convert<Value>(values[0]) * part[0];
+        for (int j = 1; j < width; ++j) term += convert<Value>(values[j]) * part[j];
+        sum += term;
+      }
     }
     sum = lanes.sum(sum);
     if (lanes.leads()) update(row, sum);
@@ -89,7 +97,7 @@ void multiply_blocks(const std::string& label, const Space& space, const BlockMa
                      a.rows * sizeof(std::int64_t) + a.cols * sizeof(Value) * a.width;
   const Work work = matrix_work<Stored>(bytes, a.point_entries(), 1) + update.work(a.point_rows());
   const auto launch = [&](auto width) {
-    share_each_row(label, space, a.point_load(),
+    share_each_row(label, space, {a.point_rows(), a.point_entries()},
                    MultiplyBlocks<decltype(width)::value, Stored, Value>{a, x, update}, work);
   };
   if (a.width == 1) return launch(Int<1>());

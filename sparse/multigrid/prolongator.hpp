@@ -19,9 +19,9 @@ inline constexpr int longest_prolongator_row = 24;
 
 /// A node's own aggregate, and if P is smoothed those of its links. It overwrites the links.
 template <class Device>
-BlockPattern prolongator_pattern(const SpaceOf<Device>& space, Arena<Device>& arena,
-                                 const StrengthGraph& graph, const int* aggregates, int count,
-                                 Prolongator kind) {
+KSPARSE_HAS_LAMBDA BlockPattern prolongator_pattern(const SpaceOf<Device>& space, Arena<Device>& arena,
+                                                    const StrengthGraph& graph, const int* aggregates,
+                                                    int count, Prolongator kind) {
   constexpr int longest = longest_prolongator_row;
   const int nodes = graph.a.rows;
   auto* offsets = arena.template take<std::int64_t>(space, nodes + 1LL);

@@ -22,8 +22,9 @@ double largest_ritz_value(const std::vector<double>& sums);
 
 /// An estimate from below, for a Hermitian matrix.
 template <class Device, class Value>
-double estimate_largest_eigenvalue(Workspace<Device>& work, std::int64_t rows, const RowSurvey<Value>& survey,
-                                   const Multiply<Value>& multiply, int steps) {
+KSPARSE_HAS_LAMBDA double estimate_largest_eigenvalue(Workspace<Device>& work, std::int64_t rows,
+                                                      const RowSurvey<Value>& survey,
+                                                      const Multiply<Value>& multiply, int steps) {
   constexpr std::int64_t run = Constants<Device>::rows_per_sum;
   const std::int64_t runs = divide_up(rows, run);
   const ArenaScope scope(work.arena);

@@ -137,7 +137,8 @@ void gather_values(const Space& space, const BlockMatrix<Value>& left, const Blo
 
 /// Rows arrive in their columns' lists in any order, and each then counts those that belong before it.
 template <class Device>
-BlockPattern transpose_by_ranks(Workspace<Device>& work, Arena<Device>& arena, const BlockPattern& a) {
+KSPARSE_HAS_LAMBDA BlockPattern transpose_by_ranks(Workspace<Device>& work, Arena<Device>& arena,
+                                                   const BlockPattern& a) {
   const SpaceOf<Device>& space = work.space;
   auto* offsets = arena.template take<std::int64_t>(space, a.cols + 1LL);
   int* columns = arena.template take<int>(space, a.entries);
@@ -170,8 +171,8 @@ BlockPattern transpose_by_ranks(Workspace<Device>& work, Arena<Device>& arena, c
 }
 
 template <class Space, class Value>
-void gather_transpose(const Space& space, const BlockMatrix<Value>& a, const BlockMatrix<Value>& transpose,
-                      Value* values) {
+KSPARSE_HAS_LAMBDA void gather_transpose(const Space& space, const BlockMatrix<Value>& a,
+                                         const BlockMatrix<Value>& transpose, Value* values) {
   share_each_row(
       "KokkosSparse::multigrid::transpose[values]", space, transpose.load(),
       KOKKOS_LAMBDA(const Group<Space>& lanes, std::int64_t column) {

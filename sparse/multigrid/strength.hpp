@@ -107,8 +107,9 @@ struct WeighCouplings {
 
 /// The first `translations` modes give the weights. The graph is in the workspace.
 template <class Device, class Value>
-StrengthGraph find_strong_links(Workspace<Device>& work, const BlockMatrix<Value>& a, const Value* diagonal,
-                                const Modes<Value>& modes, int translations, const Thresholds& thresholds) {
+KSPARSE_HAS_LAMBDA StrengthGraph find_strong_links(Workspace<Device>& work, const BlockMatrix<Value>& a,
+                                                   const Value* diagonal, const Modes<Value>& modes,
+                                                   int translations, const Thresholds& thresholds) {
   const StrengthGraph graph{a,
                             thresholds.interpolation,
                             work.template take<Link>(a.entries),

@@ -76,8 +76,11 @@ struct SurveyRows {
     const double ratio = 1 + others / size;
     spread[row] = static_cast<float>(lesser(ratio, double{FLT_MAX}));
     // The diagonal stays in double precision, so a penalty may have any size.
-    if (others > 1e30 || ratio > 1e30 || (others > 0 && size < 1e-30))
-      keep_greatest(tally[outside_single], 1);
+    const bool is_outside = others > 1e30 || ratio > 1e30 || (others > 0 && size < 1e-30);
+    // An energy this far below its scale, as a jump in the coefficients leaves, would drown in single
+    // precision's rounding.
+    const bool is_faint = scales != nullptr && size < FLT_EPSILON * ::fabs(scales[row]);
+    if (is_outside || is_faint) keep_greatest(tally[outside_single], 1);
     if (bits_of(ratio) > peek(tally[largest_spread])) keep_greatest(tally[largest_spread], bits_of(ratio));
   }
 };

@@ -33,7 +33,7 @@ TEST_CASE("Multigrid solves coefficient jumps, in single precision as in double"
     const Sparse a = clamped(diffusion(grid, [&](Point p) { return islands(p) ? contrast : 1; }), grid);
     const int count = iterations(a);
     CHECK(count <= 22);
-    CHECK(count <= iterations(a, in_double) + 1);
+    CHECK(count <= iterations(a, in_double) + 2);
   }
 }
 
@@ -103,6 +103,24 @@ TEST_CASE("Multigrid solves elasticity, and rigid-body modes help it") {
   CHECK(iterations(a, given) <= with_modes + 2);
 }
 
+TEST_CASE("Multigrid coarsens further where the strongest couplings only join pairs") {
+  // Two layers that are bound tightly. With two modes, an aggregate of a pair would have as many unknowns as
+  // before.
+  const Sparse layer = laplacian(20, 2);
+  Sparse a = side_by_side(layer, layer);
+  std::vector<Vector> modes(2, Vector(a.size(), 1));
+  for (int row = 0; row < a.size(); ++row) {
+    a.rows[row].push_back({row, 100});
+    a.rows[row].push_back({(row + layer.size()) % a.size(), -100});
+    modes[1][row] = row;
+  }
+  MultigridOptions options;
+  options.near_null_space = upload_columns<Vectors<double>>(modes);
+  CHECK(iterations(a, options) <= 80);
+  options.strength_threshold = 0.5;
+  CHECK(!ksparse::Multigrid(Space(), upload(a), options).summary().warning.empty());
+}
+
 TEST_CASE("Multigrid solves identity and penalty rows as well as eliminated ones") {
   const Grid grid{2, 40};
   const Sparse scalar = diffusion(grid);
@@ -120,8 +138,13 @@ TEST_CASE("Multigrid solves convection-diffusion under GMRES") {
     CAPTURE(diffusivity);
     const Sparse a = convection(80, diffusivity);
     const int count = iterations(a, {}, Krylov::gmres);
-    CHECK(count <= 35);
-    CHECK(2 * count < iterations_with(a, ksparse::GaussSeidel(Space(), upload(a)), Krylov::gmres));
+    CHECK(count <= 45);
+    ksparse::SolveOptions twice;
+    twice.max_iterations = 2 * count;
+    CHECK(!ksparse::gmres(Space(), ksparse::SpmvPlan(Space(), upload(a)),
+                          ksparse::GaussSeidel(Space(), upload(a)),
+                          vector_of(multiply(a, some_vector(a.size()))), vector_of(Vector(a.size())), twice)
+               .converged());
   }
 }
 

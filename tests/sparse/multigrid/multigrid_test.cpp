@@ -263,8 +263,9 @@ TEST_CASE("A multigrid that refuses new values is as it was") {
   CHECK_REFUSED(multigrid.update_values(Space(), with_entry(7, 7, 0)), "the first is row 7");
   CHECK_THROWS_AS(multigrid.update_values(Space(), with_entry(7, 7, nan)), ksparse::DiagonalError);
   CHECK_REFUSED(multigrid.update_values(Space(), with_entry(7, 8, nan)), "a, row 7: expected finite values");
-  CHECK_REFUSED(multigrid.update_values(Space(), with_entry(7, 8, 1e300)), "coarse levels neither overflow");
-  CHECK(applied(multigrid, b) == before);
+  CHECK_REFUSED(multigrid.update_values(Space(), upload(scaled(a, 2e-309))),
+                "coarse levels neither overflow");
+  CHECK(error(applied(multigrid, b), before) == 0);
 }
 
 TEST_CASE("A multigrid refuses what does not fit, and names it") {

@@ -12,10 +12,12 @@ using Blocks = detail::BlockMatrix<double>;
 struct Bench {
   Space space;
   detail::Workspace<Device> work{space, 1};  // each array is an allocation, whose ends a sanitizer guards
-  std::vector<Matrix> kept;
+  Matrix kept;
+  std::optional<detail::Region> region;  // which the library's kernels need, and the upload must not have
 
   Blocks blocks(const Sparse& a, int size) {
-    const auto arrays = detail::borrow("test", kept.emplace_back(upload(a)));
+    const auto arrays = detail::borrow("test", kept = upload(a));
+    region.emplace("KokkosSparse::multigrid::setup[noETI]");
     return detail::to_blocks(work, detail::plain_rows(work, detail::given_matrix("test", arrays)), size);
   }
 
@@ -56,7 +58,6 @@ bool has_rising_columns(const Sparse& a) {
 }
 
 TEST_CASE("Products and transposes of block matrices equal plain ones") {
-  const detail::Region region("KokkosSparse::multigrid::setup[noETI]");
   for (const int size : {1, 2, 3, 6, 7}) {
     CAPTURE(size);
     // Unsorted rows with duplicates, empty ones, and one that is longer than a warp's registers hold.
@@ -101,7 +102,6 @@ TEST_CASE("Products and transposes of block matrices equal plain ones") {
 }
 
 TEST_CASE("A coarse level is the Galerkin product, and holds the null vectors") {
-  const detail::Region region("KokkosSparse::multigrid::setup[noETI]");
   const Grid square{2, 14};
   const Grid cube{3, 4};
   const std::tuple<Sparse, int, MultigridOptions> cases[] = {
@@ -139,7 +139,6 @@ TEST_CASE("A coarse level is the Galerkin product, and holds the null vectors") 
 }
 
 TEST_CASE("Roots that are chosen in rounds are independent and maximal at distance 2") {
-  const detail::Region region("KokkosSparse::multigrid::setup[noETI]");
   const Sparse a = side_by_side(laplacian(25, 2), dense({{1}}));
   Bench bench;
   const Blocks blocks = bench.blocks(a, 1);
