@@ -30,6 +30,7 @@ struct LevelValues {
   double largest_eigenvalue = 0;  // of D^-1 A, once it has been needed
   BlockMatrix<Value> p;           // from the next level, if there is one
   BlockMatrix<Value> r;
+  const Value* divisors = nullptr;  // of its sweeps, if not the diagonal
   const Value* dense_inverse = nullptr;
 };
 

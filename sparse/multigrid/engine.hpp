@@ -108,6 +108,8 @@ void MultigridEngine<Value, Device>::take_values(const char* function, Workspace
       break;
     }
     level.sample = sample_rows(work, level.a, level.rows, depth == 0 ? least_coupled_spread : 0);
+    if (level.sample.is_convective())
+      level.divisors = dominant_diagonal(work, level.rows, level.a.point_rows());
     if (choose_method(level) == LevelMethod::chebyshev) largest_eigenvalue(work, level, lanczos_steps);
     if (depth == 0) {
       level.modes = finest_modes(work, level.a, level.rows, given_modes_);
@@ -132,7 +134,7 @@ bool MultigridEngine<Value, Device>::plan_next_level(Workspace<Device>& work,
   const std::size_t taken = patterns_.bytes_taken();
   const auto mark = patterns_.mark();
   // Smoothing a prolongator against strong convection would give coarse levels on which sweeps diverge.
-  const Prolongator kind = level.sample.convective > 0.02 ? Prolongator::tentative : Prolongator::smoothed;
+  const Prolongator kind = level.sample.is_convective() ? Prolongator::tentative : Prolongator::smoothed;
   std::int64_t coarse_rows = 0;
   for (const Strictness strictness : {Strictness::usual, Strictness::loose}) {
     const ArenaScope scope(work.arena);
@@ -186,7 +188,7 @@ void MultigridEngine<Value, Device>::store(Workspace<Device>& work, const BlockM
   bool keeps_forms = !levels_.empty();
   for (std::size_t depth = 0; depth < values.size(); ++depth) {
     const LevelMethod method = choose_method(values[depth]);
-    forms.push_back({method, is_single && method != LevelMethod::direct});
+    forms.push_back({method, is_single && method != LevelMethod::direct, values[depth].divisors != nullptr});
     matrices.push_back(depth == 0         ? as_csr(work, rows)
                        : is_sweep(method) ? as_csr(work, values[depth].a)
                                           : LevelCsr<Value, Device>{});

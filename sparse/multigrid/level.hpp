@@ -19,9 +19,10 @@ constexpr bool is_sweep(LevelMethod method) {
 struct LevelForm {
   LevelMethod method;
   bool is_single;
+  bool has_divisors;
 
   bool operator==(const LevelForm& other) const {
-    return method == other.method && is_single == other.is_single;
+    return method == other.method && is_single == other.is_single && has_divisors == other.has_divisors;
   }
 };
 
@@ -51,7 +52,7 @@ class Level {
       r_ = {space, arena, values.r, form.is_single};
     }
     if (is_sweep(form.method)) {
-      set_up_sweeps(space, csr);
+      set_up_sweeps(space, csr, values);
     } else if (form.method == LevelMethod::direct) {
       const auto order = static_cast<int>(rows_);
       a_ = {space, arena, {dense_pattern(space, arena, order), order, 1, values.dense_inverse}, false};
@@ -76,7 +77,7 @@ class Level {
       p_.copy_values(space, values.p.values);
       r_.copy_values(space, values.r.values);
     }
-    if (smoother_) return smoother_->update_values(space, csr, std::nullopt);
+    if (smoother_) return smoother_->update_values(space, csr, divisors_of(values));
     if (form_.method == LevelMethod::direct) return a_.copy_values(space, values.dense_inverse);
     a_.copy_values(space, values.a.values);
     copy_diagonal(space, values);
@@ -153,10 +154,16 @@ class Level {
     return copy;
   }
 
-  void set_up_sweeps(const Space& space, const LevelCsr<Value, Device>& csr) {
+  typename Smoother::OwnDiagonal divisors_of(const LevelValues<Value>& values) const {
+    if (values.divisors == nullptr) return std::nullopt;
+    return Vectors<const Value>{values.divisors, rows_, 1};
+  }
+
+  void set_up_sweeps(const Space& space, const LevelCsr<Value, Device>& csr,
+                     const LevelValues<Value>& values) {
     GaussSeidelOptions options;
     options.precision = form_.is_single ? Precision::single : Precision::matrix;
-    smoother_ = std::make_unique<Smoother>(space, csr, 1, options, std::nullopt, SingleRange::checked);
+    smoother_ = std::make_unique<Smoother>(space, csr, 1, options, divisors_of(values), SingleRange::checked);
     // Preparing a call allocates its work vectors, so that no cycle has to.
     const SweepCall<Value> call{{nullptr, rows_, 1}, {nullptr, rows_, 1}, std::nullopt, {}};
     const Sweeps<Value, Value, Device> prepared(space, smoother_->parts(), call);

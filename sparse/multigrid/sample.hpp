@@ -11,6 +11,8 @@ struct RowSample {
   double skew;        // a_ij - conj(a_ji) is more than rounding
   double convective;  // it is as large as upwind differences have it at a cell Peclet number of about 2
   double unbalanced;  // the row's sum is far from zero
+
+  bool is_convective() const { return convective > 0.02; }
 };
 
 template <class Value>

@@ -148,6 +148,16 @@ TEST_CASE("Multigrid solves convection-diffusion under GMRES") {
   }
 }
 
+TEST_CASE("Multigrid solves central differences on which plain sweeps amplify errors") {
+  // The cell Peclet number is 2.
+  const Sparse a =
+      changed(laplacian(60, 2), [](int i, int j, Number value) { return value + 2.0 * ((j > i) - (j < i)); });
+  ksparse::GaussSeidelOptions in_order;
+  in_order.kind = ksparse::SmootherKind::sequential;
+  CHECK(norm(applied(ksparse::GaussSeidel(Space(), upload(a), in_order), some_vector(a.size()))) > 1e10);
+  CHECK(iterations(a, {}, Krylov::gmres) <= 60);
+}
+
 TEST_CASE("Multigrid solves complex Hermitian systems") {
   CHECK(iterations<Complex>(magnetic(70)) <= 18);
   // Phases that turn quickly need the near null vector that goes with them.
