@@ -76,8 +76,11 @@ struct SurveyRows {
     const double ratio = 1 + others / size;
     spread[row] = static_cast<float>(lesser(ratio, double{FLT_MAX}));
     // The diagonal stays in double precision, so a penalty may have any size.
-    if (others > 1e30 || ratio > 1e30 || (others > 0 && size < 1e-30))
-      keep_greatest(tally[outside_single], 1);
+    const bool is_outside = others > 1e30 || ratio > 1e30 || (others > 0 && size < 1e-30);
+    // An energy this far below its scale, as a jump in the coefficients leaves, would drown in single
+    // precision's rounding.
+    const bool is_faint = scales != nullptr && size < FLT_EPSILON * ::fabs(scales[row]);
+    if (is_outside || is_faint) keep_greatest(tally[outside_single], 1);
     if (bits_of(ratio) > peek(tally[largest_spread])) keep_greatest(tally[largest_spread], bits_of(ratio));
   }
 };
@@ -109,6 +112,21 @@ RowSurvey<Value> survey_rows(const char* function, Workspace<Device>& work, cons
                           found[Kernel::outside_single] == 0};
   std::memcpy(&survey.largest_spread, &found[Kernel::largest_spread], sizeof(double));
   return survey;
+}
+
+/// The diagonal, enlarged where the rest of its row outweighs it. A sweep that divides by that cannot build
+/// up an error along a flow.
+template <class Device, class Value>
+KSPARSE_HAS_LAMBDA const Value* dominant_diagonal(Workspace<Device>& work, const RowSurvey<Value>& survey,
+                                                  std::int64_t rows) {
+  Value* divisors = work.template take<Value>(rows);
+  constexpr double share = 0.8;  // of the whole row, since a triangle has only a part of it
+  for_each_row(
+      "KokkosSparse::multigrid::dominant_diagonal", work.space, {rows, rows},
+      KOKKOS_LAMBDA(std::int64_t row) {
+        divisors[row] = survey.diagonal[row] * greater(1.0, share * (survey.spread[row] - 1.0));
+      });
+  return divisors;
 }
 
 }  // namespace ksparse::detail
