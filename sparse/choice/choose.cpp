@@ -15,10 +15,11 @@ const char* to_string(StorageKind kind) {
 namespace detail {
 namespace {
 
+constexpr std::int64_t fewest_rows_on_grid = 1024;
+
 /// Why DIA is impossible, or else not worth while. Empty if neither, and `choice` then has its details.
 std::string obstacle_to_dia(const Request& request, const MatrixFacts& facts, Backend backend,
                             Choice& choice) {
-  constexpr std::int64_t fewest_rows = 1024;
   constexpr double most_slots_in_sweep = 1.3;     // for each entry; SELL needs about that with its sources
   constexpr double most_slots_in_product = 0.75;  // since the mirrored values still come from a cache
   const bool is_asked = request.storage == StorageKind::dia;
@@ -28,8 +29,8 @@ std::string obstacle_to_dia(const Request& request, const MatrixFacts& facts, Ba
   if (facts.misfits_dia)
     return is_asked ? "the matrix has duplicate entries"
                     : "some entries are duplicates, or lie off the common diagonals";
-  if (!is_asked && facts.rows < fewest_rows)
-    return fmt::format("the matrix has fewer than {} rows", fewest_rows);
+  if (!is_asked && facts.rows < fewest_rows_on_grid)
+    return fmt::format("the matrix has fewer than {} rows", fewest_rows_on_grid);
   if (facts.longest_row > most_diagonals)
     return fmt::format("a row has more than {} entries", most_diagonals);
   const auto distances = facts.distances(most_diagonals / 2, is_asked ? Search::all : Search::sample);
@@ -134,6 +135,9 @@ Choice choose(const Request& request, const MatrixFacts& facts, Backend backend)
       (ordering == Ordering::greedy_colours || ordering == Ordering::levels))
     return chosen(StorageKind::csr, ordering,
                   "the order is irregular, and CSR needs no barrier between its colours");
+  if (backend == Backend::cuda && may_be_csr && ordering == Ordering::cyclic_colours &&
+      facts.rows < fewest_rows_on_grid)
+    return chosen(StorageKind::csr, ordering, "the matrix is small, and CSR needs no launch for each colour");
   return chosen(general, ordering, obstacle);
 }
 

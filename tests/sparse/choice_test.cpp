@@ -22,7 +22,8 @@ TEST_CASE("Each generated matrix gets its storage, with the reason") {
   constexpr auto point = SmootherKind::point;
   constexpr auto cluster = SmootherKind::cluster;
   for (const Case& own : {Case{"stencil7", 33, dia, dia, cluster, "lies on 7 diagonals"},
-                          {"stencil7", 10, sell, sell, point, "fewer than 1024 rows"},
+                          {"stencil7", 10, sell, is_host ? sell : StorageKind::csr, point,
+                           is_host ? "fewer than 1024 rows" : "is small"},
                           {"stencil27", 31, dia, is_host ? sell : dia, is_host ? point : cluster,
                            is_host ? "slow in DIA on a CPU" : "27 diagonals"},
                           {"elastic", 20, dia, is_host ? StorageKind::csr : sell, is_host ? cluster : point,

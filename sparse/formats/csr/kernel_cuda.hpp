@@ -146,7 +146,8 @@ struct ChunkKernel {
 
     load(lanes, start.slot, entries, held);
     // A row's couplings to the earlier rows of its node.
-    const int earlier = leads && a.within != nullptr && x.data != nullptr ? turn : 0;
+    constexpr bool is_whole = std::is_same_v<Formula, Product<Scalar>>;
+    const int earlier = !is_whole && leads && a.within != nullptr && x.data != nullptr ? turn : 0;
     [[maybe_unused]] Scalar couplings[Size];
 #pragma unroll
     for (int j = 0; j + 1 < Size; ++j)
