@@ -11,7 +11,8 @@ ksparse_warnings(c_check_lifetime)
 foreach(thread main other)
   add_test(NAME c.lifetime.${thread}_thread COMMAND c_check_lifetime ${thread})
   # Kokkos must print no warning, at its start or at exit.
-  set_tests_properties(c.lifetime.${thread}_thread PROPERTIES FAIL_REGULAR_EXPRESSION ".")
+  # A handle that outlives Kokkos is not freed, which LeakSanitizer would report.
+  set_tests_properties(c.lifetime.${thread}_thread PROPERTIES FAIL_REGULAR_EXPRESSION "." LABELS unsanitized)
 endforeach()
 
 if(TARGET ksparse_fortran)

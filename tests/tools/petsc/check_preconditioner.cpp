@@ -204,7 +204,11 @@ void a_numerical_failure_ends_the_solve_and_not_the_program() {
                            level + "chebyshev" + gmres,
                            "-pc_type bjacobi -sub_pc_type ksparse" + gmres};
   for (const std::string& options : solvers) {
-    ok(PetscOptionsInsertString(nullptr, options.c_str()));  // inner solvers read only the global options
+    // Inner solvers read only the default options.
+    PetscOptions defaults = nullptr;
+    ok(PetscOptionsCreate(&defaults));
+    ok(PetscOptionsInsertString(defaults, options.c_str()));
+    ok(PetscOptionsPush(defaults));
     for (const double bad : {0.0, std::nan("")}) {
       Mat a = make_matrix(MATAIJ);
       const Solver solver(a, options);
@@ -221,6 +225,8 @@ void a_numerical_failure_ends_the_solve_and_not_the_program() {
       expect(reason_after_solving(solver) > 0, "it converges again with " + options);
       ok(MatDestroy(&a));
     }
+    ok(PetscOptionsPop());
+    ok(PetscOptionsDestroy(&defaults));
   }
   Mat a = make_matrix(MATAIJ);
   set_entry(a, 141, 142, 1e300);
@@ -255,8 +261,11 @@ void baij_matrices_are_swept_by_blocks() {
   expect_same_iterations(ours, theirs, "on BAIJ");
   expect_same_iterations(Solver(a, sequential + "-pc_ksparse_block_size 1"), Solver(points, sor),
                          "on BAIJ by points");
-  ok(MatShift(a, 0.5));
-  expect_same_iterations(ours, theirs, "on BAIJ with new values");
+  // In PETSc 3.24, PCSOR keeps a BAIJ matrix's old inverses after MatShift, so it gets a new matrix.
+  Mat shifted = make_matrix(MATBAIJ, order, 7, 3);
+  for (Mat matrix : {a, shifted}) ok(MatShift(matrix, 0.5));
+  expect_same_iterations(ours, Solver(shifted, sor + "-pc_sor_its 2"), "on BAIJ with new values");
+  ok(MatDestroy(&shifted));
   ok(MatDestroy(&a));
   ok(MatDestroy(&points));
 }
