@@ -20,7 +20,7 @@ struct PatternSample {
   std::vector<int> slots;
 
   static constexpr int first_row(int rows, int run) {
-    return static_cast<int>((rows - run_rows) * (2LL * run + 1) / (2 * runs));
+    return static_cast<int>((rows - run_rows) * (2LL * run + 1) / (2LL * runs));
   }
 };
 

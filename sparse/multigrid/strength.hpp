@@ -84,7 +84,7 @@ struct WeighCouplings {
           const Value* block = values + (std::int64_t{i} * length + k) * size;
           const Value* other = units.values + std::int64_t{columns[k]} * size * count + mode;
           Value sum = block[0] * other[0];
-          for (int j = 1; j < size; ++j) sum += block[j] * other[j * count];
+          for (int j = 1; j < size; ++j) sum += block[j] * other[std::int64_t{j} * count];
           links[k].weight = (Size == 1 ? 0 : links[k].weight) + static_cast<float>(real_product(own, sum));
         }
       }

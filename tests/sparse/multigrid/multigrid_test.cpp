@@ -75,8 +75,8 @@ TEST_CASE("A cycle takes several vectors in any layout and scalar type") {
   const Multigrid multigrid(Space(), upload(a));
   Random random(2);
   const auto columns = random_columns(random, a.size(), 3, false);
-  const auto check = [&](auto b, double bound) {
-    const auto x = upload_columns<decltype(b)>(random_columns(random, a.size(), 3, false));
+  const auto check = [&](const auto& b, double bound) {
+    const auto x = upload_columns<std::decay_t<decltype(b)>>(random_columns(random, a.size(), 3, false));
     multigrid.apply(Space(), b, x);
     for (int j = 0; j < 3; ++j) CHECK(error(download(x, j), applied(multigrid, columns[j])) <= bound);
   };

@@ -104,7 +104,7 @@ std::string advise(const Request& request, const Survey& found, Method method, c
       constexpr int many = 100;  // from about here on, a multigrid repays its set-up
       const bool suits_multigrid =
           request.smoother.is_wanted && report.iterations >= many && found.diagonal_sign != 0;
-      const std::string multigrid = suits_multigrid ? "--preconditioner multigrid" : "";
+      std::string multigrid = suits_multigrid ? "--preconditioner multigrid" : "";
       if (report.converged() || !restarts) return multigrid;
       return (suits_minres
                   ? "--method minres"
