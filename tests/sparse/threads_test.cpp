@@ -37,7 +37,8 @@ TEST_CASE("Set-up works inside an OpenMP region, and on a thread of the caller's
 
 TEST_CASE("Halves of one wide row-major array are apart, and shifted halves are not") {
   constexpr int half = 2000;
-  const Kokkos::View<double**, Kokkos::LayoutRight, Device> both("KokkosSparse::Test::both", 3, 2 * half);
+  const Kokkos::View<double**, Kokkos::LayoutRight, Device> both("KokkosSparse::Test::both", 3,
+                                                                 std::size_t{2} * half);
   Kokkos::deep_copy(both, 1.0);
   const auto columns = [&](int first) {
     return Kokkos::subview(both, Kokkos::ALL, std::pair(first, first + half));

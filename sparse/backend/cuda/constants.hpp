@@ -22,6 +22,8 @@ struct CudaConstants {
   // For nodes of 1, 2 and 3 rows. Measured for 1: the best of 4, 6, 8 and 12 on meshes, and within 7% of it
   // on coarse levels. The others take about as many registers as leave room for 24 warps.
   static constexpr int entries_per_lane[] = {6, 3, 2};
+  // measured: half-full chunks gain 4 to 20% at 100,000 or fewer, nothing at 360,000, and lose at a million
+  static constexpr int entries_in_thin_stage = 250000;
   static constexpr int polling_lanes = 8;  // measured: level from 0 to 16; 32 is up to six times as slow
   static constexpr int longest_csr_row =
       2048;  // a warp takes 11 turns for it; longer rows need SELL's segments

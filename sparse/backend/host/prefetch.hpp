@@ -15,7 +15,8 @@ inline void prefetch_ahead(const void* address, int bytes) {
 
 /// Asks for one line twice as far ahead, into the L2 cache.
 inline void prefetch_far(const void* address) {
-  __builtin_prefetch(static_cast<const char*>(address) + 2 * HostConstants::prefetch_bytes, 0, 2);
+  __builtin_prefetch(static_cast<const char*>(address) + std::ptrdiff_t{2} * HostConstants::prefetch_bytes, 0,
+                     2);
   asm volatile("");
 }
 

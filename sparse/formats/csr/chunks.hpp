@@ -1,7 +1,7 @@
 #pragma once
 
 // CSR cut into chunks, each of which one warp takes: whole rows that do not need each other, with no more
-// entries than its lanes hold in registers, or else one longer row.
+// entries than its lanes hold in registers, or else one row.
 
 #include <ksparse/formats/schedule.hpp>
 
@@ -57,8 +57,13 @@ Array<Span, Device> independent_runs(const SpaceOf<Device>& space, const Schedul
 /// `rows` is the schedule's size, or twice that for two triangles. Each row of a node needs a lane.
 template <class Device>
 KSPARSE_HAS_LAMBDA Chunks<Device> cut_chunks(const SpaceOf<Device>& space, Indices offsets, std::int64_t rows,
-                                             int node_size, const Schedule<Device>& schedule) {
-  const int capacity = CudaConstants::entries_per_lane[node_size - 1] * lane_count;
+                                             std::int64_t entries, int node_size,
+                                             const Schedule<Device>& schedule) {
+  // A solve whose stages leave the device idle is bound by latency, and is faster with more, smaller chunks.
+  const bool is_thin =
+      rows > schedule.size &&
+      entries < CudaConstants::entries_in_thin_stage * static_cast<std::int64_t>(2 * schedule.stages.size());
+  const int capacity = CudaConstants::entries_per_lane[node_size - 1] * lane_count / (is_thin ? 2 : 1);
   const auto numbers = uninitialised<Array<int, Device>>("KokkosSparse::csr::chunk_numbers", space, rows + 1);
   const auto runs = independent_runs(space, schedule);
   const int size = schedule.size;

@@ -66,7 +66,7 @@ struct CsrKernel {
     } else {
       RowSums parts[Size][Size];
       for (; k < length; ++k, values += Size * Size) {
-        if constexpr (prefetches) prefetch_ahead(values, Size * Size * sizeof(Stored));
+        if constexpr (prefetches) prefetch_ahead(values, sizeof(Stored) * Size * Size);
         for (int j = 0; j < Size; ++j) {
           for (int r = 0; r < Size; ++r)
             parts[j][r].add(values[j * Size + r], x.data, operand, std::int64_t{columns[k]} * Size + j);

@@ -45,7 +45,7 @@ class CsrMatrix {
       if (selection.part == Part::lower)
         parts_ = uninitialised<decltype(parts_)>("KokkosSparse::csr::parts", space, a.rows);
       chunks_ =
-          cut_chunks(space, view_.offsets, view_.last + 1, 1,
+          cut_chunks(space, view_.offsets, view_.last + 1, entries_, 1,
                      selection.part == Part::fixed ? unordered_schedule<Device>(schedule.size) : schedule);
     }
   }
@@ -63,7 +63,8 @@ class CsrMatrix {
     values_ = uninitialised<decltype(values_)>("KokkosSparse::csr::values", space, view_.slots * size * size);
     view_.values = values_.data();
     entries_ = static_cast<std::int64_t>(values_.size() + within_.size());
-    if constexpr (is_cuda<Device>) chunks_ = cut_chunks(space, view_.offsets, view_.last + 1, size, schedule);
+    if constexpr (is_cuda<Device>)
+      chunks_ = cut_chunks(space, view_.offsets, view_.last + 1, view_.slots, size, schedule);
   }
 
   /// Adds the fingerprint of the values to `hash`, unless that is null.

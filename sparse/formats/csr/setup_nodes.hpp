@@ -91,7 +91,7 @@ struct CopyNodes {
       int k = 0;
       if constexpr (Lanes::is_warp) k = lanes.lane;
       for (; k < length; k += Lanes::is_warp ? lane_count : Size) {
-        const int target = mapped(own.targets, begin / (Size * Size) + k / Size);
+        const int target = mapped(own.targets, begin / (std::int64_t{Size} * Size) + k / Size);
         Value loaded[Size][width];
         for (int r = 0; r < Size; ++r) {
           for (int j = 0; j < width; ++j) {
