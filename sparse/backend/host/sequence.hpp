@@ -5,6 +5,7 @@
 #include <ksparse/backend/host/lanes.hpp>
 #include <ksparse/support/launch.hpp>
 
+#include <atomic>
 #include <functional>
 
 namespace ksparse::detail {
@@ -44,13 +45,32 @@ class HostSequence {
  private:
   explicit HostSequence(const Space& space) : space_(space) {}
 
-  /// The call through std::function lets all kernels share one instance of Kokkos' templates.
+  /// The call through std::function lets all kernels share one instance of Kokkos' templates. Kokkos' dynamic
+  /// schedule is avoided: it starts with a barrier in which threads sleep, which can take longer than a
+  /// colour.
   void run_chunks(std::int64_t chunks, const std::function<void(std::int64_t)>& run_chunk) const {
     if (chunks == 1) return run_chunk(0);
-    Kokkos::RangePolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::IndexType<std::int64_t>> policy(
-        space_, 0, chunks);
+    struct alignas(64) Run {
+      std::atomic<std::int64_t> next;
+      std::int64_t end;
+    };
+    const std::int64_t workers = lesser<std::int64_t>(threads(), chunks);
+    Run runs[HostConstants::chunks_per_launch];
+    for (std::int64_t k = 0; k < workers; ++k) {
+      runs[k].next.store(chunks * k / workers, std::memory_order_relaxed);
+      runs[k].end = chunks * (k + 1) / workers;
+    }
+    Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>> policy(space_, 0, workers);
     policy.set_chunk_size(1);
-    run_unannounced(policy, [&](std::int64_t chunk) { run_chunk(chunk); });
+    run_unannounced(policy, [&](std::int64_t worker) {
+      for (std::int64_t k = 0; k < workers; ++k) {
+        Run& run = runs[(worker + k) % workers];
+        while (run.next.load(std::memory_order_relaxed) < run.end) {
+          const std::int64_t chunk = run.next.fetch_add(1, std::memory_order_relaxed);
+          if (chunk < run.end) run_chunk(chunk);
+        }
+      }
+    });
   }
 
   const Space& space_;
