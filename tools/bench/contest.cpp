@@ -33,29 +33,6 @@ Contest::Contest(std::string name, ksparse::HostMatrix matrix, const std::vector
       rounds_(rounds),
       report_(std::move(report)) {}
 
-const ksparse::SpmvPlan<Matrix>& Contest::plan() {
-  if (!plan_) {
-    plan_.emplace(space_, problem_.a);
-    problem_.check_product("ksparse",
-                           [&](const Vector& x, const Vector& y) { plan_->apply(space_, 1, x, 0, y); });
-  }
-  return *plan_;
-}
-
-ksparse::GaussSeidel<Matrix> Contest::make_smoother(SmootherKind kind, int cluster_size) const {
-  ksparse::GaussSeidelOptions options;
-  options.kind = kind;
-  options.cluster_size = cluster_size;
-  ksparse::GaussSeidel made(space_, problem_.a, options);
-  problem_.check_smoother("ksparse", [&](const Vector& b, const Vector& x) { made.apply(space_, b, x); });
-  return made;
-}
-
-const ksparse::GaussSeidel<Matrix>& Contest::smoother() {
-  if (!smoother_) smoother_ = make_smoother(SmootherKind::automatic);
-  return *smoother_;
-}
-
 void Contest::race_streaming(const std::string& kernel, const Task& ours, Role role, std::size_t held_bytes) {
   std::vector<Rival> rivals;
   for (const Entrant& entrant : field_.best(role)) rivals.push_back({entrant.name, [&] { entrant.run(); }});
@@ -65,7 +42,6 @@ void Contest::race_streaming(const std::string& kernel, const Task& ours, Role r
   race(name_, kernel, ours, rivals, rounds_, {}, [&](const Result& result) { results.push_back(result); });
   const Result streamed = results.back();
   const double bytes = bytes_moved(ours);
-  const double csr_bytes = 12.0 * problem_.a.nnz() + 4.0 * (problem_.a.numRows() + 1);
   if (results.size() > 1) {
     results.pop_back();
   } else {
@@ -74,27 +50,30 @@ void Contest::race_streaming(const std::string& kernel, const Task& ours, Role r
   for (Result& result : results) {
     result.details = {{"stream_gb_per_s", stream.bytes / streamed.peer_ms / 1e6},
                       {"stream_share", streamed.ratio * bytes / stream.bytes},
-                      {"bytes_over_csr", static_cast<double>(held_bytes) / csr_bytes}};
+                      {"bytes_over_csr", static_cast<double>(held_bytes) / problem_.csr_bytes()}};
     report_(result);
   }
 }
 
 void Contest::spmv() {
-  const std::size_t held = ksparse::SpmvPlan(space_, problem_.a).bytes();
-  race_streaming(
-      "spmv", [&, &ours = plan()] { ours.apply(space_, 1, problem_.b, 0, problem_.x); }, Role::product, held);
+  problem_.visit([&](const auto& own) {
+    const std::size_t held = ksparse::SpmvPlan(space_, own.a).bytes();
+    const auto plan = problem_.make_plan(own);
+    race_streaming("spmv", [&] { plan.apply(space_, 1, own.b, 0, own.x); }, Role::product, held);
+  });
 }
 
-void Contest::sweep(const std::string& kernel, const ksparse::GaussSeidel<Matrix>& ours, Role role) {
-  ksparse::GaussSeidelOptions options;
-  if (role != Role::smoother) options.kind = ours.kind();
-  const std::size_t held = ksparse::GaussSeidel(space_, problem_.a, options).bytes();  // without work vectors
-  race_streaming(kernel, [&] { ours.apply(space_, problem_.b, problem_.x); }, role, held);
+void Contest::sweep(const std::string& kernel, SmootherKind kind, Role role) {
+  problem_.visit([&](const auto& own) {
+    const std::size_t held = ksparse::GaussSeidel(space_, own.a, of_kind(kind)).bytes();  // no work vectors
+    const auto smoother = problem_.make_smoother(own, of_kind(kind));
+    race_streaming(kernel, [&] { smoother.apply(space_, own.b, own.x); }, role, held);
+  });
 }
 
-void Contest::point() { sweep("point", make_smoother(SmootherKind::point), Role::point); }
-void Contest::cluster() { sweep("cluster", make_smoother(SmootherKind::cluster), Role::cluster); }
-void Contest::sgs() { sweep("sgs", smoother(), Role::smoother); }
+void Contest::point() { sweep("point", SmootherKind::point, Role::point); }
+void Contest::cluster() { sweep("cluster", SmootherKind::cluster, Role::cluster); }
+void Contest::sgs() { sweep("sgs", SmootherKind::automatic, Role::smoother); }
 
 void Contest::set_up() {
   std::vector<Rival> rivals;
@@ -102,25 +81,29 @@ void Contest::set_up() {
     rivals.push_back({entrant.name, [&] { entrant.setting.set_up(problem_.a); }});
   }
   for (const SmootherKind kind : {SmootherKind::automatic, SmootherKind::point}) {
-    ksparse::GaussSeidelOptions options;
-    options.kind = kind;
+    const auto make = [&](const auto& own) { const ksparse::GaussSeidel made(space_, own.a, of_kind(kind)); };
     race(
-        name_, kind == SmootherKind::point ? "setup_point" : "setup",
-        [&] { const ksparse::GaussSeidel made(space_, problem_.a, options); }, rivals, slow_rounds(), {},
-        report_);
+        name_, kind == SmootherKind::point ? "setup_point" : "setup", [&] { problem_.visit(make); }, rivals,
+        slow_rounds(), {}, report_);
   }
 }
 
 void Contest::update() {
-  const Rival five{"5 of our products", [&, &ours = plan()] {
-                     for (int k = 0; k < 5; ++k) ours.apply(space_, 1, problem_.b, 0, problem_.x);
-                   }};
-  smoother();
-  race(name_, "update", [&] { smoother_->update_values(space_, problem_.a); }, {five}, rounds_, {}, report_);
+  problem_.visit([&](const auto& own) {
+    const auto plan = problem_.make_plan(own);
+    auto smoother = problem_.make_smoother(own);
+    const Rival five{"5 of our products", [&] {
+                       for (int k = 0; k < 5; ++k) plan.apply(space_, 1, own.b, 0, own.x);
+                     }};
+    race(name_, "update", [&] { smoother.update_values(space_, own.a); }, {five}, rounds_, {}, report_);
+  });
 }
 
 void Contest::one_off() {
-  const Apply ours = [&](const Vector& x, const Vector& y) { ksparse::spmv(space_, 1, problem_.a, x, 0, y); };
+  const Apply ours = problem_.visit([&](const auto& own) {
+    return as_apply(
+        own.a, [this, a = own.a](const auto& x, const auto& y) { ksparse::spmv(space_, 1, a, x, 0, y); });
+  });
   problem_.check_product("ksparse", ours);
   std::vector<Rival> rivals;
   for (const Entrant& entrant : field_.best(Role::product))
@@ -130,20 +113,23 @@ void Contest::one_off() {
 
 void Contest::many_vectors() {
   constexpr int count = 8;
-  using Vectors = Kokkos::View<double**, Kokkos::LayoutLeft, Device>;
-  const Vectors b("KokkosSparse::bench::vectors", problem_.b.size(), count);
-  const Vectors x("KokkosSparse::bench::vectors", problem_.b.size(), count);
-  const auto column = [](const Vectors& all, int j) { return Kokkos::subview(all, Kokkos::ALL, j); };
-  for (int j = 0; j < count; ++j) Kokkos::deep_copy(column(b, j), problem_.b);
-  const auto compare = [&](const std::string& kernel, auto apply) {
-    const Rival singly{"8 of our single calls", [&] {
-                         for (int j = 0; j < count; ++j) apply(column(b, j), column(x, j));
-                       }};
-    race(name_, kernel, [&] { apply(b, x); }, {singly}, rounds_, {}, report_);
-  };
-  compare("spmv8",
-          [&, &ours = plan()](const auto& in, const auto& out) { ours.apply(space_, 1, in, 0, out); });
-  compare("sgs8", [&, &ours = smoother()](const auto& in, const auto& out) { ours.apply(space_, in, out); });
+  problem_.visit([&](const auto& own) {
+    using Vectors = Kokkos::View<decltype(own.b.data())*, Kokkos::LayoutLeft, Device>;
+    const Vectors b("KokkosSparse::bench::vectors", own.b.size(), count);
+    const Vectors x("KokkosSparse::bench::vectors", own.b.size(), count);
+    const auto column = [](const Vectors& all, int j) { return Kokkos::subview(all, Kokkos::ALL, j); };
+    for (int j = 0; j < count; ++j) Kokkos::deep_copy(column(b, j), own.b);
+    const auto compare = [&](const std::string& kernel, auto apply) {
+      const Rival singly{"8 of our single calls", [&] {
+                           for (int j = 0; j < count; ++j) apply(column(b, j), column(x, j));
+                         }};
+      race(name_, kernel, [&] { apply(b, x); }, {singly}, rounds_, {}, report_);
+    };
+    const auto plan = problem_.make_plan(own);
+    compare("spmv8", [&](const auto& in, const auto& out) { plan.apply(space_, 1, in, 0, out); });
+    const auto smoother = problem_.make_smoother(own);
+    compare("sgs8", [&](const auto& in, const auto& out) { smoother.apply(space_, in, out); });
+  });
 }
 
 }  // namespace bench

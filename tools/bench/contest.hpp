@@ -2,8 +2,6 @@
 
 // The comparisons that can be made on one matrix.
 
-#include <ksparse/ksparse.hpp>
-
 #include "field.hpp"
 #include "results.hpp"
 #include "timing.hpp"
@@ -22,6 +20,13 @@ struct Rival {
 /// Times ours and its rivals in interleaved rounds, and reports a result for each rival.
 void race(const std::string& matrix, const std::string& kernel, const Task& ours,
           const std::vector<Rival>& rivals, int rounds, const Details& details, const Report& report);
+
+inline ksparse::GaussSeidelOptions of_kind(ksparse::SmootherKind kind, int cluster_size = 0) {
+  ksparse::GaussSeidelOptions options;
+  options.kind = kind;
+  options.cluster_size = cluster_size;
+  return options;
+}
 
 class Contest {
  public:
@@ -53,10 +58,7 @@ class Contest {
     bool is_fused;  // with the smoother's own product
   };
 
-  const ksparse::SpmvPlan<Matrix>& plan();
-  const ksparse::GaussSeidel<Matrix>& smoother();
-  ksparse::GaussSeidel<Matrix> make_smoother(ksparse::SmootherKind kind, int cluster_size = 0) const;
-  void sweep(const std::string& kernel, const ksparse::GaussSeidel<Matrix>& ours, Role role);
+  void sweep(const std::string& kernel, ksparse::SmootherKind kind, Role role);
   /// Races a kernel that memory bounds. The streaming kernel is a rival too, scaled to our bytes.
   void race_streaming(const std::string& kernel, const Task& ours, Role role, std::size_t held_bytes);
   const std::vector<Solver>& solvers();
@@ -71,8 +73,6 @@ class Contest {
   int rounds_;
   Report report_;
   Space space_;
-  std::optional<ksparse::SpmvPlan<Matrix>> plan_;
-  std::optional<ksparse::GaussSeidel<Matrix>> smoother_;
   std::optional<std::vector<Solver>> solvers_;
 };
 

@@ -1,8 +1,5 @@
 #include "problem.hpp"
 
-#include <ksparse/io/matrix_io.hpp>
-#include <ksparse/support/launch.hpp>
-
 #include <algorithm>
 #include <numeric>
 #include <random>
@@ -26,6 +23,15 @@ Vector upload(const Values& values) {
   return ksparse::detail::to_device<Device>("KokkosSparse::bench::vector", Space(), values);
 }
 
+/// The doubles in a scalar.
+int parts_of(const HostMatrix& a) { return a.is_complex ? 2 : 1; }
+
+Matrix upload(const HostMatrix& a) {
+  return a.is_complex ? Matrix(ksparse::to_matrix<Crs<Complex>>(a))
+                      : Matrix(ksparse::to_matrix<Crs<double>>(a));
+}
+
+/// Of complex vectors, this is the real part.
 double dot(const Values& a, const Values& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
@@ -56,51 +62,58 @@ Problem::Problem(HostMatrix given) : Problem(std::move(given), {}) {}
 
 Problem::Problem(HostMatrix given, Values rhs)
     : host(std::move(given)),
-      a(ksparse::to_matrix<Matrix>(host)),
-      x(make_vector(host.rows)),
-      host_b_(rhs.empty() ? random_values(host.rows) : std::move(rhs)) {
+      a(upload(host)),
+      x(make_vector(host.rows * parts_of(host))),
+      host_b_(rhs.empty() ? random_values(host.rows * parts_of(host)) : std::move(rhs)) {
   if (host.rows != host.cols || host.rows == 0)
     throw std::runtime_error("the matrix must be square and not empty");
   b = upload(host_b_);
   product_ = multiply(host_b_);
   const Values other(host_b_.rbegin(), host_b_.rend());
-  is_symmetric = std::abs(dot(other, product_) - dot(host_b_, multiply(other))) <=
+  is_hermitian = std::abs(dot(other, product_) - dot(host_b_, multiply(other))) <=
                  1e-10 * std::sqrt(dot(other, other) * dot(product_, product_));
 }
 
 Problem Problem::in_colour_order() const {
   const std::vector<int> order = colour_order(host);
   std::vector<int> places(host.rows);
-  Values rhs(host.rows);
+  const std::int64_t parts = parts_of(host);
+  Values rhs(host_b_.size());
   HostMatrix permuted = host;
   for (int place = 0; place < host.rows; ++place) {
     const int row = order[place];
     places[row] = place;
-    rhs[place] = host_b_[row];
+    std::copy_n(&host_b_[row * parts], parts, &rhs[place * parts]);
     permuted.row_offsets[place + 1] =
         permuted.row_offsets[place] + host.row_offsets[row + 1] - host.row_offsets[row];
   }
   each_row("KokkosSparse::bench::permute", host.rows, [&](std::int64_t row) {
-    thread_local std::vector<std::pair<int, double>> entries;
+    thread_local std::vector<std::pair<int, std::int64_t>> entries;
     entries.clear();
     for (auto k = host.row_offsets[row]; k < host.row_offsets[row + 1]; ++k) {
-      entries.emplace_back(places[host.columns[k]], host.values[k]);
+      entries.emplace_back(places[host.columns[k]], k);
     }
     std::sort(entries.begin(), entries.end());
     auto at = permuted.row_offsets[places[row]];
-    for (const auto& [column, value] : entries) {
+    for (const auto& [column, k] : entries) {
       permuted.columns[at] = column;
-      permuted.values[at++] = value;
+      std::copy_n(&host.values[k * parts], parts, &permuted.values[at++ * parts]);
     }
   });
   return {std::move(permuted), std::move(rhs)};
 }
 
 Values Problem::multiply(const Values& in) const {
-  Values out(host.rows);
+  Values out(in.size());
   each_row("KokkosSparse::bench::check", host.rows, [&](std::int64_t row) {
+    const auto at = [&](const Values& values, std::int64_t k) {
+      return ksparse::detail::value_at<Complex>(values, host.is_complex, k);
+    };
+    Complex sum = 0;
     for (auto k = host.row_offsets[row]; k < host.row_offsets[row + 1]; ++k)
-      out[row] += host.values[k] * in[host.columns[k]];
+      sum += at(host.values, k) * at(in, host.columns[k]);
+    out[row * parts_of(host)] = sum.real();
+    if (host.is_complex) out[2 * row + 1] = sum.imag();
   });
   return out;
 }
@@ -123,7 +136,7 @@ void Problem::check_product(const std::string& who, const Apply& apply) const {
 /// has less energy than b. And with z = M^-1 b, symmetry makes b . y equal to z . A b.
 void Problem::check_smoother(const std::string& who, const Apply& apply) const {
   const Values y = answer(apply, product_);
-  if (!is_symmetric) {  // there is no energy, so the error's length stands in for it
+  if (!is_hermitian) {  // there is no energy, so the error's length stands in for it
     if (!(dot(y, y) < 2 * dot(y, host_b_))) throw std::runtime_error(who + " does not lower the error");
     return;
   }
@@ -136,8 +149,15 @@ void Problem::check_smoother(const std::string& who, const Apply& apply) const {
   }
 }
 
+void Problem::check_solution(const Values& solution) const {
+  Values residual = multiply(solution);
+  std::transform(residual.begin(), residual.end(), host_b_.begin(), residual.begin(), std::minus());
+  if (!(std::sqrt(dot(residual, residual) / dot(host_b_, host_b_)) < 2e-8))
+    throw std::runtime_error("its residual misses the tolerance");
+}
+
 HostMatrix load_matrix(const std::string& name) {
-  const auto limits = ksparse::detail::limits_of<Matrix>();
+  const auto limits = ksparse::detail::limits_of<Crs<double>>();
   if (name.rfind("gen:", 0) != 0) return ksparse::read_host_matrix(name, limits);
   std::smatch parts;
   if (!std::regex_match(name, parts, std::regex(R"(gen:(\w+):(\d{1,18}))"))) {

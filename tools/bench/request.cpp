@@ -8,7 +8,7 @@ std::optional<Request> parse_request(int argc, char** argv, const std::vector<st
   Request request;
   CLI::App app("Times ksparse beside the peers that were found when it was built.", "ksparse-bench");
   app.add_option("--matrix", request.matrices,
-                 "A file with a real square matrix, or gen:NAME:SIZE. Default: gen, for five of those");
+                 "A file with a square matrix, or gen:NAME:SIZE. Default: gen, for five of those");
   app.add_option("--kernel", request.kernels, "Default: spmv, point, cluster, sgs, cg, setup and time_step")
       ->check(CLI::IsMember(kernels));
   app.add_option("--peer", request.peers, "Default: all")

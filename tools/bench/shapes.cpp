@@ -21,22 +21,24 @@ Problem band(int rows, int reach, int full_rows = 0, int full_columns = 0) {
   return Problem(std::move(a));
 }
 
+const Crs<double>& real_matrix(const Problem& problem) { return std::get<Crs<double>>(problem.a); }
+
 Task product(const Problem& problem) {
-  const auto plan = std::make_shared<ksparse::SpmvPlan<Matrix>>(Space(), problem.a);
+  const auto plan = std::make_shared<ksparse::SpmvPlan<Crs<double>>>(Space(), real_matrix(problem));
   const Apply apply = [plan](const Vector& x, const Vector& y) { plan->apply(Space(), 1, x, 0, y); };
   problem.check_product("ksparse", apply);
   return [apply, b = problem.b, x = problem.x] { apply(b, x); };
 }
 
 Task sweep(const Problem& problem) {
-  const auto smoother = std::make_shared<ksparse::GaussSeidel<Matrix>>(Space(), problem.a);
+  const auto smoother = std::make_shared<ksparse::GaussSeidel<Crs<double>>>(Space(), real_matrix(problem));
   const Apply apply = [smoother](const Vector& b, const Vector& x) { smoother->apply(Space(), b, x); };
   problem.check_smoother("ksparse", apply);
   return [apply, b = problem.b, x = problem.x] { apply(b, x); };
 }
 
 Task set_up(const Problem& problem, int times) {
-  return [a = problem.a, times] {
+  return [a = real_matrix(problem), times] {
     for (int k = 0; k < times; ++k) const ksparse::GaussSeidel smoother(Space(), a);
   };
 }
@@ -55,7 +57,7 @@ void race_shapes(int rounds, const Report& report) {
           set_up(band(20000, 125), 4));
 
   const Problem tall = band(1000000, 3);
-  const ksparse::SpmvPlan plan(Space(), tall.a);
+  const ksparse::SpmvPlan plan(Space(), real_matrix(tall));
   const Kokkos::View<double**, Kokkos::LayoutRight, Device> x(tall.b.data(), tall.b.size(), 1);
   const Kokkos::View<double**, Kokkos::LayoutRight, Device> y(tall.x.data(), tall.x.size(), 1);
   compare("n x 1 vectors", [&] { plan.apply(Space(), 1, x, 0, y); }, "SpMV on rank 1", product(tall));

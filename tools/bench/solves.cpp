@@ -1,4 +1,4 @@
-// Whole solves: by CG if the matrix is symmetric, and else by GMRES. A peer's goes through ksparse's method
+// Whole solves: by CG if the matrix is Hermitian, and else by GMRES. A peer's goes through ksparse's method
 // too, for the same stopping rule and vector kernels.
 
 #include <algorithm>
@@ -12,18 +12,24 @@ namespace {
 
 struct AsOperator {
   const Apply& product;
-  void apply(const Space&, double, const Vector& x, double, const Vector& y) const { product(x, y); }
+  template <class Factor, class Scalar>
+  void apply(const Space&, Factor, const Scalars<Scalar>& x, Factor, const Scalars<Scalar>& y) const {
+    product(view_as<double>(x), view_as<double>(y));
+  }
 };
 
 struct AsPreconditioner {
   const Apply& sweep;
-  void apply(const Space&, const Vector& r, const Vector& z) const { sweep(r, z); }
+  template <class Scalar>
+  void apply(const Space&, const Scalars<Scalar>& r, const Scalars<Scalar>& z) const {
+    sweep(view_as<double>(r), view_as<double>(z));
+  }
 };
 
 /// Returns the iterations. A solve that rounding stops short of the tolerance counts, since that is the
 /// matrix's doing.
-template <class Operator, class Preconditioner>
-int solve(const Problem& problem, const Operator& a, const Preconditioner& preconditioner) {
+template <class Scalar, class Operator, class Preconditioner>
+int solve(const System<Scalar>& problem, const Operator& a, const Preconditioner& preconditioner) {
   Kokkos::deep_copy(Space(), problem.x, 0.0);
   const auto report = ksparse::cg(Space(), a, preconditioner, problem.b, problem.x);
   if (!report.converged() && report.status != ksparse::SolveStatus::stagnated)
@@ -31,13 +37,20 @@ int solve(const Problem& problem, const Operator& a, const Preconditioner& preco
   return report.iterations;
 }
 
+int solve(const Problem& problem, const Apply& product, const Apply& sweep) {
+  return problem.visit(
+      [&](const auto& own) { return solve(own, AsOperator{product}, AsPreconditioner{sweep}); });
+}
+
 /// The same for a sweep that also multiplies its result z by A, so that A p follows as A z + beta A p.
+/// CG's factors are real, so it can treat a complex vector as its parts.
 int solve_fused(const Problem& problem, const Apply& sweep) {
   const ksparse::SolveOptions options;
   const Space space;
-  ksparse::detail::Algebra<double, Device> algebra(space, problem.a.numRows(), options);
+  const auto size = static_cast<std::int64_t>(problem.b.size());
+  ksparse::detail::Algebra<double, Device> algebra(space, size, options);
   std::array<Vector, 5> work;
-  for (Vector& vector : work) vector = make_vector(problem.a.numRows());
+  for (Vector& vector : work) vector = make_vector(size);
   const auto& [r, z, product, p, q] = work;
   const auto dot = [&](const Vector& left, const Vector& right) {
     algebra.dot(left.data(), right.data());
@@ -59,8 +72,8 @@ int solve_fused(const Problem& problem, const Apply& sweep) {
 }
 
 /// Returns the iterations of a time step's GMRES.
-template <class Operator, class Preconditioner>
-int step(const Problem& problem, const Operator& a, const Preconditioner& preconditioner) {
+template <class Scalar, class Operator, class Preconditioner>
+int step(const System<Scalar>& problem, const Operator& a, const Preconditioner& preconditioner) {
   ksparse::SolveOptions options;
   options.tolerance = 1e-5;
   Kokkos::deep_copy(Space(), problem.x, 0.0);
@@ -84,7 +97,7 @@ const Entrant& cheapest(const std::vector<Entrant>& products, double calls, doub
 const std::vector<Contest::Solver>& Contest::solvers() {
   if (solvers_) return *solvers_;
   solvers_.emplace();
-  if (!problem_.is_symmetric || field_.product_settings(problem_).empty()) return *solvers_;
+  if (!problem_.is_hermitian || field_.product_settings(problem_).empty()) return *solvers_;
   std::vector<const Entrant*> smoothers;
   for (const Role role : {Role::smoother, Role::point, Role::cluster}) {
     for (const Entrant& entrant : field_.best(role)) smoothers.push_back(&entrant);
@@ -102,8 +115,7 @@ const std::vector<Contest::Solver>& Contest::solvers() {
     const Apply product = cheapest(field_.product_settings(own), 1, 0).setting.set_up(own.a);
     try {
       int iterations = 0;
-      const double time =
-          time_once([&] { iterations = solve(own, AsOperator{product}, AsPreconditioner{entrant->apply}); });
+      const double time = time_once([&] { iterations = solve(own, product, entrant->apply); });
       solvers_->push_back({entrant, iterations, time, false});
       if (!entrant->apply.with_product) continue;
       const double fused = time_once([&] { iterations = solve_fused(own, entrant->apply); });
@@ -134,15 +146,14 @@ void Contest::cg() {
   const Apply multiply = product.setting.set_up(own.a);
   const Apply& sweep = solver->smoother->apply;
   const Rival rival{solver->smoother->name + " + " + (solver->is_fused ? "its own product" : product.name),
-                    [&] {
-                      solver->is_fused ? solve_fused(own, sweep)
-                                       : solve(own, AsOperator{multiply}, AsPreconditioner{sweep});
-                    },
+                    [&] { solver->is_fused ? solve_fused(own, sweep) : solve(own, multiply, sweep); },
                     {{"peer_iterations", solver->iterations}}};
-  const int iterations = solve(problem_, plan(), smoother());
-  race(
-      name_, "cg", [&] { solve(problem_, *plan_, *smoother_); }, {rival}, slow_rounds(),
-      {{"iterations", iterations}}, report_);
+  problem_.visit([&](const auto& system) {
+    const auto plan = problem_.make_plan(system);
+    const auto smoother = problem_.make_smoother(system);
+    const auto ours = [&] { return solve(system, plan, smoother); };
+    race(name_, "cg", ours, {rival}, slow_rounds(), {{"iterations", ours()}}, report_);
+  });
 }
 
 void Contest::cg_with_set_up() {
@@ -153,18 +164,17 @@ void Contest::cg_with_set_up() {
   const Rival rival{
       solver->smoother->name + " + " + (solver->is_fused ? "its own product" : product.name), [&] {
         const Apply sweep = solver->smoother->setting.set_up(own.a);
-        solver->is_fused ? solve_fused(own, sweep)
-                         : solve(own, AsOperator{product.setting.set_up(own.a)}, AsPreconditioner{sweep});
+        solver->is_fused ? solve_fused(own, sweep) : solve(own, product.setting.set_up(own.a), sweep);
       }};
-  const auto ours = [&] {
-    solve(problem_, ksparse::SpmvPlan(space_, problem_.a), ksparse::GaussSeidel(space_, problem_.a));
+  const auto ours = [&](const auto& system) {
+    solve(system, ksparse::SpmvPlan(space_, system.a), ksparse::GaussSeidel(space_, system.a));
   };
-  race(name_, "cg_with_setup", ours, {rival}, slow_rounds(), {}, report_);
+  race(name_, "cg_with_setup", [&] { problem_.visit(ours); }, {rival}, slow_rounds(), {}, report_);
 }
 
 /// New values, and GMRES. The peer's product takes its new values at no cost.
 void Contest::time_step() {
-  if (problem_.is_symmetric || field_.product_settings(problem_).empty()) return;
+  if (problem_.is_hermitian || field_.product_settings(problem_).empty()) return;
   const Entrant& product = cheapest(field_.product_settings(problem_), 1, 0);
   const Apply multiply = product.setting.set_up(problem_.a);
   std::vector<Rival> rivals;
@@ -173,7 +183,9 @@ void Contest::time_step() {
       if (!entrant.apply.update_values) continue;
       const auto run = [&] {
         entrant.apply.update_values();
-        return step(problem_, AsOperator{multiply}, AsPreconditioner{entrant.apply});
+        return problem_.visit([&](const auto& own) {
+          return step(own, AsOperator{multiply}, AsPreconditioner{entrant.apply});
+        });
       };
       try {
         rivals.push_back({entrant.name + " + " + product.name, run, {{"peer_iterations", run()}}});
@@ -182,28 +194,33 @@ void Contest::time_step() {
       }
     }
   }
-  const int iterations = step(problem_, plan(), smoother());
-  const auto ours = [&] {
-    plan_->update_values(space_, problem_.a);
-    smoother_->update_values(space_, problem_.a);
-    step(problem_, *plan_, *smoother_);
-  };
-  race(name_, "time_step", ours, rivals, slow_rounds(), {{"iterations", iterations}}, report_);
+  problem_.visit([&](const auto& own) {
+    auto plan = problem_.make_plan(own);
+    auto smoother = problem_.make_smoother(own);
+    const auto ours = [&] {
+      plan.update_values(space_, own.a);
+      smoother.update_values(space_, own.a);
+      return step(own, plan, smoother);
+    };
+    race(name_, "time_step", ours, rivals, slow_rounds(), {{"iterations", ours()}}, report_);
+  });
 }
 
 void Contest::kinds() {
-  if (!problem_.is_symmetric) return;
+  if (!problem_.is_hermitian) return;
   using Kind = ksparse::SmootherKind;
-  const auto sequential = make_smoother(Kind::sequential);
-  const Rival rival{"our sequential sweep",
-                    [&] { solve(problem_, plan(), sequential); },
-                    {{"peer_iterations", solve(problem_, plan(), sequential)}}};
-  for (const Kind kind : {Kind::point, Kind::cluster}) {
-    const auto ours = make_smoother(kind, kind == Kind::cluster ? 32 : 0);
-    race(
-        name_, kind == Kind::cluster ? "cg_cluster32" : "cg_point", [&] { solve(problem_, plan(), ours); },
-        {rival}, slow_rounds(), {{"iterations", solve(problem_, plan(), ours)}}, report_);
-  }
+  problem_.visit([&](const auto& own) {
+    const auto plan = problem_.make_plan(own);
+    const auto sequential = problem_.make_smoother(own, of_kind(Kind::sequential));
+    const auto in_sequence = [&] { return solve(own, plan, sequential); };
+    const Rival rival{"our sequential sweep", in_sequence, {{"peer_iterations", in_sequence()}}};
+    for (const Kind kind : {Kind::point, Kind::cluster}) {
+      const auto smoother = problem_.make_smoother(own, of_kind(kind, kind == Kind::cluster ? 32 : 0));
+      const auto ours = [&] { return solve(own, plan, smoother); };
+      race(name_, kind == Kind::cluster ? "cg_cluster32" : "cg_point", ours, {rival}, slow_rounds(),
+           {{"iterations", ours()}}, report_);
+    }
+  });
 }
 
 }  // namespace bench

@@ -16,6 +16,20 @@ def bench(*words):
     return subprocess.run([os.environ["KSPARSE_BENCH"], *words], capture_output=True, text=True, check=False)
 
 
+def bench_tridiagonal(field, values, *kernels):
+    """`values` are those of the three diagonals, from the lowest up."""
+    entries = [
+        f"{row} {column} {value}"
+        for row in range(1, 201)
+        for column, value in enumerate(values, row - 1)
+        if 1 <= column <= 200
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "tridiagonal.mtx")
+        path.write_text("\n".join([f"%%MatrixMarket matrix coordinate {field} general", "200 200 598", *entries]))
+        return bench("--matrix", path, "--kernel", *kernels, "--rounds", "1", "--json")
+
+
 class Bench(unittest.TestCase):
     def test_each_standard_kernel_meets_a_peer_that_gave_the_right_answer(self):
         done = bench("--matrix", "gen:stencil27:8", "--rounds", "1", "--json")
@@ -31,18 +45,22 @@ class Bench(unittest.TestCase):
                 self.assertAlmostEqual(result["ratio"], result["peer_ms"] / result["ours_ms"])
 
     def test_a_matrix_that_is_not_symmetric_gets_a_time_step_in_place_of_cg(self):
-        entries = [f"{row} {row} 3" for row in range(1, 201)] + [
-            f"{row} {row - 1} -2" for row in range(2, 201)
-        ]
-        entries += [f"{row - 1} {row} -0.5" for row in range(2, 201)]
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "upwind.mtx")
-            path.write_text(
-                "\n".join(["%%MatrixMarket matrix coordinate real general", "200 200 598", *entries])
-            )
-            done = bench("--matrix", path, "--kernel", "cg", "time_step", "--rounds", "1", "--json")
+        for field, values in [("real", ["-2", "3", "-0.5"]), ("complex", ["-2 0.1", "3 1", "-0.5 0"])]:
+            done = bench_tridiagonal(field, values, "cg", "time_step")
+            self.assertEqual(done.returncode, 0, done.stderr)
+            kernels = {result["kernel"] for result in json.loads(done.stdout)["results"]}
+            self.assertEqual(kernels, {"time_step"})
+
+    def test_a_hermitian_matrix_meets_the_peers_in_each_kernel(self):
+        kernels = ["spmv", "point", "sgs", "cg", "cg_with_setup", "setup", "one_off", "update"]
+        done = bench_tridiagonal("complex", ["-1 0.5", "3 0", "-1 -0.5"], *kernels, "multigrid")
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertEqual({result["kernel"] for result in json.loads(done.stdout)["results"]}, {"time_step"})
+        self.assertNotIn("wrong product", done.stderr)
+        results = json.loads(done.stdout)["results"]
+        met = {result["kernel"] for result in results if result["peer"] != "none"}
+        self.assertLessEqual({*kernels, "mg_solve"}, met)
+        (solve,) = [result for result in results if result["kernel"] == "cg"]
+        self.assertTrue(1 < solve["iterations"] < 20 and 1 < solve["peer_iterations"] < 20, solve)
 
     def test_multigrid_meets_its_own_variants_and_the_peers_that_solve(self):
         done = bench("--matrix", "gen:stencil7:12", "--kernel", "multigrid", "--rounds", "1", "--json")

@@ -13,8 +13,12 @@ namespace {
 
 constexpr auto normal = CUSPARSE_OPERATION_NON_TRANSPOSE;
 constexpr auto narrow = CUSPARSE_INDEX_32I;
-constexpr double one = 1;
-constexpr double zero = 0;
+// Each is a real factor and a complex one.
+alignas(Complex) constexpr double one[] = {1, 0};
+alignas(Complex) constexpr double zero[] = {0, 0};
+
+template <class Scalar>
+constexpr cudaDataType data_type = std::is_same_v<Scalar, Complex> ? CUDA_C_64F : CUDA_R_64F;
 
 template <class Handle>
 using Owner = std::shared_ptr<std::remove_pointer_t<Handle>>;
@@ -42,52 +46,59 @@ Buffer make_buffer(std::size_t bytes) {
   return Buffer(Kokkos::view_alloc(Kokkos::WithoutInitializing, "KokkosSparse::bench::buffer"), bytes + 1);
 }
 
-Owner<cusparseDnVecDescr_t> describe(const Vector& x) {
+template <class Scalar>
+Owner<cusparseDnVecDescr_t> describe(const Scalars<Scalar>& x) {
   cusparseDnVecDescr_t vector = nullptr;
-  check(cusparseCreateDnVec(&vector, x.size(), x.data(), CUDA_R_64F));
+  check(cusparseCreateDnVec(&vector, x.size(), x.data(), data_type<Scalar>));
   return {vector, [x](cusparseDnVecDescr_t own) { cusparseDestroyDnVec(own); }};
 }
 
 /// Null if the format does not suit the matrix.
-Owner<cusparseSpMatDescr_t> describe(const Matrix& a, Format format) {
+template <class Scalar>
+Owner<cusparseSpMatDescr_t> describe(const Crs<Scalar>& a, Format format) {
   cusparseSpMatDescr_t matrix = nullptr;
   if (format == Format::csr) {
     check(cusparseCreateCsr(&matrix, a.numRows(), a.numCols(), a.nnz(),
                             const_cast<int*>(a.graph.row_map.data()), a.graph.entries.data(), a.values.data(),
-                            narrow, narrow, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
+                            narrow, narrow, CUSPARSE_INDEX_BASE_ZERO, data_type<Scalar>));
     return {matrix, [a](cusparseSpMatDescr_t own) { cusparseDestroySpMat(own); }};
   }
   const auto ell = to_sliced_ell(a);
   if (!ell) return nullptr;
   check(cusparseCreateSlicedEll(&matrix, a.numRows(), a.numCols(), a.nnz(), ell->values.size(),
-                                SlicedEll::height, ell->slice_offsets.data(), ell->columns.data(),
-                                ell->values.data(), narrow, narrow, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
+                                SlicedEll<Scalar>::height, ell->slice_offsets.data(), ell->columns.data(),
+                                ell->values.data(), narrow, narrow, CUSPARSE_INDEX_BASE_ZERO,
+                                data_type<Scalar>));
   return {matrix, [ell](cusparseSpMatDescr_t own) { cusparseDestroySpMat(own); }};
 }
 
-Setting product(const std::string& name, Format format, cusparseSpMVAlg_t algorithm) {
-  return {name, [=](const Matrix& a) -> Apply {
-            const auto matrix = describe(a, format);
-            if (!matrix) return {};
-            const auto x = describe(make_vector(a.numCols()));
-            const auto y = describe(make_vector(a.numRows()));
-            const auto call = [=](auto function, auto last) {
-              check(function(library(), normal, &one, matrix.get(), x.get(), &zero, y.get(), CUDA_R_64F,
-                             algorithm, last));
-            };
-            std::size_t bytes = 0;
-            call(cusparseSpMV_bufferSize, &bytes);
-            const Buffer buffer = make_buffer(bytes);
-            if (format == Format::csr) call(cusparseSpMV_preprocess, buffer.data());
-            return [=](const Vector& in, const Vector& out) {
-              check(cusparseDnVecSetValues(x.get(), in.data()));
-              check(cusparseDnVecSetValues(y.get(), out.data()));
-              call(cusparseSpMV, buffer.data());
-            };
-          }};
+template <class Scalar>
+Apply set_up_product(const Crs<Scalar>& a, Format format, cusparseSpMVAlg_t algorithm) {
+  const auto matrix = describe(a, format);
+  if (!matrix) return {};
+  const auto x = describe(make_vector<Scalar>(a.numCols()));
+  const auto y = describe(make_vector<Scalar>(a.numRows()));
+  const auto call = [=](auto function, auto last) {
+    check(function(library(), normal, one, matrix.get(), x.get(), zero, y.get(), data_type<Scalar>, algorithm,
+                   last));
+  };
+  std::size_t bytes = 0;
+  call(cusparseSpMV_bufferSize, &bytes);
+  const Buffer buffer = make_buffer(bytes);
+  if (format == Format::csr) call(cusparseSpMV_preprocess, buffer.data());
+  return [=](const Vector& in, const Vector& out) {
+    check(cusparseDnVecSetValues(x.get(), in.data()));
+    check(cusparseDnVecSetValues(y.get(), out.data()));
+    call(cusparseSpMV, buffer.data());
+  };
 }
 
-Apply triangular_solve(const Matrix& a, Triangle triangle, Format format) {
+Setting product(const std::string& name, Format format, cusparseSpMVAlg_t algorithm) {
+  return make_setting(name, [=](const auto& a) { return set_up_product(a, format, algorithm); });
+}
+
+template <class Scalar>
+Apply triangular_solve(const Crs<Scalar>& a, Triangle triangle, Format format) {
   const auto matrix = describe(triangle_of(a, triangle), format);
   if (!matrix) return {};
   auto fill = triangle == Triangle::lower ? CUSPARSE_FILL_MODE_LOWER : CUSPARSE_FILL_MODE_UPPER;
@@ -97,10 +108,10 @@ Apply triangular_solve(const Matrix& a, Triangle triangle, Format format) {
   cusparseSpSVDescr_t made = nullptr;
   check(cusparseSpSV_createDescr(&made));
   const Owner<cusparseSpSVDescr_t> analysis(made, cusparseSpSV_destroyDescr);
-  const auto b = describe(make_vector(a.numRows()));
-  const auto x = describe(make_vector(a.numRows()));
+  const auto b = describe(make_vector<Scalar>(a.numRows()));
+  const auto x = describe(make_vector<Scalar>(a.numRows()));
   const auto call = [=](auto function, auto... last) {
-    check(function(library(), normal, &one, matrix.get(), b.get(), x.get(), CUDA_R_64F,
+    check(function(library(), normal, one, matrix.get(), b.get(), x.get(), data_type<Scalar>,
                    CUSPARSE_SPSV_ALG_DEFAULT, analysis.get(), last...));
   };
   std::size_t bytes = 0;
@@ -115,16 +126,19 @@ Apply triangular_solve(const Matrix& a, Triangle triangle, Format format) {
 }
 
 /// x = (D^-1 (D + U))^-1 (D + L)^-1 b
+template <class Scalar>
+Apply set_up_sweep(const Crs<Scalar>& a, Format format) {
+  const Apply forward = triangular_solve(a, Triangle::lower, format);
+  const Apply backward = triangular_solve(a, Triangle::scaled_upper, format);
+  if (!forward || !backward) return {};
+  return [=, between = make_vector<Scalar>(a.numRows())](const Vector& b, const Vector& x) {
+    forward(b, view_as<double>(between));
+    backward(view_as<double>(between), x);
+  };
+}
+
 Setting sweep(const std::string& name, Format format) {
-  return {name, [=](const Matrix& a) -> Apply {
-            const Apply forward = triangular_solve(a, Triangle::lower, format);
-            const Apply backward = triangular_solve(a, Triangle::scaled_upper, format);
-            if (!forward || !backward) return {};
-            return [=, between = make_vector(a.numRows())](const Vector& b, const Vector& x) {
-              forward(b, between);
-              backward(between, x);
-            };
-          }};
+  return make_setting(name, [=](const auto& a) { return set_up_sweep(a, format); });
 }
 
 }  // namespace

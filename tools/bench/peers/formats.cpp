@@ -16,8 +16,9 @@ View array(std::int64_t count) {
 
 }  // namespace
 
-std::optional<SlicedEll> to_sliced_ell(const Matrix& a) {
-  constexpr int height = SlicedEll::height;
+template <class Scalar>
+std::optional<SlicedEll<Scalar>> to_sliced_ell(const Crs<Scalar>& a) {
+  constexpr int height = SlicedEll<Scalar>::height;
   const Space space;
   const int rows = a.numRows();
   const int slices = (rows + height - 1) / height;
@@ -33,7 +34,7 @@ std::optional<SlicedEll> to_sliced_ell(const Matrix& a) {
       });
   const std::int64_t slots = std::int64_t{height} * counts_to_starts(space, starts);
   if (slots > 3 * std::int64_t{a.nnz()} || slots > std::numeric_limits<int>::max()) return std::nullopt;
-  SlicedEll ell{array<Indices>(slices + 1), array<Indices>(slots), array<Vector>(slots)};
+  SlicedEll<Scalar> ell{array<Indices>(slices + 1), array<Indices>(slots), array<Scalars<Scalar>>(slots)};
   const auto columns = a.graph.entries;
   const auto values = a.values;
   Kokkos::parallel_for(
@@ -46,14 +47,15 @@ std::optional<SlicedEll> to_sliced_ell(const Matrix& a) {
           const bool present = row < rows && offsets(row) + k < offsets(row + 1);
           const auto slot = std::int64_t{starts(slice) + k} * height + row % height;
           ell.columns(slot) = present ? columns(offsets(row) + k) : -1;
-          ell.values(slot) = present ? values(offsets(row) + k) : 0;
+          ell.values(slot) = present ? values(offsets(row) + k) : Scalar(0);
         }
       });
   space.fence();
   return ell;
 }
 
-Matrix triangle_of(const Matrix& a, Triangle triangle) {
+template <class Scalar>
+Crs<Scalar> triangle_of(const Crs<Scalar>& a, Triangle triangle) {
   const Space space;
   const auto offsets = a.graph.row_map;
   const auto given_columns = a.graph.entries;
@@ -68,10 +70,10 @@ Matrix triangle_of(const Matrix& a, Triangle triangle) {
         starts(row) = count;
       });
   const auto columns = array<Indices>(counts_to_starts(space, starts));
-  const auto values = array<Vector>(static_cast<std::int64_t>(columns.size()));
+  const auto values = array<Scalars<Scalar>>(static_cast<std::int64_t>(columns.size()));
   Kokkos::parallel_for(
       "KokkosSparse::bench::triangle[fill]", range(space, a.numRows()), KOKKOS_LAMBDA(std::int64_t row) {
-        double divisor = 1;  // the rows are sorted, so an upper one starts with its diagonal
+        Scalar divisor = 1;  // the rows are sorted, so an upper one starts with its diagonal
         for (int k = offsets(row), at = starts(row); k < offsets(row + 1); ++k) {
           if (sign * (given_columns(k) - row) < 0) continue;
           if (sign > 0 && given_columns(k) == row) divisor = given_values(k);
@@ -80,7 +82,13 @@ Matrix triangle_of(const Matrix& a, Triangle triangle) {
         }
       });
   space.fence();
-  return {"KokkosSparse::bench::triangle", a.numCols(), values, Matrix::staticcrsgraph_type(columns, starts)};
+  return {"KokkosSparse::bench::triangle", a.numCols(), values,
+          typename Crs<Scalar>::staticcrsgraph_type(columns, starts)};
 }
+
+template std::optional<SlicedEll<double>> to_sliced_ell(const Crs<double>&);
+template std::optional<SlicedEll<Complex>> to_sliced_ell(const Crs<Complex>&);
+template Crs<double> triangle_of(const Crs<double>&, Triangle);
+template Crs<Complex> triangle_of(const Crs<Complex>&, Triangle);
 
 }  // namespace bench

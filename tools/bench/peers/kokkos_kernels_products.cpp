@@ -11,14 +11,17 @@ namespace bench {
 #ifdef KSPARSE_HAVE_KERNELS_HANDLES
 namespace {
 
+template <class Scalar>
+Apply set_up_product(const Crs<Scalar>& a, KokkosSparse::SPMVAlgorithm algorithm) {
+  using Own = Scalars<Scalar>;
+  const auto handle = std::make_shared<KokkosSparse::SPMVHandle<Device, Crs<Scalar>, Own, Own>>(algorithm);
+  return as_apply(a, [a, handle](const Own& x, const Own& y) {
+    KokkosSparse::spmv(Space(), handle.get(), "N", Scalar(1), a, x, Scalar(0), y);
+  });
+}
+
 Setting with_handle(const std::string& name, KokkosSparse::SPMVAlgorithm algorithm) {
-  return {name, [algorithm](const Matrix& a) -> Apply {
-            const auto handle =
-                std::make_shared<KokkosSparse::SPMVHandle<Device, Matrix, Vector, Vector>>(algorithm);
-            return [a, handle](const Vector& x, const Vector& y) {
-              KokkosSparse::spmv(Space(), handle.get(), "N", 1.0, a, x, 0.0, y);
-            };
-          }};
+  return make_setting(name, [algorithm](const auto& a) { return set_up_product(a, algorithm); });
 }
 
 }  // namespace
@@ -32,10 +35,10 @@ std::vector<Peer> kokkos_kernels_products() {
 }
 #else
 std::vector<Peer> kokkos_kernels_products() {
-  const auto set_up = [](const Matrix& a) -> Apply {
-    return [a](const Vector& x, const Vector& y) { KokkosSparse::spmv("N", 1.0, a, x, 0.0, y); };
+  const auto set_up = [](const auto& a) {
+    return as_apply(a, [a](const auto& x, const auto& y) { KokkosSparse::spmv("N", 1.0, a, x, 0.0, y); });
   };
-  return {{"kokkos-kernels", "Kokkos Kernels", Role::product, {{"native", set_up}}}};
+  return {{"kokkos-kernels", "Kokkos Kernels", Role::product, {make_setting("native", set_up)}}};
 }
 #endif
 

@@ -8,14 +8,29 @@
 
 #include <functional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace bench {
 
 using Space = Kokkos::DefaultExecutionSpace;
 using Device = ksparse::DefaultDevice;
-using Matrix = KokkosSparse::CrsMatrix<double, int, Device, void, int>;
-using Vector = Kokkos::View<double*, Device>;
+using Complex = Kokkos::complex<double>;
+
+template <class Scalar>
+using Crs = KokkosSparse::CrsMatrix<Scalar, int, Device, void, int>;
+using Matrix = std::variant<Crs<double>, Crs<Complex>>;
+
+template <class Scalar>
+using Scalars = Kokkos::View<Scalar*, Device>;
+/// For a complex matrix, real and imaginary parts alternate.
+using Vector = Scalars<double>;
+
+/// The same memory as a View of another scalar type, which does not own it.
+template <class To, class From>
+Scalars<To> view_as(const Scalars<From>& vector) {
+  return Scalars<To>(reinterpret_cast<To*>(vector.data()), vector.size() * sizeof(From) / sizeof(To));
+}
 
 /// out = A in, or one symmetric sweep from zero on A out = in.
 struct Apply : std::function<void(const Vector& in, const Vector& out)> {
@@ -25,6 +40,12 @@ struct Apply : std::function<void(const Vector& in, const Vector& out)> {
   std::function<void()> update_values;  // takes the matrix's values again
   std::function<void(const Vector& in, const Vector& out, const Vector& product)> with_product;  // and A out
 };
+
+/// Makes an Apply of apply(in, out), which takes Views of the matrix's scalar type.
+template <class Scalar, class Typed>
+Apply as_apply(const Crs<Scalar>&, Typed apply) {
+  return [apply](const Vector& in, const Vector& out) { apply(view_as<Scalar>(in), view_as<Scalar>(out)); };
+}
 
 enum class Role { product, point, cluster, smoother, multigrid };
 
@@ -45,6 +66,12 @@ struct Setting {
   std::function<WholeSolve(const HostSystem&)> prepare_solve = {};  // a multigrid has this instead
 };
 
+/// A setting whose `set_up` takes a Crs of either scalar type.
+template <class SetUp>
+Setting make_setting(const std::string& name, SetUp set_up) {
+  return {name, [set_up](const Matrix& a) -> Apply { return std::visit(set_up, a); }};
+}
+
 /// The benchmark tries each setting, and keeps the fastest that gives the right answer.
 struct Peer {
   std::string library;
@@ -62,6 +89,9 @@ std::vector<Peer> mkl_peers();
 std::vector<Peer> plain_peers();
 std::vector<Peer> petsc_peers();
 
-inline Vector make_vector(std::int64_t rows) { return Vector("KokkosSparse::bench::vector", rows); }
+template <class Scalar = double>
+Scalars<Scalar> make_vector(std::int64_t rows) {
+  return Scalars<Scalar>("KokkosSparse::bench::vector", rows);
+}
 
 }  // namespace bench

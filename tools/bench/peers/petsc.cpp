@@ -39,6 +39,7 @@ void start_petsc() {
 }
 
 WholeSolve prepare_solve(const HostSystem& system, const std::string& options) {
+  if (system.a.is_complex) throw std::runtime_error("this PETSc is built for real matrices");
   start_petsc();
   const ksparse::HostMatrix& a = system.a;
   const auto rows = static_cast<PetscInt>(a.rows);
