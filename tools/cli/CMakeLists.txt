@@ -15,6 +15,7 @@ add_library(ksparse_cli_host OBJECT
   input/survey.cpp
   main.cpp
   output/destinations.cpp
+  output/library_error.cpp
   output/pattern_plot.cpp
   output/report.cpp
   output/residual_plot.cpp)

@@ -1,6 +1,7 @@
 #include "commands/job.hpp"
 #include "input/arguments.hpp"
 #include "output/destinations.hpp"
+#include "output/library_error.hpp"
 
 #include <ksparse/config/configuration.hpp>
 
@@ -31,11 +32,13 @@ int config(const Request& request) {
   return 0;
 }
 
-int run_on_matrix(const Request& request, int (*command)(Job&)) {
+int run_on_matrix(const Request& request, int (*command)(Job&)) try {
   Job job(request);
   const int status = command(job);
   print(request.json ? job.report.json() : job.report.text());
   return status;
+} catch (const Error& error) {
+  throw std::runtime_error(describe_library_error(request, error.what()));
 }
 
 int run(const std::vector<std::string>& words) {

@@ -120,6 +120,7 @@ class Case(unittest.TestCase):
         done = self.call(*arguments, *(() if "--output" in arguments else ("--output", "kept.mtx")), status=2)
         self.assertEqual(done.stdout, "")
         self.assertRegex(done.stderr.removeprefix(may_follow), r"\Aksparse: .*\n\Z")
+        self.assertNotRegex(done.stderr, r": ksparse:|: options\.")
         self.assertIn(message, done.stderr)
         self.assertEqual(self.text("kept.mtx"), "kept")
 

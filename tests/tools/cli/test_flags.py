@@ -65,6 +65,27 @@ class Flags(Case):
             self.refused(message, "info", source)
 
 
+class LibraryErrors(Case):
+    def test_they_name_the_flag_or_the_file_and_count_rows_from_one(self):
+        a, nan = self.matrix([[2, 1], [1e200, 2]]), self.vectors("nan.mtx", [1, float("nan")])
+        for flags, start in [
+            ("--precision single", "a.mtx, row 2: expected entries in the range of single precision"),
+            ("--smoother point --storage dia", "--storage: expected a storage that fits"),
+            (f"--colours {self.vectors('c.mtx', [1, 1])}", "--colours c.mtx: expected different colours"),
+            (f"--preconditioner multigrid --near-null-space {nan}", "--near-null-space nan.mtx, row 2: "),
+        ]:
+            self.refused(f"ksparse: {start}", "solve", a, *flags.split())
+        self.refused("ksparse: gen:mesh:0: SIZE: expected 1 or more", "solve", "gen:mesh:0")
+
+    def test_running_out_of_memory_names_the_program_once(self):
+        # The matrix takes 162 MB, so the limit holds it but not its copy for Kokkos.
+        limited = ("-c", 'ulimit -v 260000 && OMP_NUM_THREADS=1 exec "$@"', "sh", os.environ["KSPARSE"])
+        if self.call(*limited, "spmv", "gen:stencil7:2", program="sh", status=None).returncode != 0:
+            self.skipTest("a sanitizer or a GPU's driver needs more address space")
+        done = self.call(*limited, "spmv", "gen:stencil27:80", program="sh", status=2)
+        self.assertRegex(done.stderr, r"\Aksparse: out of Host memory: KokkosSparse::\S+ needs \d+ MB\n\Z")
+
+
 class Kokkos(Case):
     def test_its_flags_stand_anywhere(self):
         kokkos = self.json("config")["kokkos"]

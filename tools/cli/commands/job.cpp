@@ -44,22 +44,6 @@ std::string describe(const SmootherFacts& facts, const GaussSeidelOptions& optio
        blocks ? "at " : "", error.first_row() + 1, advice);
 }
 
-/// The library's refusal of a multigrid's option, under the flag that gave it.
-[[noreturn]] void refuse_multigrid(const Request& request, const Error& error) {
-  const std::string message = error.what();
-  const std::pair<std::string, std::string> flags[] = {
-      {"options.coordinates", "--coordinates " + request.multigrid.coordinates.value_or("")},
-      {"options.near_null_space", "--near-null-space " + request.multigrid.near_null_space.value_or("")},
-      {"options.block_size", "--block-size"}};
-  for (const auto& [option, flag] : flags) {
-    if (const std::size_t at = message.find(option); at != std::string::npos) {
-      const std::string rest = message.substr(at + option.size());
-      fail("{}{}{}", flag, rest, rest.rfind(", row", 0) == 0 ? "; rows count from 0 here" : "");
-    }
-  }
-  throw error;
-}
-
 void report_levels(Report& report, const MultigridSummary& summary) {
   std::istringstream table(to_string(summary));
   const char* heading = "multigrid";
@@ -145,9 +129,6 @@ std::optional<SmootherFacts> Job::set_up_smoother(const std::optional<SmootherIn
   return facts;
 } catch (const DiagonalError& error) {
   refuse_diagonal(request, error);
-} catch (const Error& error) {
-  if (std::string(error.what()).find("options.colours") == std::string::npos) throw;
-  fail("{}: {}, counted from 0", *request.smoother.colours, error.what());
 }
 
 void Job::set_up_multigrid(const MultigridInput& input) try {
@@ -159,8 +140,6 @@ void Job::set_up_multigrid(const MultigridInput& input) try {
   if (!summary.warning.empty()) warn(summary.warning);
 } catch (const DiagonalError& error) {
   refuse_diagonal(request, error);
-} catch (const Error& error) {
-  refuse_multigrid(request, error);
 }
 
 void Job::set_up_chebyshev() try {

@@ -37,7 +37,7 @@ HostArray with_unit_rows_solved(const HostMatrix& a, const Survey& found, const 
   return x;
 }
 
-Outcome run(Job& job, const Operands& system, SolveInput& input) try {
+Outcome run(Job& job, const Operands& system, SolveInput& input) {
   const Stopwatch watch;
   input.options.on_iteration = [&job, watch, method = input.method](int iteration, double residual) {
     if (iteration > 1 && !job.status.is_due()) return;
@@ -45,12 +45,6 @@ Outcome run(Job& job, const Operands& system, SolveInput& input) try {
                                 iteration, residual, watch.seconds()));
   };
   return job.device->solve(system, input);
-} catch (const Error& error) {
-  constexpr std::string_view argument = "options.null_space";
-  const std::string_view message = error.what();
-  if (message.find(argument) == std::string_view::npos) throw;
-  fail("--null-space {}{}", job.request.null_space.value_or("constant"),
-       message.substr(message.find(argument) + argument.size()));
 }
 
 Outcome run(Job& job, const Survey& found, const Operands& system, const MethodChoice& choice,

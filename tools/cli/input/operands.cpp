@@ -90,12 +90,8 @@ HostSystem load_matrix(const std::string& source) {
   const std::size_t colon = source.find(':', prefix.size());
   const auto size = colon == std::string::npos ? std::nullopt : detail::to_integer(source.substr(colon + 1));
   if (!size) fail("{}: expected gen:NAME:SIZE with a whole number for SIZE, as in gen:stencil27:48", source);
-  try {
-    return {generate_host_matrix(source.substr(prefix.size(), colon - prefix.size()), *size, limits),
-            std::nullopt};
-  } catch (const Error& error) {
-    fail("{}: {}", source, error.what());
-  }
+  return {generate_host_matrix(source.substr(prefix.size(), colon - prefix.size()), *size, limits),
+          std::nullopt};
 }
 
 Operands load_product(const Request& request, const HostMatrix& a) {
