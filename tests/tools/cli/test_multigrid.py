@@ -74,6 +74,19 @@ class Multigrid(Case):
         self.assertLess(5 * self.json("solve", "a.mtx", *MULTIGRID)["iterations"], found["iterations"])
         self.assertEqual(self.json("solve", "gen:stencil7:6")["advice"], "")
 
+    def test_an_indefinite_matrix_does_not_suggest_it(self):
+        shifted = [[value - 0.9 * (value == 4) for value in row] for row in laplacian(20)]
+        found = self.json("solve", self.matrix(shifted))
+        self.assertNotEqual(found["method"], "cg")
+        self.assertGreaterEqual(found["iterations"], 100)
+        self.assert_holds(found, converged=True, advice="")
+
+    @unittest.skipUnless(MATRICES.is_dir(), "the public matrices are absent")
+    def test_where_it_amplifies_errors_the_advice_offers_no_preconditioner(self):
+        found = self.json("solve", MATRICES / "real/qc324.cua", *MULTIGRID, status=1)
+        self.assertEqual(found["cause"], "unstable preconditioner")
+        self.assertIn("--preconditioner none", found["advice"])
+
     def test_a_stall_is_reported(self):
         modes = self.vectors("modes.mtx", *([i**power for i in range(400)] for power in range(9)))
         done = self.call("solve", self.matrix(laplacian(20)), *MULTIGRID, "--near-null-space", modes)

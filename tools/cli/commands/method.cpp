@@ -98,12 +98,14 @@ std::string advise(const Request& request, const Survey& found, Method method, c
     case FailureCause::preconditioner_not_finite:
     case FailureCause::unstable_preconditioner:
       if (method == Method::relax) return "--method gmres";
-      if (!request.smoother.is_wanted) return "--preconditioner gauss-seidel";
+      if (!request.smoother.is_wanted) return "--preconditioner gauss-seidel, or --preconditioner none";
       return restarts && request.solve.restart < 500 ? "--smoother none --restart 500" : "--smoother none";
     case FailureCause::none: {
       constexpr int many = 100;  // from about here on, a multigrid repays its set-up
-      const bool suits_multigrid =
-          request.smoother.is_wanted && report.iterations >= many && found.diagonal_sign != 0;
+      // Unless it is asked for, another method gets a symmetric matrix only after CG has failed on it.
+      const bool has_failed_cg = !request.method && method != Method::cg && !found.first_far_from_hermitian;
+      const bool suits_multigrid = request.smoother.is_wanted && report.iterations >= many &&
+                                   found.diagonal_sign != 0 && !has_failed_cg;
       std::string multigrid = suits_multigrid ? "--preconditioner multigrid" : "";
       if (report.converged() || !restarts) return multigrid;
       return (suits_minres
