@@ -38,6 +38,8 @@ class Command(Case):
 
     def test_misuse_names_its_cause(self):
         for arguments, cause in [
+            ([], "run, report, audit or diff"),
+            (["reprot"], "reprot"),
             (["run"], "name a program"),
             (["run", "--", "./absent"], "./absent: cannot run"),
             (["run", "--format", "xml", "--", "true"], "xml"),

@@ -38,6 +38,11 @@ class Selection(Case):
         self.assertEqual(self.shown("flat", "--filter", "^d"), ["dot"])
         self.assertIn("204 more rows", self.report("tree", "p.json", "--filter", "nothing"))
 
+    def test_top_0_is_offered_only_where_it_would_show_more(self):
+        for flags, helps in ((), True), (("--filter", "small"), True), (("--filter", "dot"), False):
+            self.assertEqual("--top 0" in self.report("tree", "p.json", *flags), helps)
+        self.assertNotIn("--top 0", self.report("flat", "p.json", "--top", "0", "--min-percent", "5"))
+
     def test_formats_for_programs_hold_every_row_unless_asked(self):
         self.assertEqual(len(self.summary("p.json")["rows"]), len(NODES))
         self.assertEqual(len(self.report("csv", "p.json", "--top", "3").splitlines()), 4)

@@ -58,7 +58,7 @@ void add_selection(CLI::App& command, Selection& selection) {
 
 int dispatch(int argc, char** argv) {
   CLI::App app("Records and reads profiles of Kokkos programs.", "ksparse-prof");
-  app.require_subcommand(1);
+  app.require_subcommand(0, 1);
 
   RunOptions run_options;
   CLI::App& run_command =
@@ -112,6 +112,7 @@ int dispatch(int argc, char** argv) {
   run_command.allow_extras();
   try {
     app.parse(static_cast<int>(own_end - argv), argv);
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command (run, report, audit or diff)");
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {

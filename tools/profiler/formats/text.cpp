@@ -94,7 +94,9 @@ std::string folded_text(const Summary& summary) {
 }
 
 std::string folded_line(const Summary& summary) {
-  return summary.folded.rows == 0 ? "" : "(" + folded_text(summary) + ". --top 0 lifts the limit.)\n";
+  if (summary.folded.rows == 0) return "";
+  return "(" + folded_text(summary) +
+         (summary.folded.is_limited_by_top ? ". --top 0 lifts the limit.)\n" : ".)\n");
 }
 
 std::string preamble(const Summary& summary) {

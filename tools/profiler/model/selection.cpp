@@ -73,13 +73,14 @@ Folded select_rows(std::vector<Row>& rows, const Selection& selection, double wh
   std::vector<Entry> entries;
   list_rows(rows, -1, entries);
   std::vector<int> wanted;
+  std::size_t matching = 0;
   for (std::size_t k = 0; k < entries.size(); ++k) {
     const Row& row = *entries[k].row;
     const bool matches = filter.matches(row.identity.name) || filter.matches(row.identity.shown());
-    if (matches && percent(row.seconds.mean, whole_seconds) >= selection.min_percent &&
-        (top == 0 || !selection.filter.empty() || !is_initialisation(row))) {
+    if (!matches || percent(row.seconds.mean, whole_seconds) < selection.min_percent) continue;
+    ++matching;
+    if (top == 0 || !selection.filter.empty() || !is_initialisation(row))
       wanted.push_back(static_cast<int>(k));
-    }
   }
   std::stable_sort(wanted.begin(), wanted.end(),
                    [&](int a, int b) { return entries[a].row->seconds.mean > entries[b].row->seconds.mean; });
@@ -89,6 +90,7 @@ Folded select_rows(std::vector<Row>& rows, const Selection& selection, double wh
     while (entry >= 0 && kept.insert(entries[entry].row).second) entry = entries[entry].parent;
   }
   Folded folded;
+  folded.is_limited_by_top = wanted.size() < matching;
   rows = kept_rows(rows, kept, folded);
   return folded;
 }

@@ -57,7 +57,8 @@ struct Folded {
   std::size_t rows = 0;
   std::size_t initialisations = 0;
   std::size_t unlabelled = 0;
-  double seconds = 0;  ///< exclusive, so that nothing counts twice
+  double seconds = 0;              ///< exclusive, so that nothing counts twice
+  bool is_limited_by_top = false;  ///< whether `--top 0` would show more
 };
 
 struct Summary {
