@@ -76,6 +76,8 @@ bool is_hypre_vector(const std::vector<double>& numbers, std::size_t width) {
 }  // namespace
 
 MatrixFile open_columns(NumberLines& lines, const ReadLimits& limits) {
+  if (lines.octave().is_sparse())
+    lines.fail("this is a sparse matrix of Octave's; for a vector, save full(b)");
   CommaDoubt doubt;
   if (!lines.holds_numbers()) {
     // A line of headings. One that is empty stands over row numbers, which are no vector.
@@ -85,7 +87,7 @@ MatrixFile open_columns(NumberLines& lines, const ReadLimits& limits) {
     const std::size_t named = headings.size();
     const NumberedLine heading{std::string(lines.text()), lines.line_number()};
     if (!lines.next() || !lines.holds_numbers())
-      refuse_unknown_format(lines.input(), heading.number, heading.text);
+      refuse_unknown_format(lines.input(), heading.number, heading.text, "columns of numbers");
     if (named > 1 && named == lines.fields().size() && heading.text.find(',') != std::string::npos)
       doubt.settle();
   }

@@ -59,11 +59,12 @@ std::int64_t dense_entries(const TextInput& input, const MatrixHeader& header) {
   return header.symmetry == Symmetry::skew ? below_diagonal : below_diagonal + header.rows;
 }
 
-void refuse_unknown_format(const TextInput& input, std::int64_t line, std::string_view text) {
+void refuse_unknown_format(const TextInput& input, std::int64_t line, std::string_view text,
+                           std::string_view plain) {
   input.fail_at(line,
                 fmt::format("expected a Matrix Market banner (%%MatrixMarket matrix ...), a Harwell-Boeing "
-                            "header, a matrix's triplets or a vector's numbers, but found {}",
-                            quote(text)));
+                            "header or {}, but found {}",
+                            plain, quote(text)));
 }
 
 void check_limit(const TextInput& input, const MatrixHeader& header, std::int64_t count, std::int64_t limit,

@@ -42,7 +42,9 @@ inline void append(HostArray& array, std::complex<double> value) {
 }
 
 /// For a file that no reader knows, whose first line is given.
-[[noreturn]] void refuse_unknown_format(const TextInput& input, std::int64_t line, std::string_view text);
+/// `plain` names what a file without a header would have to hold.
+[[noreturn]] void refuse_unknown_format(const TextInput& input, std::int64_t line, std::string_view text,
+                                        std::string_view plain);
 
 /// Entry (j, i), given entry (i, j).
 inline std::complex<double> mirror_image(Symmetry symmetry, std::complex<double> value) {

@@ -22,6 +22,13 @@ bool is_error_cell(std::string_view text) {
          (cell.size() > 2 && cell.front() == '#' && (cell.back() == '!' || cell.back() == '?'));
 }
 
+/// R's missing value, or something like 1+2i or 1.0.0. No heading is written so.
+bool is_faulty_number(std::string_view field) {
+  return field == "NA" || field == "N/A" ||
+         (field.find_first_of("0123456789(+-.") == 0 && std::any_of(field.begin(), field.end(), is_digit) &&
+          field.find_first_not_of("0123456789()+-.eEij") == std::string_view::npos);
+}
+
 /// A semicolon if there is one; else a comma, unless a blank alone separates two words; else a blank.
 char separator_of(std::string_view line) {
   if (has(line, ";")) return ';';
@@ -47,8 +54,24 @@ bool NumberLines::next_raw() {
   return true;
 }
 
+void NumberLines::read_octave_keyword(std::string_view keyword, std::string_view value) {
+  if (has_begun_) {
+    if (keyword == "name:" && !octave_.type.empty())
+      fail("a second variable starts here; save each in a file of its own");
+    return;
+  }
+  if (keyword == "type:" && ends_with(value, "matrix")) octave_.type = value;
+  const auto count = to_integer(value);
+  if (!count || *count < 0) return;
+  if (keyword == "nnz:") octave_.entries = count;
+  if (keyword == "rows:") octave_.rows = count;
+  if (keyword == "columns:" && octave_.rows) declared_size_ = {*octave_.rows, *count};
+}
+
 void NumberLines::read_comment(std::string_view comment) {
-  if (has_begun_ || lower_case(take_word(comment)) != "size") return;
+  const std::string keyword = lower_case(take_word(comment));
+  read_octave_keyword(keyword, trimmed(comment));
+  if (has_begun_ || keyword != "size") return;
   std::vector<std::int64_t> sizes;
   for (std::string_view word; !(word = take_word(comment)).empty();) {
     if (word == "=" || word == "x") continue;
@@ -109,7 +132,8 @@ const std::vector<double>& NumberLines::numbers() {
 bool NumberLines::holds_numbers() {
   fields();
   return std::any_of(fields_.begin(), fields_.end(), [](std::string_view field) {
-    return is_error_cell(field) || to_real(field.substr(0, field.find(','))).has_value();
+    return is_error_cell(field) || is_faulty_number(field) ||
+           to_real(field.substr(0, field.find(','))).has_value();
   });
 }
 

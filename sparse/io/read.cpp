@@ -41,7 +41,7 @@ MatrixFile open_by_content(TextInput& input, const ReadLimits& limits, OpenPlain
   if (head.empty()) input.fail_at(0, "the file is empty but for blanks");
   const detail::NumberedLine first = head.front();
   detail::NumberLines lines(input, std::move(head));
-  if (!lines.next()) detail::refuse_unknown_format(input, first.number, first.text);
+  if (!lines.next()) detail::refuse_unknown_format(input, first.number, first.text, "numbers");
   return detail::is_petsc_row(lines.text()) ? detail::open_petsc_text(lines, limits)
                                             : open_plain(lines, limits);
 }

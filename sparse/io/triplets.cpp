@@ -26,6 +26,13 @@ class Triplets {
     first_ = {std::string(lines_.text()), lines_.line_number()};
     const bool is_dense_variable = !lines_.variable().empty() && lines_.variable() != "zzz";
     if (!lines_.holds_numbers() || is_dense_variable) refuse_first_line();
+    const OctaveHeader& octave = lines_.octave();
+    if (octave.is_dense() || octave.type == "sparse complex matrix") {
+      fail(fmt::format(
+          "Octave's {} is not read as a matrix; convert it, in Octave, with: [i, j, v] = find(A); "
+          "t = [i j {}]; save -ascii -double converted.txt t",
+          quote(octave.type), octave.type.find("complex") != std::string::npos ? "real(v) imag(v)" : "v"));
+    }
     const std::vector<double> first = lines_.numbers();
     width_ = first.size();
     if (width_ != 3 && width_ != 4) refuse_first_line();
@@ -33,6 +40,9 @@ class Triplets {
     const bool is_hypre = width_ == 4 && has_more && lines_.fields().size() == 3;
     is_hypre ? void(width_ = 3) : add(first, first_.number);
     for (; has_more; has_more = lines_.next()) add(lines_.numbers(), lines_.line_number());
+    if (octave.is_sparse() && octave.entries.value_or(header_.stored) != header_.stored)
+      fail(fmt::format("the header calls for {} entries, but the file holds {}", *octave.entries,
+                       header_.stored));
     header_.field = width_ == 4 ? Field::complex : Field::real;
     is_hypre ? take_hypre_bounds(first) : infer_shape(first);
     header_.size_line = 0;
@@ -47,7 +57,7 @@ class Triplets {
 
  private:
   [[noreturn]] void refuse_first_line() const {
-    refuse_unknown_format(lines_.input(), first_.number, first_.text);
+    refuse_unknown_format(lines_.input(), first_.number, first_.text, "lines of row, column and value");
   }
   [[noreturn]] void fail(const std::string& cause) const { lines_.input().fail_at(0, cause); }
 
@@ -96,12 +106,15 @@ class Triplets {
     const auto& size = lines_.declared_size();
     if (width_ == 3 && !size && first[2] == static_cast<double>(header_.stored - 1) && first[2] > 0 &&
         first[0] == static_cast<double>(rows.most) && first[1] == static_cast<double>(cols.most)) {
-      refuse_first_line();  // it is the size line of a Matrix Market file that has lost its banner
+      lines_.input().fail_at(
+          first_.number,
+          fmt::format("expected a Matrix Market banner (%%MatrixMarket matrix ...) before the size line {}",
+                      quote(first_.text)));
     }
     const std::int64_t least = std::min(rows.least, cols.least);
-    const bool from_one =
-        size ? rows.most == size->first || cols.most == size->second || !lines_.variable().empty()
-             : least == 1;
+    const bool from_one = size ? rows.most == size->first || cols.most == size->second ||
+                                     !lines_.variable().empty() || lines_.octave().is_sparse()
+                               : least == 1;
     const bool is_shifted =
         least == 0 && rows.least + cols.least == 1 && rows.most - rows.least == cols.most - cols.least;
     if ((least == 0) == from_one || (is_shifted && !size && header_.stored > rows.most - rows.least + 1)) {

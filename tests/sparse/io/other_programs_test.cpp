@@ -114,7 +114,8 @@ TEST_CASE("triplets are read from 0 or from 1, where the file shows which") {
 
 TEST_CASE("numbers that are not triplets are not taken for them") {
   check_has(error_of("2 2 4\n" + entries), "a.mtx:1: expected a Matrix Market banner");
-  check_has(error_of("4 1\n2 3\n"), "a.mtx:1: expected a Matrix Market banner");
+  check_has(error_of("2 2 4\n" + entries), "before the size line '2 2 4'");
+  check_has(error_of("4 1\n2 3\n"), "or lines of row, column and value, but found '4 1'");
   check_has(error_of("4 1 2\n1 3 1\n2 1 5\n"), "could be a dense matrix or triplets");
   check_has(error_of("1 1 4\n1.5 2 1\n"), "a.mtx:2: 1.5 is not a row index");
   check_has(error_of("1 1 4\n2 2\n"), "a.mtx:2: this line has 2 numbers");
@@ -122,6 +123,29 @@ TEST_CASE("numbers that are not triplets are not taken for them") {
   check_has(error_of("% size 2 x 2\n2 3 1\n"), "past the declared size");
   check_has(error_of("1 1 1\n3000000000 1 1\nnever read", {INT32_MAX}),
             "a.mtx:2: 3000000000 rows are beyond");
+}
+
+TEST_CASE("Octave's text files keep their size, and are not taken for anything else") {
+  const auto variable = [](const std::string& type, const std::string& rest) {
+    return "# Created by Octave 7.3.0\n# name: A\n# type: " + type + "\n" + rest + "\n\n";
+  };
+  const std::string sparse = variable("sparse matrix", "# nnz: 2\n# rows: 3\n# columns: 3\n1 1 4.5\n2 2 3\n");
+  CHECK(dense(read(sparse)) == Dense{{4.5, 0, 0}, {0, 3, 0}, {0, 0, 0}});
+  check_has(error_of(replaced(sparse, "nnz: 2", "nnz: 3")), "calls for 3 entries, but the file holds 2");
+  check_has(error_of(sparse + sparse), "a second variable starts here");
+  check_has(array_error(sparse), "save full(b)");
+  const std::string full = variable("matrix", "# rows: 2\n# columns: 3\n 1 1 5\n 2 2 6\n");
+  CHECK(array_of(full).values == Values{1, 2, 1, 2, 5, 6});
+  check_has(error_of(full), "t = [i j v]");
+  check_has(error_of(variable("sparse complex matrix", "# nnz: 1\n# rows: 1\n# columns: 1\n1 1 (4,1)\n")),
+            "real(v) imag(v)");
+}
+
+TEST_CASE("a faulty first value is not taken for a heading") {
+  for (const std::string first : {"NA", "1+2i", "1.0.0", "(1+2j)"})
+    check_has(array_error(first + "\n5\n6\n"), "b.txt:1: '" + first + "'");
+  for (const std::string heading : {"e1", "1st", "-"})
+    CHECK(array_of(heading + "\n5\n6\n").values == Values{5, 6});
 }
 
 TEST_CASE("hypre's IJ files are read, but one rank's part is not taken for the whole") {
