@@ -145,7 +145,12 @@ bool MultigridEngine<Value, Device>::plan_next_level(Workspace<Device>& work,
     aggregates.count =
         aggregate(work, aggregates.graph, choose_crowding(a.load(), a.height, modes), aggregates.of_nodes);
     coarse_rows = std::int64_t{aggregates.count} * modes;
-    if (coarse_rows == 0) return false;
+    if (coarse_rows == 0) {
+      if (depth == 0 && given_modes_.count > 0 && level.rows.largest_spread >= least_coupled_spread)
+        warning_ =
+            "no rows are strongly coupled in the near null space, so there are no coarse levels; is it zero?";
+      return false;
+    }
     std::optional<Coarsening> plan;
     if (5 * coarse_rows <= 4 * a.point_rows() && depth + 1 < most_levels) {
       plan = plan_coarsening(work, patterns_, level, aggregates, kind);

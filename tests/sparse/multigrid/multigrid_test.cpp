@@ -187,6 +187,8 @@ TEST_CASE("A multigrid says when coarsening stalls, and not when none is needed"
   const Multigrid stalled(Space(), upload(a), options);
   CHECK(stalled.summary().warning.rfind("coarsening stalled at level 0, whose 400 rows", 0) == 0);
   CHECK(iterations_with(a, stalled) > 20);
+  options.near_null_space = vector_of(Vector(a.size()));
+  CHECK(Multigrid(Space(), upload(a), options).summary().warning.find("is it zero?") != std::string::npos);
 }
 
 TEST_CASE("A multigrid prints its levels") {
