@@ -52,6 +52,7 @@ else()
     formats/sell/kept_rows.cpp
     formats/sell/row_sums.cpp
     formats/sell/setup_host.cpp
+    multigrid/product_rows.cpp
     multigrid/spgemm_rows.cpp
     ordering/chunked_greedy.cpp)
 endif()
@@ -67,6 +68,7 @@ set_source_files_properties(
   formats/column_scans.cpp formats/dia/product.cpp formats/dia/row_sums.cpp formats/sell/kept_rows.cpp
   formats/sell/row_sums.cpp formats/sell/setup_host.cpp
   PROPERTIES UNITY_GROUP simd)
+set_source_files_properties(multigrid/product_rows.cpp multigrid/spgemm_rows.cpp PROPERTIES UNITY_GROUP multigrid)
 add_library(ksparse::ksparse ALIAS ksparse)
 target_compile_features(ksparse PUBLIC cxx_std_17)
 target_compile_options(ksparse PRIVATE ${cpu_flags})

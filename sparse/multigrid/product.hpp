@@ -4,6 +4,7 @@
 // Chebyshev steps use them: a plan's set-up would cost more than it saves on a level.
 
 #include <ksparse/multigrid/block_matrix.hpp>
+#include <ksparse/support/pattern.hpp>
 
 namespace ksparse::detail {
 
@@ -89,6 +90,11 @@ struct MultiplyBlocks {
   }
 };
 
+/// A CPU's rows [first, last) of a real matrix without blocks.
+template <class Stored>
+void multiply_scalar_rows(const BlockMatrix<Stored>& a, const double* x, const RowUpdate<double>& update,
+                          int first, int last);
+
 /// Calls update(row, sum) with each row's sum of A x.
 template <class Space, class Stored, class Value>
 void multiply_blocks(const std::string& label, const Space& space, const BlockMatrix<Stored>& a,
@@ -96,6 +102,18 @@ void multiply_blocks(const std::string& label, const Space& space, const BlockMa
   const auto bytes = a.point_entries() * sizeof(Stored) + a.entries * sizeof(int) +
                      a.rows * sizeof(std::int64_t) + a.cols * sizeof(Value) * a.width;
   const Work work = matrix_work<Stored>(bytes, a.point_entries(), 1) + update.work(a.point_rows());
+  if constexpr (is_host<Space> && !is_complex<Value>) {
+    if (a.is_scalar()) {
+      const std::int64_t runs = divide_up(a.rows + a.entries, HostConstants::entries_per_item);
+      const auto start = [&](std::int64_t run) { return static_cast<int>(a.rows * run / runs); };
+      return launch_on_lanes(
+          label, space, runs,
+          [&](const SimdLanes&, std::int64_t run) {
+            multiply_scalar_rows(a, x, update, start(run), start(run + 1));
+          },
+          work);
+    }
+  }
   const auto launch = [&](auto width) {
     share_each_row(label, space, {a.point_rows(), a.point_entries()},
                    MultiplyBlocks<decltype(width)::value, Stored, Value>{a, x, update}, work);

@@ -101,6 +101,32 @@ TEST_CASE("Products and transposes of block matrices equal plain ones") {
   }
 }
 
+TEST_CASE("A level's product takes rows of any length, and keeps a NaN to the rows that have it") {
+  constexpr int order = 3000;
+  Random random(1);
+  Sparse given{order, std::vector<std::vector<Entry>>(order)};
+  for (int row = 0; row < order; ++row) {
+    const int length =
+        row % 500 == 3 ? 1022 + row / 500 * (row / 1000) * 100 + row / 500 : draw(random, 0, 1 + row / 150);
+    for (int k = 0; k < length; ++k) given.rows[row].push_back({(row + k) % order, draw(random, 1, 9)});
+  }
+  Vector x = random_vector(random, order, false);
+  x[2900] = nan;
+  const auto operand = vector_of(x);
+  const auto result = vector_of(x);
+  Bench bench;
+  detail::multiply_blocks("KokkosSparse::multigrid::prolong", bench.space, bench.blocks(given, 1),
+                          operand.data(), detail::RowUpdate<double>{result.data()});
+  const std::vector<double> found = bench.on_host(result.data(), order);
+  int faults = 0;
+  for (int row = 0; row < order; ++row) {
+    double sum = 0;
+    for (const Entry& entry : given.rows[row]) sum += entry.value.real() * x[entry.column].real();
+    faults += (std::isnan(sum) ? std::isnan(found[row]) : std::abs(found[row] - sum) < 1e-10) ? 0 : 1;
+  }
+  CHECK(faults == 0);
+}
+
 TEST_CASE("A coarse level is the Galerkin product, and holds the null vectors") {
   const Grid square{2, 14};
   const Grid cube{3, 4};
