@@ -1,7 +1,7 @@
 // Padding is multiplied too, which spares a test. Should it meet an Inf or a NaN, the slice is redone
 // without it.
 
-#include <ksparse/backend/host/simd.hpp>
+#include <ksparse/backend/host/complex_sums.hpp>
 #include <ksparse/formats/dia/kernel.hpp>
 
 #include <utility>
@@ -79,6 +79,29 @@ inline void real_sums(const DiaSlice<Stored>& a, StepRange range, std::int64_t a
   }
 }
 
+template <class Stored, class Scalar>
+inline void complex_sums(const DiaSlice<Stored>& a, StepRange range, std::int64_t ahead, const Scalar* x,
+                         Sums<Scalar>& result) {
+  constexpr int group = 8;  // lanes
+  const auto is_whole = [&](const DiaStep& step) {
+    return (step.mask & (step.mask - 1)) != 0 && is_inside(a, step);
+  };
+  for (int first = 0; first < lane_count; first += group) {
+    ComplexSums<Scalar, group> sums;
+    for (int k = range.begin; k < range.end; ++k) {
+      const DiaStep step = a.steps[k];
+      const Stored* values = a.values + step.slot + first;
+      for (std::size_t at = 0; ahead != 0 && at < group; at += 64 / sizeof(Stored))
+        prefetch_line(values + ahead + at);
+      if (is_whole(step)) sums.add(values, x + a.first + step.offset + first, step.mask >> first);
+    }
+    sums.store(result.lane + first);
+  }
+  for (int k = range.begin; k < range.end; ++k) {
+    if (!is_whole(a.steps[k])) add_by_lane(a, a.steps[k], x, result);
+  }
+}
+
 /// Each element from `Reach` places earlier in the sweep, or from `fill` if there is none.
 template <int Reach, class Values, int... K>
 inline Values shifted(Values values, Values fill, std::integer_sequence<int, K...>) {
@@ -117,10 +140,27 @@ void solve_chain(const Stored* values, const Sums<Real>& starts, const Sums<Real
   }
 }
 
+/// The same for complex rows, in turn. Only one product waits for the row before.
+template <int Way, class Stored, class Real>
+void solve_chain(const Stored* values, const Sums<Kokkos::complex<Real>>& starts,
+                 const Sums<Kokkos::complex<Real>>& factors, Sums<Kokkos::complex<Real>>& inner) {
+  using Scalar = Kokkos::complex<Real>;
+  Scalar last{};
+  for (int step = 0; step < lane_count; ++step) {
+    const int lane = Way > 0 ? step : lane_count - 1 - step;
+    const auto link = convert<Scalar>(values[lane]);
+    const Scalar gain = factors.lane[lane] * link;
+    inner[lane] = link * last;
+    last = Scalar((starts.lane[lane].real() - gain.real() * last.real()) + gain.imag() * last.imag(),
+                  (starts.lane[lane].imag() - gain.real() * last.imag()) - gain.imag() * last.real());
+  }
+}
+
 /// The inner sums row by row, for any inner steps, and without padding.
 template <class Stored, class Scalar>
-void solve_by_rows(const DiaSlice<Stored>& a, Sums<Scalar> x, const Sums<Scalar>& factors,
+void solve_by_rows(const DiaSlice<Stored>& a, const Sums<Scalar>& starts, const Sums<Scalar>& factors,
                    Sums<Scalar>& inner) {
+  Sums<Scalar> x = starts;
   for (int step = 0; step < lane_count; ++step) {
     const int lane = a.forward ? step : lane_count - 1 - step;
     Scalar sum{};
@@ -139,10 +179,12 @@ void solve_by_rows(const DiaSlice<Stored>& a, Sums<Scalar> x, const Sums<Scalar>
 template <class Stored, class Scalar>
 void dia_row_sums(const DiaSlice<Stored>& a, StepRange range, std::int64_t ahead, const Scalar* x,
                   Sums<Scalar>& sums) {
-  if constexpr (!is_complex<Scalar>) {
+  if constexpr (is_complex<Scalar>) {
+    complex_sums(a, range, ahead, x, sums);
+  } else {
     real_sums(a, range, ahead, x, sums);
-    if (!has_nan<Scalar>(sums)) return;
   }
+  if (!has_nan<Scalar>(sums)) return;
   sums = {};
   for (int k = range.begin; k < range.end; ++k) add_by_lane(a, a.steps[k], x, sums);
 }
@@ -152,12 +194,10 @@ void dia_solve_within(const DiaSlice<Stored>& a, const Sums<Scalar>& x, const Su
                       Sums<Scalar>& sums) {
   Sums<Scalar> inner;
   bool is_solved = false;
-  if constexpr (!is_complex<Scalar>) {
-    if (a.is_chain) {
-      const Stored* links = a.values + a.steps[a.ranges.inner.begin].slot;
-      a.forward ? solve_chain<1>(links, x, factors, inner) : solve_chain<-1>(links, x, factors, inner);
-      is_solved = !has_nan<Scalar>(inner);
-    }
+  if (a.is_chain) {
+    const Stored* links = a.values + a.steps[a.ranges.inner.begin].slot;
+    a.forward ? solve_chain<1>(links, x, factors, inner) : solve_chain<-1>(links, x, factors, inner);
+    is_solved = !has_nan<Scalar>(inner);
   }
   if (!is_solved) solve_by_rows(a, x, factors, inner);
   SimdLanes().each(lane_count, [&](int lane) { sums[lane] += inner[lane]; });

@@ -1,5 +1,5 @@
+#include <ksparse/backend/host/complex_sums.hpp>
 #include <ksparse/backend/host/prefetch.hpp>
-#include <ksparse/backend/host/simd.hpp>
 #include <ksparse/formats/sell/kernel.hpp>
 
 #ifdef KSPARSE_HOST_PASS
@@ -96,6 +96,22 @@ void jagged_real_sums(const std::uint8_t* rows, const Stored* values, const Colu
   unrolled<quads>([&](auto q) { std::memcpy(result.lane + 4 * q, &sums[q], sizeof(Values)); });
 }
 
+/// A few ranks at a time go through all their steps, while the next slice is fetched.
+template <class Column, class Stored, class Scalar>
+void jagged_complex_sums(const std::uint8_t* rows, const Stored* values, const Column* columns, int slots,
+                         const Scalar* x, Sums<Scalar>& result) {
+  constexpr int group = 4;
+  for (int first = 0; first < lane_count; first += group) {
+    ComplexSums<Scalar, group> sums;
+    for (int k = 0, slot = first; rows[k] > first; slot += rows[k++], slots += group) {
+      prefetch_line(values + slots);
+      prefetch_line(columns + slots + 64);
+      sums.add(values + slot, columns + slot, x, (1U << lesser(rows[k] - first, +group)) - 1);
+    }
+    sums.store(result.lane + first);
+  }
+}
+
 template <class Column, class Stored, class Scalar>
 void listed_sums(const SellView<Stored>& a, const Slice& slice, const Scalar* x, Sums<Scalar>& result) {
   const std::uint8_t* header = a.header(slice);
@@ -103,13 +119,7 @@ void listed_sums(const SellView<Stored>& a, const Slice& slice, const Scalar* x,
   const Column* columns = a.template columns<Column>(slice);
   Sums<Scalar> ranked;
   if constexpr (is_complex<Scalar>) {
-    ranked = {};
-    for (const std::uint8_t* rows = header + lane_count; *rows > 0;
-         values += *rows, columns += *rows, ++rows) {
-      prefetch_ahead(values, static_cast<int>(*rows * sizeof(Stored)));
-      for (int rank = 0; rank < *rows; ++rank)
-        ranked[rank] += convert<Scalar>(values[rank]) * x[columns[rank]];
-    }
+    jagged_complex_sums(header + lane_count, values, columns, slice.slots, x, ranked);
   } else {
     jagged_real_sums(header + lane_count, values, columns, x, ranked);
   }

@@ -69,6 +69,44 @@ TEMPLATE_TEST_CASE("Sweeps in every storage match the reference, with every opti
   }
 }
 
+TEMPLATE_TEST_CASE("A NaN reaches only the rows that are coupled to it, in every storage", "", double,
+                   Complex) {
+  using M = MatrixOf<TestType>;
+  for (const StorageKind storage : storages()) {
+    for (int seed = 0; seed < seeds(12); ++seed) {
+      CAPTURE(storage, seed);
+      Random random(seed);
+      const Sparse a = few_diagonals(random, 0, is_complex<TestType>);
+      Vector given = random_vector(random, a.size(), is_complex<TestType>);
+      given[seed % 2 * draw(random, 0, a.size() - 1)] = nan;
+      const auto in = vector_of<TestType>(given);
+      const auto out = vector_of<TestType>(given);
+      const auto agrees_with = [&](const Vector& expected) {
+        const Vector found = download(out);
+        return std::equal(found.begin(), found.end(), expected.begin(), [](Number own, Number other) {
+          return std::isnan(other.real()) ? std::isnan(own.real()) : std::abs(own - other) < 1e-10;
+        });
+      };
+      ksparse::SpmvOptions options;
+      options.storage = storage;
+      ksparse::SpmvPlan(Space(), upload<M>(a), options).apply(Space(), 1, in, 0, out);
+      Vector expected(a.size());
+      for (int row = 0; row < a.size(); ++row) {
+        for (const Entry& entry : a.rows[row]) expected[row] += entry.value * given[entry.column];
+      }
+      CHECK(agrees_with(expected));
+
+      const ksparse::GaussSeidel smoother(Space(), upload<M>(a), stored_in(storage));
+      ksparse::SweepOptions forward;
+      forward.direction = ksparse::Direction::forward;
+      smoother.apply(Space(), in, out, forward);
+      expected.assign(a.size(), 0);
+      sweep(a, given, expected, smoother.ordering());
+      CHECK(agrees_with(expected));
+    }
+  }
+}
+
 TEMPLATE_TEST_CASE("Fused CG takes the steps of plain CG in every storage", "", double, Complex) {
   for (const StorageKind storage : storages()) {
     for (int seed = 0; seed < seeds(4); ++seed) {
