@@ -30,6 +30,7 @@ struct Matching {
   Array<int, Device> choices;
   Array<Count, Device> merged;
   int limit = 2;
+  bool is_new_limit = true;
 
   /// Both clusters rank a merger alike: most edges between them for their size, then the nearest in number.
   /// The last term pairs a chain of equally distant clusters off from its start, which cuts a grid into
@@ -41,29 +42,63 @@ struct Matching {
     return (density + 1) << 32 | (0x7fffffffU - distance) << 1 | (~(lesser(cluster, other) / distance) & 1U);
   }
 
+  /// Calls visit(other) for each edge to a cluster that is small enough to merge with. A CPU looks up a batch
+  /// of edges at a time, so that their cache misses overlap.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void each_candidate(int cluster, Visit visit) const {
+    const int room = limit - sizes(cluster);
+    if constexpr (is_host<Device>) {
+      constexpr int batch = 512;  // no member's row is long
+      int others[batch + longest_short_row];
+      int found_sizes[batch + longest_short_row];
+      const int* const owners = cluster_of.data();
+      for (int member = cluster; member != none;) {
+        int count = 0;
+        for (; member != none && count < batch; member = next(member)) {
+          edges.columns.visit([&, begin = edges.begin(member), end = edges.end(member),
+                               rows = edges.rows](const auto* columns) {
+            for (std::int64_t k = begin; k < end; ++k)
+              others[count++] = owners[columns[k] < rows ? columns[k] : member];
+          });
+        }
+        for (int k = 0; k < count; ++k) found_sizes[k] = sizes(others[k]);
+        int kept = 0;
+        for (int k = 0; k < count; ++k) {
+          const int other = others[k];
+          const int fits = int{other != cluster} & int{found_sizes[k] <= room};
+          others[kept] = other;
+          kept += fits;
+        }
+        for (int k = 0; k < kept; ++k) visit(others[k]);
+      }
+    } else {
+      for (int member = cluster; member != none; member = next(member)) {
+        each_neighbour(edges, member, [&](int vertex) {
+          const int other = cluster_of(vertex);
+          if (other != cluster && sizes(other) <= room) visit(other);
+        });
+      }
+    }
+  }
+
   KOKKOS_FUNCTION int best_neighbour(int cluster) const {
     constexpr int slots = 64;  // a cluster with more neighbours chooses among those that find a slot
     int others[slots];
     int counts[slots];
     Count used = 0;
-    const int room = limit - sizes(cluster);
-    for (int member = cluster; member != none; member = next(member)) {
-      each_neighbour(edges, member, [&](int vertex) {
-        const int other = cluster_of(vertex);
-        if (other == cluster || sizes(other) > room) return;
-        unsigned slot = (static_cast<unsigned>(other) * 0x9e3779b1U) >> 26;
-        for (int probes = 0; probes < 8; ++probes, slot = (slot + 1) % slots) {
-          if ((used >> slot & 1) == 0) {
-            used |= Count{1} << slot;
-            others[slot] = other;
-            counts[slot] = 0;
-          }
-          if (others[slot] != other) continue;
-          ++counts[slot];
-          return;
+    each_candidate(cluster, [&](int other) {
+      unsigned slot = (static_cast<unsigned>(other) * 0x9e3779b1U) >> 26;
+      for (int probes = 0; probes < 8; ++probes, slot = (slot + 1) % slots) {
+        if ((used >> slot & 1) == 0) {
+          used |= Count{1} << slot;
+          others[slot] = other;
+          counts[slot] = 0;
         }
-      });
-    }
+        if (others[slot] != other) continue;
+        ++counts[slot];
+        return;
+      }
+    });
     int best = none;
     for (Count highest = 0; used != 0; used &= used - 1) {
       const int slot = lowest_clear_bit(~used);
@@ -77,6 +112,7 @@ struct Matching {
 
   struct Choose {};
   KOKKOS_FUNCTION void operator()(Choose, std::int64_t vertex) const {
+    if (!is_new_limit && choices(vertex) == none) return;  // its neighbours have only grown
     const int size = sizes(vertex);
     choices(vertex) = size > 0 && size < limit ? best_neighbour(static_cast<int>(vertex)) : none;
   }
@@ -127,6 +163,7 @@ KSPARSE_HAS_LAMBDA Clusters<Device> find_clusters(const SpaceOf<Device>& space, 
   size = lesser(size, lesser(edges.rows, Match::alone / 2));
   for (int reached = 1; reached < size; reached = match.limit) {
     match.limit = lesser(2 * reached, size);
+    match.is_new_limit = true;
     for (int rounds = match.limit < size ? 3 : 8; rounds > 0; --rounds) {
       copy_to_device<Device>(space, match.merged.data(), std::vector<Count>{0});
       Kokkos::parallel_for(
@@ -136,6 +173,7 @@ KSPARSE_HAS_LAMBDA Clusters<Device> find_clusters(const SpaceOf<Device>& space, 
           "KokkosSparse::clustering::merge",
           Kokkos::RangePolicy<SpaceOf<Device>, Index, typename Match::Merge>(space, 0, edges.rows), match);
       if (to_host(space, match.merged)[0] == 0) break;
+      match.is_new_limit = false;
     }
   }
 
