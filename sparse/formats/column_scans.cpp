@@ -38,6 +38,15 @@ int place_in_registers(const int* columns, int length, int row) {
   return total / hit == 1 ? total - hit : no_place;
 }
 
+/// An odd number that no other index below 2^31 has.
+std::uint32_t odd_hash(std::uint32_t index) {
+  for (int round = 0; round < 2; ++round) {
+    index = ((index + 1) * 0x2c1b3c6dU) & 0x7fffffffU;
+    index ^= index >> 15;
+  }
+  return 2 * index + 1;
+}
+
 }  // namespace
 
 ColumnScan scan_pairs(const Pattern& a, std::int64_t begin, std::int64_t end) {
@@ -47,10 +56,17 @@ ColumnScan scan_pairs(const Pattern& a, std::int64_t begin, std::int64_t end) {
     const auto* own = reinterpret_cast<const Unsigned*>(columns);
     const std::int64_t whole = lesser(end, a.entries / 2);
     Count hash = whole < end ? hash_of_pair(own[2 * whole], own[2 * whole], whole) : 0;
-    for (std::int64_t pair = begin; pair < whole; ++pair) {
-      prefetch_ahead(own + 2 * pair, 1);
+    constexpr int line = 8;  // pairs
+    std::int64_t pair = begin;
+    const auto add = [&](auto) {
       hash += hash_of_pair(own[2 * pair], own[2 * pair + 1], pair);
+      ++pair;
+    };
+    while (pair + line <= whole) {
+      prefetch_ahead(own + 2 * pair, 1);
+      unrolled<line>(add);
     }
+    while (pair < whole) add(0);
     Unsigned highest = 0;
     for (std::int64_t k = 2 * begin, last = lesser(2 * end, a.entries); k < last; ++k)
       highest = greater(highest, own[k]);
@@ -70,6 +86,61 @@ void find_diagonal_places(const Pattern& a, int first, int last, std::uint16_t* 
         suits ? place_in_registers(columns + a.begin(row), static_cast<int>(length), row)
               : place_singly(a, row));
   }
+}
+
+void mark_blocks(const Pattern& a, std::int64_t begin, std::int64_t end, int block_size,
+                 std::uint16_t* seen) {
+  constexpr int batch = 256;
+  constexpr int group = 8;
+  const auto ghosts = static_cast<int>(divide_up(a.rows, block_size));
+  const double inverse = 1.0 / block_size;
+  a.columns.visit([&, rows = a.rows](const auto* columns) {
+    int blocks[batch + group];
+    for (; begin < end; begin += batch) {
+      const auto count = static_cast<int>(lesser<std::int64_t>(batch, end - begin));
+      prefetch_ahead(columns + begin, batch * sizeof *columns);
+      // A product with the inverse is faster than a division, and the half keeps it exact.
+      for (int k = 0; k < count; ++k) {
+        const auto column = static_cast<int>(columns[begin + k]);
+        const auto block = static_cast<int>((column + 0.5) * inverse);
+        blocks[k] = greater(block & -int{column < rows}, ghosts & -int{column >= rows});
+      }
+      std::fill_n(blocks + count, group, ghosts);
+      for (int k = 0; k < count; k += group) {
+        int own[group];
+        unrolled<group>([&](auto j) { own[j] = blocks[k + j]; });
+        unrolled<group>([&](auto j) { seen[own[j]] = 1; });
+      }
+    }
+  });
+}
+
+Count sum_asymmetry(const Pattern& given, std::int64_t begin, std::int64_t end) {
+  constexpr int batch = 512;
+  constexpr int stride = 32;
+  const Pattern a = given;  // in registers, whatever the stores may alias
+  Count total = 0;
+  auto row = partition_point(a.rows, [&](std::int64_t r) { return a.end(r) <= begin; });
+  for (; begin < end; begin += batch) {
+    const std::int64_t count = lesser<std::int64_t>(batch, end - begin);
+    // Each entry gets its row's hash, in strides that few rows exceed, and one SIMD loop then takes them all.
+    std::uint32_t of_rows[batch + stride];
+    for (std::int64_t from = 0;; ++row) {
+      const std::int64_t to = lesser(count, a.end(row) - begin);
+      for (const std::uint32_t own = odd_hash(row); from < to; from += stride)
+        std::fill_n(of_rows + from, stride, own);
+      if ((from = to) == count) break;
+    }
+    a.columns.visit([&](const auto* columns) {
+      prefetch_ahead(columns + begin, batch * sizeof *columns);
+      for (std::int64_t k = 0; k < count; ++k) {
+        const auto column = static_cast<int>(columns[begin + k]);
+        const std::uint32_t own = odd_hash(column) & -std::uint32_t{column < a.rows};
+        total += Count{of_rows[k]} * own * (Count{of_rows[k]} - own);
+      }
+    });
+  }
+  return total;
 }
 
 }  // namespace ksparse::detail

@@ -26,4 +26,12 @@ inline constexpr int no_place = 0xffff;
 /// Sets places[row] to the place of the diagonal entry in each row of [first, last).
 void find_diagonal_places(const Pattern& a, int first, int last, std::uint16_t* places);
 
+/// Sets seen[column / block_size] for the entries in [begin, end). A ghost column sets the element that
+/// follows the last block's.
+void mark_blocks(const Pattern& a, std::int64_t begin, std::int64_t end, int block_size, std::uint16_t* seen);
+
+/// The sum of h(i) h(j) (h(i) - h(j)) over the entries (i, j) in [begin, end), modulo 2^64, where h is a
+/// hash. Over a whole pattern it is zero if that is symmetric. Ghost columns do not count.
+Count sum_asymmetry(const Pattern& a, std::int64_t begin, std::int64_t end);
+
 }  // namespace ksparse::detail

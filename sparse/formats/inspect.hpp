@@ -2,6 +2,7 @@
 
 // Checks of the caller's CSR arrays, and fingerprints that tell later whether a matrix is the same one.
 
+#include <ksparse/backend/host/prefetch.hpp>
 #include <ksparse/backend/sort.hpp>
 #include <ksparse/backend/tally.hpp>
 #include <ksparse/formats/column_scans.hpp>
@@ -135,17 +136,40 @@ KOKKOS_FORCEINLINE_FUNCTION Count hash_of(const Value& value, std::int64_t k) {
          (is_complex<Value> ? mix(bits_of(imaginary_part(value)), -2 - k) : 0);
 }
 
+/// A CPU's fingerprint of the values in [begin, end).
+template <class Value>
+Count hash_run(const Value* values, std::int64_t begin, std::int64_t end) {
+  constexpr int line = 64 / sizeof(Value);
+  Count sum = 0;
+  for (; begin + line <= end; begin += line) {
+    prefetch_ahead(values + begin, 1);
+    for (int k = 0; k < line; ++k) sum += hash_of(values[begin + k], begin + k);
+  }
+  for (; begin < end; ++begin) sum += hash_of(values[begin], begin);
+  return sum;
+}
+
+/// A worker's share of the values.
+template <class Device, class Value>
+KOKKOS_FORCEINLINE_FUNCTION Count hash_share(const Value* values, const Share<Device>& entries,
+                                             std::int64_t worker) {
+  Count sum = 0;
+  if constexpr (is_host<Device> && in_host_pass) {
+    sum = hash_run(values, entries.begin(worker), entries.end(worker));
+  } else {
+    entries.each(worker, [&](std::int64_t k) { sum += hash_of(values[k], k); });
+  }
+  return sum;
+}
+
 template <class Device, class Value>
 KSPARSE_HAS_LAMBDA Count hash_values(const SpaceOf<Device>& space, const Pattern& a, const Value* values,
                                      const Array<Count, Device>& tally) {
   copy_to_device<Device>(space, tally.data(), std::vector<Count>{0});
   const Share<Device> entries(a.entries);
   Kokkos::parallel_for(
-      "KokkosSparse::inspect::values", range(space, entries.workers()), KOKKOS_LAMBDA(std::int64_t worker) {
-        Count sum = 0;
-        entries.each(worker, [&](std::int64_t k) { sum += hash_of(values[k], k); });
-        add_to(tally(0), sum);
-      });
+      "KokkosSparse::inspect::values", range(space, entries.workers()),
+      KOKKOS_LAMBDA(std::int64_t worker) { add_to(tally(0), hash_share(values, entries, worker)); });
   return to_host(space, tally)[0];
 }
 

@@ -2,30 +2,25 @@
 
 // The host's colouring of blocks, which are equal runs of consecutive vertices.
 
+#include <ksparse/formats/column_scans.hpp>
 #include <ksparse/support/launch.hpp>
-#include <ksparse/support/pattern.hpp>
 
+#include <climits>
 #include <vector>
 
 namespace ksparse::detail {
 
-/// Greedy colours for the blocks of a graph, which need not be symmetric.
+/// Greedy colours for the blocks of a graph, which need not be symmetric. None if they would be more than
+/// `most`.
 template <class Space>
-std::vector<int> colour_blocks(const Space& space, const Pattern& edges, int block_size) {
+std::vector<int> colour_blocks(const Space& space, const Pattern& edges, int block_size, int most = INT_MAX) {
   const auto blocks = static_cast<int>(divide_up(edges.rows, block_size));
   std::vector<std::vector<int>> neighbours(blocks);
   Kokkos::parallel_for("KokkosSparse::colouring::blocks", range(space, blocks), [&](std::int64_t block) {
     const std::int64_t first = block * block_size;
     const std::int64_t last = lesser<std::int64_t>(edges.rows, first + block_size);
-    std::vector<std::uint16_t> seen(blocks);
-    // A product with the inverse is faster than a division, and the half keeps it exact.
-    edges.columns.visit(
-        [&, own = seen.data(), inverse = 1.0 / block_size, rows = edges.rows](const auto* columns) {
-          for (std::int64_t k = edges.begin(first), end = edges.begin(last); k < end; ++k) {
-            const std::int64_t vertex = columns[k] < rows ? columns[k] : first;
-            own[static_cast<int>((static_cast<double>(vertex) + 0.5) * inverse)] = 1;
-          }
-        });
+    std::vector<std::uint16_t> seen(blocks + 1);
+    mark_blocks(edges, edges.begin(first), edges.begin(last), block_size, seen.data());
     for (int other = 0; other < blocks; ++other) {
       if (seen[other] != 0 && other != block) neighbours[block].push_back(other);
     }
@@ -38,6 +33,7 @@ std::vector<int> colour_blocks(const Space& space, const Pattern& edges, int blo
       if (other < block) taken_by[colours[other]] = block;
     }
     while (taken_by[colours[block]] == block) ++colours[block];
+    if (colours[block] >= most) return {};
     for (const int other : neighbours[block]) {
       if (other > block) neighbours[other].push_back(block);
     }

@@ -44,10 +44,10 @@ std::optional<Schedule<Device>> schedule_greedy_blocks(const SpaceOf<Device>& sp
   while (block_rows < 256 && block_rows * entries_per_row < HostConstants::fewest_entries_in_block)
     block_rows *= 2;
   while (divide_up(a.rows, block_rows) > most_blocks) block_rows *= 2;
-  const std::vector<int> colours = colour_blocks(space, a, block_rows);
+  const auto most = lesser<int>(most_colours, divide_up(a.rows, block_rows) / fewest_in_colour);
+  const std::vector<int> colours = colour_blocks(space, a, block_rows, most);
+  if (colours.empty()) return std::nullopt;
   const int count = *std::max_element(colours.begin(), colours.end()) + 1;
-  if (count > most_colours || count * fewest_in_colour > static_cast<int>(colours.size()))
-    return std::nullopt;
 
   Schedule<Device> schedule = unordered_schedule<Device>(a.rows);
   schedule.block_slices = block_rows / lane_count;

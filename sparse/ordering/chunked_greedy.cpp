@@ -1,3 +1,4 @@
+#include <ksparse/backend/host/prefetch.hpp>
 #include <ksparse/ordering/chunked_greedy.hpp>
 
 namespace ksparse::detail {
@@ -9,13 +10,19 @@ int colour_vertex(const ChunkedGreedy greedy, const Column* columns, int vertex,
   constexpr unsigned window = 63;  // of colours; the last bit takes all others
   const std::int64_t begin = greedy.edges.begin(vertex);
   const std::int64_t end = greedy.edges.end(vertex);
+  const auto neighbour = [&](std::int64_t k) {
+    return columns[k] < greedy.edges.rows ? static_cast<int>(columns[k]) : vertex;
+  };
+  prefetch_ahead(columns + begin, 128);
   for (unsigned base = 0;; base += window) {
     Count taken = 0;
     bool is_blocked = false;
     for (std::int64_t k = begin; k < end; ++k) {
-      const int other = columns[k] < greedy.edges.rows ? static_cast<int>(columns[k]) : vertex;
+      const int other = neighbour(k);
       is_blocked |= blocks(other);
-      taken |= Count{1} << lesser(static_cast<unsigned>(peek(greedy.colours[other])) - base, +window);
+      taken |= Count{1} << lesser(
+                   static_cast<unsigned>(__atomic_load_n(greedy.colours + other, __ATOMIC_RELAXED)) - base,
+                   +window);
     }
     if (is_blocked) return no_colour;
     const unsigned lowest = lowest_clear_bit(taken & ~(Count{1} << window));

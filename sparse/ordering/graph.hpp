@@ -5,6 +5,7 @@
 // nothing.
 
 #include <ksparse/backend/tally.hpp>
+#include <ksparse/formats/column_scans.hpp>
 #include <ksparse/formats/schedule.hpp>
 
 namespace ksparse::detail {
@@ -101,6 +102,22 @@ KOKKOS_FORCEINLINE_FUNCTION void each_entry(const Pattern& a, std::int64_t run, 
 template <class Device>
 inline constexpr std::int64_t entry_run = Constants<Device>::entries_per_item;
 
+/// A sum of hashes in which each edge cancels its reverse.
+template <class Device>
+KOKKOS_FORCEINLINE_FUNCTION Count asymmetry_of_run(const Pattern& edges, std::int64_t run) {
+  Count sum = 0;
+  if constexpr (is_host<Device> && in_host_pass) {
+    sum = sum_asymmetry(edges, run * entry_run<Device>, lesser(edges.entries, (run + 1) * entry_run<Device>));
+  } else {
+    each_entry(edges, run, entry_run<Device>, [&](std::int64_t k, int row) {
+      const int column = edges.column(k);
+      const Count hash = scramble(Count(lesser(row, column)) << 32 | greater(row, column), 1);
+      sum += column >= edges.rows || column == row ? 0 : column < row ? hash : -hash;
+    });
+  }
+  return sum;
+}
+
 /// Whether each edge has its reverse, as often. A 64-bit hash decides.
 template <class Device>
 KSPARSE_HAS_LAMBDA bool is_symmetric(const SpaceOf<Device>& space, const Pattern& edges) {
@@ -110,13 +127,7 @@ KSPARSE_HAS_LAMBDA bool is_symmetric(const SpaceOf<Device>& space, const Pattern
       "KokkosSparse::graph::check_symmetry", range(space, runs.workers()),
       KOKKOS_LAMBDA(std::int64_t worker) {
         Count sum = 0;
-        runs.each(worker, [&](std::int64_t run) {
-          each_entry(edges, run, entry_run<Device>, [&](std::int64_t k, int row) {
-            const int column = edges.column(k);
-            const Count hash = scramble(Count(lesser(row, column)) << 32 | greater(row, column), 1);
-            sum += column >= edges.rows || column == row ? 0 : column < row ? hash : -hash;
-          });
-        });
+        runs.each(worker, [&](std::int64_t run) { sum += asymmetry_of_run<Device>(edges, run); });
         add_to(balance(0), sum);
       });
   return to_host(space, balance)[0] == 0;

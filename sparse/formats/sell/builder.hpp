@@ -21,11 +21,7 @@ std::array<SellPattern<Device>, Parts> build_sell(const SpaceOf<Device>& space, 
       if (Parts == 2) build.sources[part].selection.part = part == 0 ? Part::lower : Part::upper;
       build.drafts[part] = {space, schedule};
     }
-    using Lanes = typename Sequence<SpaceOf<Device>>::Lanes;
-    measure_slices(Lanes(), build);
-    for (int part = 0; part < Parts; ++part)
-      place_slices(space, schedule, build.sources[part], build.drafts[part]);
-    write_slices(Lanes(), build);
+    build_slices(typename Sequence<SpaceOf<Device>>::Lanes(), build);
     space.fence();
     for (int part = 0; part < Parts; ++part) patterns[part] = build.drafts[part].pattern;
   }

@@ -59,16 +59,6 @@ struct SellDraft {
   }
 };
 
-/// The parts that are built together.
-template <int Parts, class Device>
-struct SellBuild {
-  const SpaceOf<Device>& space;
-  const Schedule<Device>& schedule;
-  int operand_rows;
-  SelectedRows sources[Parts];
-  SellDraft<Device> drafts[Parts];
-};
-
 /// The segments of the long rows, with `slot` counted from the first one's. Returns their slots.
 template <class Device>
 KSPARSE_HAS_LAMBDA std::int64_t measure_segments(const SpaceOf<Device>& space, const SelectedRows& source,
@@ -144,5 +134,19 @@ KSPARSE_HAS_LAMBDA void place_slices(const SpaceOf<Device>& space, const Schedul
   pattern.summary = {kept(Form::shared), kept(Form::narrow), kept(Form::wide), segment_slots, 0};
   pattern.summary.padding = slots + segment_slots - pattern.summary.entries();
 }
+
+/// The parts that are built together.
+template <int Parts, class Device>
+struct SellBuild {
+  const SpaceOf<Device>& space;
+  const Schedule<Device>& schedule;
+  int operand_rows;
+  SelectedRows sources[Parts];
+  SellDraft<Device> drafts[Parts];
+
+  void place() {
+    for (int part = 0; part < Parts; ++part) place_slices(space, schedule, sources[part], drafts[part]);
+  }
+};
 
 }  // namespace ksparse::detail

@@ -94,6 +94,19 @@ void read_in_blocks(const SelectedRows& source, Span span, const GivenRow* rows,
 }
 #endif
 
+template <int Parts>
+void read_rows(SelectedRows source, Span span, const GivenRow* rows, KeptRows (&kept)[Parts]) {
+#ifdef __AVX2__
+  const Selection& selection = source.selection;
+  if (!source.a.columns.wide && selection.block_size == 1 && !selection.by_row_order)
+    return read_in_blocks(source, span, rows, kept);
+#endif
+  for (KeptRows& part : kept) {
+    read_singly(source, span, rows, part);
+    source.selection.part = Part::upper;
+  }
+}
+
 }  // namespace
 
 template <int Parts>
@@ -111,20 +124,12 @@ void read_kept_rows(const SelectedRows& source, Span span, KeptRows (&kept)[Part
     source.a.columns.visit(
         [begin = own.begin, count = own.length](const auto* given) { prefetch_row(given + begin, count); });
   }
+  read_rows(source, span, rows, kept);
   for (KeptRows& part : kept) {
     part.longest = longest;
     part.has_long_rows = has_long_rows;
     part.starts[0] = 0;
-  }
-#ifdef __AVX2__
-  const Selection& selection = source.selection;
-  if (!source.a.columns.wide && selection.block_size == 1 && !selection.by_row_order)
-    return read_in_blocks(source, span, rows, kept);
-#endif
-  SelectedRows next = source;
-  for (KeptRows& part : kept) {
-    read_singly(next, span, rows, part);
-    next.selection.part = Part::upper;
+    std::fill(part.starts + span.count + 1, std::end(part.starts), part.starts[span.count]);
   }
 }
 

@@ -9,11 +9,11 @@ namespace ksparse::detail {
 /// The kept entries of a slice's short rows, row by row.
 struct KeptRows {
   static constexpr int block = 8;  // entries that are read at a time
-  static constexpr int room = lane_count * longest_short_row + block;
+  static constexpr int room = (lane_count + 1) * longest_short_row + block;  // a row more may be read
 
   int longest;  // of the short rows, kept or not
   bool has_long_rows;
-  int starts[lane_count + 1];
+  int starts[lane_count + 1];  // lanes past the slice's last have empty rows
   int columns[room];
   std::uint8_t places[room];  // in the CSR rows
 

@@ -53,7 +53,41 @@ struct CopyValues {
       own[slot] = place == no_source ? Stored() : self.value(begin + place);
     };
     if (slice.form == Form::shared) return lanes.across(slice.width, begins, copy);
+    if constexpr (!Lanes::is_warp && in_host_pass) {
+      if (order == nullptr) return copy_jagged(slice, begins);
+    }
     each_slot(lanes, tables, slice, [&](int lane, int slot) { copy(slot, begins[lane]); });
+  }
+
+  /// A CPU's narrow or wide slice. Whole steps of 32 first list the slots' entries, so that one long loop
+  /// copies them.
+  template <class Begins>
+  KOKKOS_FORCEINLINE_FUNCTION void copy_jagged(const Slice& slice, Begins& begins) const {
+    constexpr int room = lane_count * (longest_short_row + 1);
+    constexpr int group = 8;
+    const std::uint8_t* header = tables.header(slice);
+    std::int64_t ranked[lane_count];
+    for (int rank = 0; rank < lane_count; ++rank) ranked[rank] = begins[header[rank]];
+    if (rows == nullptr) {
+      const std::int64_t count = row_offsets[slice.first + slice.lanes] - begins[0];
+      for (std::int64_t k = 0; k < lesser<std::int64_t>(count, room); k += 64 / sizeof(Value))
+        prefetch_line(values + begins[0] + count + k);
+    }
+    std::uint8_t places[room];
+    std::int64_t entries[room];
+    memcpy(places, sources + slice.slot, slice.slots);
+    for (int k = 0, slot = 0; k < slice.width; slot += header[lane_count + k++]) {
+      for (int rank = 0; rank < lane_count; ++rank) entries[slot + rank] = ranked[rank] + places[slot + rank];
+    }
+    const Value* const given = values;
+    Stored* const own = stored + slice.slot;
+    int slot = 0;
+    for (; slot + group <= slice.slots; slot += group) {
+      Stored loaded[group];
+      for (int j = 0; j < group; ++j) loaded[j] = convert<Stored>(given[entries[slot + j]]);
+      for (int j = 0; j < group; ++j) own[slot + j] = loaded[j];
+    }
+    for (; slot < slice.slots; ++slot) own[slot] = convert<Stored>(given[entries[slot]]);
   }
 };
 

@@ -7,6 +7,14 @@
 #ifdef KSPARSE_CUDA
 namespace ksparse::detail {
 
+__device__ __forceinline__ void write_column(const Slice& slice, Word* words, int slot, int column) {
+  if (slice.form == Form::narrow) {
+    reinterpret_cast<NarrowColumn*>(words + header_words(slice))[slot] = column - slice.base;
+  } else {
+    words[header_words(slice) + slot] = column;
+  }
+}
+
 /// Walks the kept entries of a lane's row, if that is short.
 struct KeptEntries {
   const SelectedRows& source;
@@ -167,12 +175,9 @@ void launch_slice_pass(const SellBuild<Parts, Device>& build) {
 }
 
 template <int Parts, class Device>
-void measure_slices(const WarpLanes&, const SellBuild<Parts, Device>& build) {
+void build_slices(const WarpLanes&, SellBuild<Parts, Device>& build) {
   launch_slice_pass<false>(build);
-}
-
-template <int Parts, class Device>
-void write_slices(const WarpLanes&, const SellBuild<Parts, Device>& build) {
+  build.place();
   launch_slice_pass<true>(build);
 }
 

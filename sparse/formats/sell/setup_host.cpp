@@ -1,3 +1,4 @@
+#include <ksparse/backend/host/simd.hpp>
 #include <ksparse/formats/sell/kept_rows.hpp>
 #include <ksparse/formats/sell/setup_host.hpp>
 
@@ -81,69 +82,114 @@ Survey survey(const KeptRows& rows, Span span, int operand_rows) {
   return found;
 }
 
-void write(const KeptRows& rows, const Slice& slice, Word* words, std::uint8_t* sources) {
-  if (slice.form == Form::shared) {
-    std::fill_n(sources, slice.slots, no_source);
-    StepSet steps(slice.width);
-    for (int lane = 0; lane < slice.lanes; ++lane) {
-      steps.add(rows, lane, slice.first + lane,
-                [places = rows.places + rows.starts[lane], own = sources + lane](int k, std::ptrdiff_t step) {
-                  own[step * lane_count] = places[k];
-                });
-    }
-    for (int k = 0; k < slice.width; ++k) reinterpret_cast<SharedOffset*>(words)[k] = steps[k];
-    return;
+void write_shared(const KeptRows& rows, const Slice slice, Word* words, std::uint8_t* sources) {
+  std::fill_n(sources, slice.slots, no_source);
+  StepSet steps(slice.width);
+  for (int lane = 0; lane < slice.lanes; ++lane) {
+    steps.add(rows, lane, slice.first + lane,
+              [places = rows.places + rows.starts[lane], own = sources + lane](int k, std::ptrdiff_t step) {
+                own[step * lane_count] = places[k];
+              });
   }
-  const Slice own = slice;  // in registers, whatever the stores may alias
+  for (int k = 0; k < slice.width; ++k) reinterpret_cast<SharedOffset*>(words)[k] = steps[k];
+}
+
+/// It gathers each step's entries a few at a time, and so may write past the sources' end.
+template <class Column>
+void write_jagged(const KeptRows& rows, const Slice slice, Word* words, std::uint8_t* sources) {
+  // A row's rank is the number of greater keys.
+  std::int16_t keys[lane_count];
+  std::int16_t ranks[lane_count] = {};
+  for (int lane = 0; lane < lane_count; ++lane)
+    keys[lane] = static_cast<std::int16_t>((rows.length(lane) + 1) * lane_count - 1 - lane);
+  for (const std::int16_t other : keys) {
+    for (int lane = 0; lane < lane_count; ++lane) ranks[lane] += other > keys[lane] ? 1 : 0;
+  }
   auto* header = reinterpret_cast<std::uint8_t*>(words);
-  // A counting sort: longer[k] rows have more than k entries.
-  int longer[longest_short_row + 1];
-  int starts[longest_short_row + 1];
-  std::fill_n(longer, own.width + 1, 0);
-  for (int lane = 0; lane < lane_count; ++lane) ++longer[lane < own.lanes ? rows.length(lane) : 0];
-  for (int k = own.width, total = 0; k >= 0; --k) total += std::exchange(longer[k], total);
-  for (int k = 0, total = 0; k <= own.width; ++k) {
-    header[lane_count + k] = static_cast<std::uint8_t>(longer[k]);
-    starts[k] = std::exchange(total, total + longer[k]);
-  }
+  int starts[lane_count];  // by rank
   for (int lane = 0; lane < lane_count; ++lane) {
-    const int length = lane < own.lanes ? rows.length(lane) : 0;
-    const int rank = longer[length]++;
-    header[rank] = static_cast<std::uint8_t>(lane);
-    for (int k = 0; k < length; ++k) {
-      sources[starts[k] + rank] = rows.places[rows.starts[lane] + k];
-      write_column(own, words, starts[k] + rank, rows.columns[rows.starts[lane] + k]);
-    }
+    header[ranks[lane]] = static_cast<std::uint8_t>(lane);
+    starts[ranks[lane]] = rows.starts[lane];
   }
-  for (int k = 0; k < listed_step; ++k) write_column(own, words, own.slots + k, own.base);
+  std::fill(header + lane_count, header + header_words(slice) * sizeof(Word), 0);
+
+  constexpr int group = 4;
+  using Written [[gnu::may_alias]] = Column;
+  auto* columns = reinterpret_cast<Written*>(words + header_words(slice));
+  for (int k = 0; k < slice.width; ++k) {
+    std::int16_t longer = 0;
+    for (const std::int16_t key : keys)
+      longer += key >= static_cast<std::int16_t>((k + 1) * lane_count) ? 1 : 0;
+    header[lane_count + k] = static_cast<std::uint8_t>(longer);
+    for (int rank = 0; rank < longer; rank += group) {
+      Column own_columns[group];
+      std::uint8_t places[group];
+      unrolled<group>([&](auto j) {
+        const int from = starts[rank + j] + k;
+        own_columns[j] = static_cast<Column>(static_cast<unsigned>(rows.columns[from]) - slice.base);
+        places[j] = rows.places[from];
+      });
+      unrolled<group>([&](auto j) { columns[rank + j] = own_columns[j]; });
+      unrolled<group>([&](auto j) { sources[rank + j] = places[j]; });
+    }
+    columns += longer;
+    sources += longer;
+  }
+  std::fill_n(columns, listed_step, 0);
+}
+
+/// For a slice whose `slot` and `word` hold its sizes.
+std::int64_t staged_bytes(const Slice& slice) {
+  return 8 * divide_up(slice.word * std::int64_t{sizeof(Word)} + slice.slot, 8);
 }
 
 }  // namespace
 
 template <int Parts>
-void measure_slice(const SelectedRows& source, int slice, Span span, int operand_rows,
-                   const DraftView* drafts) {
-  KeptRows rows[Parts];
-  read_kept_rows(source, span, rows);
-  for (int part = 0; part < Parts; ++part)
-    drafts[part].record(slice, span, survey(rows[part], span, operand_rows));
-}
-
-template <int Parts>
-void write_slice(const SelectedRows& source, int slice, const DraftView* drafts) {
-  KeptRows rows[Parts];
-  read_kept_rows(source, {drafts[0].slices[slice].first, drafts[0].slices[slice].lanes}, rows);
-  for (int part = 0; part < Parts; ++part) {
-    const DraftView& draft = drafts[part];
-    const Slice own = draft.slices[slice] = draft.placed(slice);
-    if (own.slots > 0) write(rows[part], own, draft.words + own.word, draft.sources + own.slot);
+void stage_slices(const SelectedRows& source, const Span* spans, const int* order, int first, int last,
+                  int operand_rows, const DraftView* drafts, const StagingArea& area) {
+  // Slices collect in a buffer, so that threads seldom ask for room.
+  constexpr std::int64_t enough = 1 << 14;
+  alignas(64) char buffer[enough + StagingArea::room(KeptRows::room, Parts)];
+  std::int64_t filled = 0;
+  for (int item = first; item < last; ++item) {
+    const int s = mapped(order, item);
+    KeptRows rows[Parts];
+    read_kept_rows(source, spans[s], rows);
+    area.starts[s] = filled;
+    for (int part = 0; part < Parts; ++part) {
+      drafts[part].record(s, spans[s], survey(rows[part], spans[s], operand_rows));
+      const Slice slice = drafts[part].slices[s];
+      if (slice.slots == 0) continue;
+      const auto write = slice.form == Form::shared   ? write_shared
+                         : slice.form == Form::narrow ? write_jagged<std::uint16_t>
+                                                      : write_jagged<Word>;
+      auto* words = reinterpret_cast<Word*>(buffer + filled);
+      write(rows[part], slice, words, reinterpret_cast<std::uint8_t*>(words + slice.word));
+      filled += staged_bytes(slice);
+    }
+    if (filled < enough && item + 1 < last) continue;
+    const std::int64_t start = area.used->fetch_add(filled, std::memory_order_relaxed);
+    std::memcpy(area.bytes + start, buffer, std::exchange(filled, 0));
+    for (; first <= item; ++first) area.starts[mapped(order, first)] += start;
   }
 }
 
-template void measure_slice<1>(const SelectedRows&, int, Span, int, const DraftView*);
-template void measure_slice<2>(const SelectedRows&, int, Span, int, const DraftView*);
-template void write_slice<1>(const SelectedRows&, int, const DraftView*);
-template void write_slice<2>(const SelectedRows&, int, const DraftView*);
+template void stage_slices<1>(const SelectedRows&, const Span*, const int*, int, int, int, const DraftView*,
+                              const StagingArea&);
+template void stage_slices<2>(const SelectedRows&, const Span*, const int*, int, int, int, const DraftView*,
+                              const StagingArea&);
+
+void move_staged_slice(const StagingArea& area, int slice, const DraftView* drafts, int parts) {
+  const char* staged = area.bytes + area.starts[slice];
+  for (const DraftView* draft = drafts; draft < drafts + parts; ++draft) {
+    const Slice sizes = std::exchange(draft->slices[slice], draft->placed(slice));
+    if (sizes.slots == 0) continue;
+    std::memcpy(draft->words + draft->word_starts[slice], staged, sizes.word * sizeof(Word));
+    std::memcpy(draft->sources + draft->slot_starts[slice], staged + sizes.word * sizeof(Word), sizes.slots);
+    staged += staged_bytes(sizes);
+  }
+}
 
 }  // namespace ksparse::detail
 #endif

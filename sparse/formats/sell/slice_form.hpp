@@ -55,12 +55,4 @@ KOKKOS_INLINE_FUNCTION Slice choose_form(Span span, const Survey& found) {
   return slice;
 }
 
-KOKKOS_FORCEINLINE_FUNCTION void write_column(const Slice& slice, Word* words, int slot, int column) {
-  if (slice.form == Form::narrow) {
-    reinterpret_cast<NarrowColumn*>(words + header_words(slice))[slot] = column - slice.base;
-  } else {
-    words[header_words(slice) + slot] = column;
-  }
-}
-
 }  // namespace ksparse::detail

@@ -2,7 +2,6 @@
 
 // A smoother's two triangles in SELL, with the rows permuted into sweep order.
 
-#include <ksparse/backend/host/prefetch.hpp>
 #include <ksparse/formats/inspect.hpp>
 #include <ksparse/formats/sell/builder.hpp>
 #include <ksparse/formats/sell/kernel.hpp>
@@ -44,35 +43,25 @@ struct SellTriangles {
   std::size_t bytes() const { return lower.bytes() + upper.bytes(); }
 
  private:
-  /// In one pass, since a CPU waits for each row that it reads.
+  /// In one pass. The slices go in the order of their rows, so hashing a little ahead streams those into the
+  /// cache.
   template <class Value>
   Count copy_and_hash(const SpaceOf<Device>& space, const Schedule<Device>& schedule, const Pattern& a,
                       const Value* values) const {
     const std::array copies{lower.copier(schedule, a.row_offsets, values),
                             upper.copier(schedule, a.row_offsets, values)};
-    const auto hash_slice = [&](const Slice& slice) {
-      const auto row = [&](int lane) { return mapped(copies[0].rows, slice.first + lane); };
-      for (int lane = 0; lane < slice.lanes; ++lane)
-        prefetch_row(values + a.begin(row(lane)),
-                     static_cast<int>(lesser<std::int64_t>(a.length(row(lane)), longest_short_row)));
-      Count sum = 0;
-      for (int lane = 0; lane < slice.lanes; ++lane) {
-        for (std::int64_t k = a.begin(row(lane)), end = a.end(row(lane)); k < end; ++k)
-          sum += hash_of(values[k], k);
-      }
-      return sum;
+    constexpr int run = 16;  // slices
+    const Share<Device> items(std::int64_t{schedule.slices} + schedule.whole.segments, run);
+    const auto first_hashed = [&](std::int64_t worker) {
+      const std::int64_t slice = worker == 0 ? 0 : lesser<std::int64_t>((worker + 1) * run, schedule.slices);
+      return a.begin(slice * a.rows / schedule.slices);
     };
-    constexpr int items_per_addition = 16;
-    const Share<Device> items(std::int64_t{schedule.slices} + schedule.whole.segments, items_per_addition);
     Count hash = 0;
     const auto kernel = [&](const SimdLanes& lanes, std::int64_t worker) {
-      Count sum = 0;
+      add_to(hash, hash_run(values, first_hashed(worker), first_hashed(worker + 1)));
       items.each(worker, [&](std::int64_t item) {
-        if (item < schedule.slices)
-          sum += hash_slice(lower.pattern.slices(mapped(copies[0].row_order, item)));
         for (const auto& copy : copies) copy(lanes, item);
       });
-      add_to(hash, sum);
     };
     launch_on_lanes("KokkosSparse::sell::copy_values", space, items.workers(), kernel,
                     lower.template copy_work<Value>() + upper.template copy_work<Value>());

@@ -60,6 +60,33 @@ TEST_CASE("Rows coupled in one direction only never run at once") {
   }
 }
 
+TEST_CASE("A pattern is symmetric only if each edge has its reverse") {
+  const auto is_symmetric = [](const Sparse& a) {
+    const Matrix matrix = upload(a);
+    const ksparse::detail::Region region("KokkosSparse::gauss_seidel::setup[noETI]");
+    return ksparse::detail::is_symmetric<Device>(
+        Space(), ksparse::detail::pattern_of("test", ksparse::detail::borrow("test", matrix)));
+  };
+  // Empty rows, ghosts, and a row that is longer than a CPU's run of entries.
+  constexpr int size = 40000;
+  Random random(1);
+  Sparse a{size + 9, std::vector<std::vector<Entry>>(size)};
+  for (int row = 100; row < size - 100; row += draw(random, 1, 3)) {
+    for (const int other : {7, draw(random, 100, row)}) {
+      a.rows[row].push_back({other, 1});
+      a.rows[other].push_back({row, 1});
+    }
+    if (row % 5 == 0) a.rows[row].push_back({size + row % 9, 1});
+  }
+  CHECK(is_symmetric(a));
+  for (const std::vector<int>& path :
+       {std::vector{0, 1}, {size - 1, 0}, {7, size - 1}, {20000, 7}, {0, 1, 2, 0}, {1, 2, 4, 3, 1}}) {
+    Sparse directed = a;
+    for (std::size_t k = 1; k < path.size(); ++k) directed.rows[path[k - 1]].push_back({path[k], 1});
+    CHECK(!is_symmetric(directed));
+  }
+}
+
 TEST_CASE("No coupled rows run at once on random shapes") {
   for (int seed = 0; seed < seeds(60); ++seed) {
     CAPTURE(seed);
