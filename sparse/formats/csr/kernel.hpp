@@ -107,14 +107,15 @@ struct CsrKernel {
     const Stored* values = a.values + slot * Size * Size;
     const int* columns = a.columns + slot;
     DotTerms total;
-    for (; row < end; ++row) {
-      const std::int64_t next = offsets[row + 1];
+    // A length is loaded a row ahead, so that a CPU soon finds out where it has mispredicted a row's end.
+    for (std::int64_t next = offsets[row + 1]; row < end; ++row) {
       const std::int64_t length = operand != nullptr ? next - slot : 0;
+      slot = next;
+      next = offsets[lesser(row + 2, end)];
       typename Formula::Inputs inputs[Size];
       for (int r = 0; r < Size; ++r) inputs[r] = own.read(position + way * r, vector);
       RowSums sums[Size];
       multiply(values, columns, length, are_long, operand, sums);
-      slot = next;
       values += length * Size * Size;
       columns += length;
       for (int r = 0; r < Size; ++r, position += way) {
