@@ -26,7 +26,9 @@ def bench_tridiagonal(field, values, *kernels):
     ]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "tridiagonal.mtx")
-        path.write_text("\n".join([f"%%MatrixMarket matrix coordinate {field} general", "200 200 598", *entries]))
+        path.write_text(
+            "\n".join([f"%%MatrixMarket matrix coordinate {field} general", "200 200 598", *entries])
+        )
         return bench("--matrix", path, "--kernel", *kernels, "--rounds", "1", "--json")
 
 
