@@ -58,15 +58,12 @@ ColumnScan scan_pairs(const Pattern& a, std::int64_t begin, std::int64_t end) {
     Count hash = whole < end ? hash_of_pair(own[2 * whole], own[2 * whole], whole) : 0;
     constexpr int line = 8;  // pairs
     std::int64_t pair = begin;
-    const auto add = [&](auto) {
-      hash += hash_of_pair(own[2 * pair], own[2 * pair + 1], pair);
-      ++pair;
-    };
-    while (pair + line <= whole) {
+    const auto add = [&](std::int64_t at) { hash += hash_of_pair(own[2 * at], own[2 * at + 1], at); };
+    for (; pair + line <= whole; pair += line) {
       prefetch_ahead(own + 2 * pair, 1);
-      unrolled<line>(add);
+      unrolled<line>([&](auto j) { add(pair + j); });
     }
-    while (pair < whole) add(0);
+    for (; pair < whole; ++pair) add(pair);
     Unsigned highest = 0;
     for (std::int64_t k = 2 * begin, last = lesser(2 * end, a.entries); k < last; ++k)
       highest = greater(highest, own[k]);
@@ -129,7 +126,8 @@ Count sum_asymmetry(const Pattern& given, std::int64_t begin, std::int64_t end) 
       const std::int64_t to = lesser(count, a.end(row) - begin);
       for (const std::uint32_t own = odd_hash(row); from < to; from += stride)
         std::fill_n(of_rows + from, stride, own);
-      if ((from = to) == count) break;
+      if (to == count) break;
+      from = to;
     }
     a.columns.visit([&](const auto* columns) {
       prefetch_ahead(columns + begin, batch * sizeof *columns);

@@ -78,7 +78,7 @@ TEMPLATE_TEST_CASE("A NaN reaches only the rows that are coupled to it, in every
       Random random(seed);
       const Sparse a = few_diagonals(random, 0, is_complex<TestType>);
       Vector given = random_vector(random, a.size(), is_complex<TestType>);
-      given[seed % 2 * draw(random, 0, a.size() - 1)] = nan;
+      given[seed % 2 == 0 ? 0 : draw(random, 0, a.size() - 1)] = nan;
       const auto in = vector_of<TestType>(given);
       const auto out = vector_of<TestType>(given);
       const auto agrees_with = [&](const Vector& expected) {

@@ -43,7 +43,7 @@ struct Apply : std::function<void(const Vector& in, const Vector& out)> {
 
 /// Makes an Apply of apply(in, out), which takes Views of the matrix's scalar type.
 template <class Scalar, class Typed>
-Apply as_apply(const Crs<Scalar>&, Typed apply) {
+Apply as_apply(const Crs<Scalar>&, const Typed& apply) {
   return [apply](const Vector& in, const Vector& out) { apply(view_as<Scalar>(in), view_as<Scalar>(out)); };
 }
 
