@@ -12,6 +12,7 @@ separate_arguments(cpu_flags NATIVE_COMMAND "${KSPARSE_CPU_FLAGS}")
 
 add_library(ksparse STATIC
   backend/cuda/device.cpp
+  backend/host/stages.cpp
   choice/choose.cpp
   formats/precompiled.cpp
   gauss_seidel/options.cpp

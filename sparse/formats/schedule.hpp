@@ -80,8 +80,9 @@ struct Schedule {
 
   // If they stay in place:
   int block_slices = 0;
-  Cycle cycle;                       // the blocks' colours, if they are cyclic
-  Array<int, Device> block_colours;  // otherwise; `block_slices` is then a power of two
+  Cycle cycle;                                     // the blocks' colours, if they are cyclic
+  Array<int, Device> block_colours;                // otherwise; `block_slices` is then a power of two
+  std::vector<std::vector<int>> block_neighbours;  // with those: the blocks in which each has columns
 
   bool keeps_rows() const { return block_slices > 0; }
   int block_bits() const { return lowest_clear_bit(~(Count(block_slices) * lane_count)); }

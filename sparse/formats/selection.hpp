@@ -53,12 +53,17 @@ struct Pass {
 
   bool is_backward() const { return in_order && part == Part::upper; }
 
-  /// Calls visit(stage) on each stage in turn.
+  template <class Device>
+  int stages(const Schedule<Device>& schedule) const {
+    return in_order ? static_cast<int>(schedule.stages.size()) : 1;
+  }
+  template <class Device>
+  const Stage& stage(const Schedule<Device>& schedule, int step) const {
+    return in_order ? schedule.stages[is_backward() ? stages(schedule) - 1 - step : step] : schedule.whole;
+  }
   template <class Device, class Visit>
   void each_stage(const Schedule<Device>& schedule, Visit visit) const {
-    if (!in_order) return visit(schedule.whole);
-    const std::size_t count = schedule.stages.size();
-    for (std::size_t s = 0; s < count; ++s) visit(schedule.stages[is_backward() ? count - 1 - s : s]);
+    for (int step = 0; step < stages(schedule); ++step) visit(stage(schedule, step));
   }
 };
 

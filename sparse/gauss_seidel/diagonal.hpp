@@ -42,6 +42,15 @@ struct ReadDiagonal {
     return knows_places && !l1 && own.data == nullptr && places[row] != no_place;
   }
 
+  /// Each diagonal entry has a cache line of its own, and so have its results if the rows are permuted.
+  void prefetch_ahead_of(int row) const {
+    const auto next = lesser<std::int64_t>(std::int64_t{row} + lane_count, a.rows - 1);
+    if (knows_places) prefetch_line(values + a.begin(next) + places[next]);
+    if (positions == nullptr) return;
+    prefetch_line(blocks + positions[next]);
+    prefetch_line(divisors + positions[next]);
+  }
+
   /// `sum(term)` adds term(k) over the row's entries.
   template <class Sum>
   KOKKOS_FORCEINLINE_FUNCTION void read_row(int row, bool writes, Sum sum) const {
@@ -76,6 +85,7 @@ struct ReadDiagonal {
     const int count = lesser(+lane_count, a.rows - first);
     lanes.each_scalar(count, [&](int lane) {
       const int row = first + lane;
+      if constexpr (std::is_same_v<Lanes, SimdLanes> && in_host_pass) prefetch_ahead_of(row);
       if (mapped(positions, row) < 0) return;
       if (is_direct(row)) {
         const auto entry = convert<Exact>(values[a.begin(row) + places[row]]);

@@ -64,7 +64,7 @@ struct Relax : RelaxArrays<Scalar, Exact>, PlainFormula {
         has_diagonal(arrays.diagonal != nullptr),
         has_saved(arrays.saved != nullptr) {
     if (!has_inverse) this->inverse = reinterpret_cast<const Exact*>(arrays.out);
-    if (!has_in) this->in = arrays.out;
+    if (!has_in) this->in = Simple ? arrays.old : arrays.out;
     if (!has_old) this->old = arrays.out;
     if (!has_diagonal) this->diagonal = reinterpret_cast<const Exact*>(arrays.out);
     if (!has_saved) this->rhs = this->saved = arrays.out;
@@ -82,7 +82,7 @@ struct Relax : RelaxArrays<Scalar, Exact>, PlainFormula {
   KOKKOS_FORCEINLINE_FUNCTION Inputs read(std::int64_t position, std::int64_t vector) const {
     const std::int64_t at = vector * this->stride + position;
     if constexpr (Simple) {
-      const Scalar given = (has_in ? this->in : this->old)[at];
+      const Scalar given = this->in[at];
       return {convert<Scalar>(this->inverse[position]), given, given};
     } else {
       return {has_inverse ? convert<Scalar>(this->inverse[position]) : Scalar(1),

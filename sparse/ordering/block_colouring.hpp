@@ -5,40 +5,50 @@
 #include <ksparse/formats/column_scans.hpp>
 #include <ksparse/support/launch.hpp>
 
+#include <algorithm>
 #include <climits>
 #include <vector>
 
 namespace ksparse::detail {
 
+struct BlockColouring {
+  std::vector<int> colours;
+  std::vector<std::vector<int>> neighbours;  // the other blocks in which a block has columns
+
+  int count() const { return *std::max_element(colours.begin(), colours.end()) + 1; }
+};
+
 /// Greedy colours for the blocks of a graph, which need not be symmetric. None if they would be more than
 /// `most`.
 template <class Space>
-std::vector<int> colour_blocks(const Space& space, const Pattern& edges, int block_size, int most = INT_MAX) {
+BlockColouring colour_blocks(const Space& space, const Pattern& edges, int block_size, int most = INT_MAX) {
   const auto blocks = static_cast<int>(divide_up(edges.rows, block_size));
   std::vector<std::vector<int>> neighbours(blocks);
-  Kokkos::parallel_for("KokkosSparse::colouring::blocks", range(space, blocks), [&](std::int64_t block) {
-    const std::int64_t first = block * block_size;
-    const std::int64_t last = lesser<std::int64_t>(edges.rows, first + block_size);
-    std::vector<std::uint16_t> seen(blocks + 1);
-    mark_blocks(edges, edges.begin(first), edges.begin(last), block_size, seen.data());
-    for (int other = 0; other < blocks; ++other) {
-      if (seen[other] != 0 && other != block) neighbours[block].push_back(other);
-    }
-  });
-  space.fence();
+  std::vector<std::vector<int>> earlier(blocks);  // neighbours, by an edge in either direction
   std::vector<int> colours(blocks);
   std::vector<int> taken_by(blocks + 1, -1);
-  for (int block = 0; block < blocks; ++block) {
-    for (const int other : neighbours[block]) {
-      if (other < block) taken_by[colours[other]] = block;
-    }
-    while (taken_by[colours[block]] == block) ++colours[block];
-    if (colours[block] >= most) return {};
-    for (const int other : neighbours[block]) {
-      if (other > block) neighbours[other].push_back(block);
+  // In growing batches, since a scattered numbering shows in the first few blocks.
+  for (int done = 0, end = 0; done < blocks;) {
+    end = lesser(blocks, 4 * end + 64);
+    Kokkos::parallel_for("KokkosSparse::colouring::blocks", range(space, end - done), [&](std::int64_t k) {
+      const std::int64_t block = done + k;
+      const std::int64_t first = block * block_size;
+      const std::int64_t last = lesser<std::int64_t>(edges.rows, first + block_size);
+      std::vector<std::uint16_t> seen(blocks + 1);
+      mark_blocks(edges, edges.begin(first), edges.begin(last), block_size, seen.data());
+      for (int other = 0; other < blocks; ++other) {
+        if (seen[other] != 0 && other != block) neighbours[block].push_back(other);
+      }
+    });
+    space.fence();
+    for (; done < end; ++done) {
+      for (const int other : neighbours[done]) earlier[greater(done, other)].push_back(lesser(done, other));
+      for (const int other : earlier[done]) taken_by[colours[other]] = done;
+      while (taken_by[colours[done]] == done) ++colours[done];
+      if (colours[done] >= most) return {};
     }
   }
-  return colours;
+  return {std::move(colours), std::move(neighbours)};
 }
 
 }  // namespace ksparse::detail

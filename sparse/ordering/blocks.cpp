@@ -52,6 +52,13 @@ CyclicBlocks choose_blocks(const Machine& machine, int rows, const std::vector<i
   }
 }
 
+int greedy_block_rows(int rows, double entries_per_row) {
+  int length = lane_count;
+  while (length < 256 && length * entries_per_row < HostConstants::fewest_entries_in_block) length *= 2;
+  while (divide_up(rows, length) > HostConstants::most_blocks) length *= 2;
+  return length;
+}
+
 std::vector<Stage> list_stages(int rows, const CyclicBlocks& blocks) {
   const int period = blocks.cycle.period;
   const std::int64_t block_rows = std::int64_t{blocks.slices} * lane_count;

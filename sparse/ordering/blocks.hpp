@@ -29,25 +29,25 @@ Schedule<Device> schedule_cyclic_blocks(const Machine& machine, int rows, const 
   return schedule;
 }
 
+/// The rows in each block of a greedy ordering: a power of two.
+int greedy_block_rows(int rows, double entries_per_row);
+
 /// For the host. It needs a matrix whose neighbours mostly have near numbers, so that a block is coupled to
 /// few others, and gives nothing for any other. The rows of `a` are nodes of `node_size`.
 template <class Device>
 std::optional<Schedule<Device>> schedule_greedy_blocks(const SpaceOf<Device>& space, const Pattern& a,
                                                        int node_size) {
   constexpr int fewest_rows = 4096;
-  constexpr int most_blocks = 512;
   constexpr int most_colours = 32;
   constexpr int fewest_in_colour = 8;  // on average
   if (a.rows * node_size < fewest_rows) return std::nullopt;
-  const double entries_per_row = static_cast<double>(a.entries) * node_size * node_size / a.rows;
-  int block_rows = lane_count;
-  while (block_rows < 256 && block_rows * entries_per_row < HostConstants::fewest_entries_in_block)
-    block_rows *= 2;
-  while (divide_up(a.rows, block_rows) > most_blocks) block_rows *= 2;
+  const int block_rows =
+      greedy_block_rows(a.rows, static_cast<double>(a.entries) * node_size * node_size / a.rows);
   const auto most = lesser<int>(most_colours, divide_up(a.rows, block_rows) / fewest_in_colour);
-  const std::vector<int> colours = colour_blocks(space, a, block_rows, most);
+  BlockColouring colouring = colour_blocks(space, a, block_rows, most);
+  const std::vector<int>& colours = colouring.colours;
   if (colours.empty()) return std::nullopt;
-  const int count = *std::max_element(colours.begin(), colours.end()) + 1;
+  const int count = colouring.count();
 
   Schedule<Device> schedule = unordered_schedule<Device>(a.rows);
   schedule.block_slices = block_rows / lane_count;
@@ -62,6 +62,7 @@ std::optional<Schedule<Device>> schedule_greedy_blocks(const SpaceOf<Device>& sp
     schedule.stages.push_back(stage);
   }
   schedule.colours = schedule.stages;
+  schedule.block_neighbours = std::move(colouring.neighbours);
   schedule.task_starts = to_device<Device>("KokkosSparse::schedule::task_starts", space, starts);
   schedule.block_colours = to_device<Device>("KokkosSparse::colouring::colours", space, colours);
   return schedule;

@@ -31,10 +31,9 @@ std::optional<Tiling> choose_tiles(const Space& space, const Pattern& a, const P
   const std::int64_t tiles = std::max(1L, std::lround(wanted / (2 * tiles_in_phase))) * 2 * tiles_in_phase;
   const auto size = static_cast<int>(divide_up(divide_up(edges.rows, tiles), whole_slices) * whole_slices);
   if (size < 8 * whole_slices) return std::nullopt;  // too many slices would straddle two tiles
-  const std::vector<int> phases = colour_blocks(space, edges, size);
-  const int count = *std::max_element(phases.begin(), phases.end()) + 1;
-  if (4 * static_cast<int>(phases.size()) < 3 * count * tiles_in_phase) return std::nullopt;
-  return Tiling{size, colours, phases};
+  const BlockColouring phases = colour_blocks(space, edges, size);
+  if (4 * static_cast<int>(phases.colours.size()) < 3 * phases.count() * tiles_in_phase) return std::nullopt;
+  return Tiling{size, colours, phases.colours};
 }
 
 /// Gives each tile colours of its own.

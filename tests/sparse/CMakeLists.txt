@@ -27,6 +27,7 @@ add_executable(sparse_tests
   solvers/solvers_test.cpp
   spmv/spmv_test.cpp
   spmv/vendor_test.cpp
+  stages_test.cpp
   threads_test.cpp)
 target_link_libraries(sparse_tests PRIVATE test_support)
 target_compile_definitions(sparse_tests PRIVATE

@@ -19,6 +19,7 @@ struct HostConstants {
   static constexpr int threads_per_slice = 1;
   static constexpr int chunks_per_launch = 256;     // measured: enough to even out uneven rows
   static constexpr int slices_in_small_stage = 12;  // measured: less work than an OpenMP barrier
+  static constexpr int spins_before_yield = 1000;   // some tens of microseconds: longer than most items
   static constexpr int short_row = 20;     // measured: up to this mean, one sum for a row is the fastest
   static constexpr int cluster_size = 32;  // measured: within 6% of the sequential sweep's iterations
 
@@ -29,6 +30,7 @@ struct HostConstants {
   // Orders in blocks and tiles.
   static constexpr int longest_over_mean = 16;  // a row that one thread takes whole: half a slice of others
   static constexpr int fewest_entries_in_block = 12000;  // measured: shorter ones take more colours
+  static constexpr int most_blocks = 512;                // measured: 4,096 shorter ones are slower
   static constexpr int tasks_per_colour = 16;            // the most cores measured
   static constexpr double entries_per_tile = 800e3;      // measured: its x and its share of L2 fit
   static constexpr double rows_per_tile = 64e3;          // likewise

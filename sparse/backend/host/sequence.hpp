@@ -3,10 +3,8 @@
 // Sequences on CPU threads. A tool sees each sequence as one kernel.
 
 #include <ksparse/backend/host/lanes.hpp>
+#include <ksparse/backend/host/stages.hpp>
 #include <ksparse/support/launch.hpp>
-
-#include <atomic>
-#include <functional>
 
 namespace ksparse::detail {
 
@@ -30,47 +28,34 @@ class HostSequence {
     launch_threads(items, [&](std::int64_t item) { kernel(Lanes{}, item); });
   }
 
-  /// Threads start on equal runs of items and steal when done, which evens out uneven rows. A single item
-  /// wakes no thread.
   template <class Kernel>
-  void launch_threads(std::int64_t items, const Kernel& kernel, RequireIeeeArithmetic<Kernel> = {}) {
-    const auto run_chunk = [&,
-                            size = divide_up(items, HostConstants::chunks_per_launch)](std::int64_t chunk) {
-      for (std::int64_t item = chunk * size; item < lesser(items, (chunk + 1) * size); ++item) kernel(item);
-    };
-    if (items > 0)
-      run_chunks(divide_up(items, divide_up(items, HostConstants::chunks_per_launch)), std::cref(run_chunk));
+  void launch_threads(std::int64_t items, const Kernel& kernel) {
+    launch_stages(
+        1, [&](int) { return items; },
+        [&](int, std::int64_t first, std::int64_t last) {
+          for (std::int64_t item = first; item < last; ++item) kernel(item);
+        });
+  }
+
+  /// Calls run_items(stage, first, last) on all of each stage's items. Stages of single items wake no thread.
+  /// Kokkos' dynamic schedule is avoided: it starts with a barrier in which threads sleep, which can take
+  /// longer than a colour.
+  template <class CountItems, class RunItems>
+  void launch_stages(int stages, const CountItems& count_items, const RunItems& run_items,
+                     Barriers barriers = Barriers::between_stages, RequireIeeeArithmetic<RunItems> = {}) {
+    SharedStages shared(stages, std::cref(count_items), std::cref(run_items), barriers, threads());
+    run_workers(shared);
   }
 
  private:
   explicit HostSequence(const Space& space) : space_(space) {}
 
-  /// The call through std::function lets all kernels share one instance of Kokkos' templates. Kokkos' dynamic
-  /// schedule is avoided: it starts with a barrier in which threads sleep, which can take longer than a
-  /// colour.
-  void run_chunks(std::int64_t chunks, const std::function<void(std::int64_t)>& run_chunk) const {
-    if (chunks == 1) return run_chunk(0);
-    struct alignas(64) Run {
-      std::atomic<std::int64_t> next;
-      std::int64_t end;
-    };
-    const std::int64_t workers = lesser<std::int64_t>(threads(), chunks);
-    Run runs[HostConstants::chunks_per_launch];
-    for (std::int64_t k = 0; k < workers; ++k) {
-      runs[k].next.store(chunks * k / workers, std::memory_order_relaxed);
-      runs[k].end = chunks * (k + 1) / workers;
-    }
-    Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>> policy(space_, 0, workers);
+  /// All kernels share this one instance of Kokkos' templates.
+  void run_workers(SharedStages& shared) const {
+    if (shared.workers() == 1) return shared.work(0);
+    Kokkos::RangePolicy<Space, Kokkos::IndexType<int>> policy(space_, 0, shared.workers());
     policy.set_chunk_size(1);
-    run_unannounced(policy, [&](std::int64_t worker) {
-      for (std::int64_t k = 0; k < workers; ++k) {
-        Run& run = runs[(worker + k) % workers];
-        while (run.next.load(std::memory_order_relaxed) < run.end) {
-          const std::int64_t chunk = run.next.fetch_add(1, std::memory_order_relaxed);
-          if (chunk < run.end) run_chunk(chunk);
-        }
-      }
-    });
+    run_unannounced(policy, [&](int worker) { shared.work(worker); });
   }
 
   const Space& space_;

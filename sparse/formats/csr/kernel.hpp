@@ -3,6 +3,7 @@
 // Products and triangular solves in CSR, in plain Kokkos. Read this first: the other formats do the same,
 // faster.
 
+#include <ksparse/backend/host/block_progress.hpp>
 #include <ksparse/backend/host/prefetch.hpp>
 #include <ksparse/formats/csr/matrix.hpp>
 #include <ksparse/formats/formula.hpp>
@@ -42,24 +43,22 @@ struct CsrKernel {
   };
 
   /// Long rows and blocks have several sums, so that no addition waits for the one before.
+  template <bool AreLong>
   KOKKOS_FORCEINLINE_FUNCTION void multiply(const Stored* values, const int* columns, std::int64_t length,
-                                            [[maybe_unused]] bool are_long, const Scalar* operand,
-                                            RowSums (&sums)[Size]) const {
+                                            const Scalar* operand, RowSums (&sums)[Size]) const {
     if constexpr (prefetches) {
       prefetch_ahead(values, Size == 1 ? 192 : 0);
       prefetch_ahead(columns, 64);
     }
     std::int64_t k = 0;
-    if constexpr (Size == 1 && prefetches) {
-      if (are_long) {
-        RowSums parts[4];
-        for (; k + 4 <= length; k += 4) {
-          prefetch_ahead(values + k + 16, 64);
-          prefetch_ahead(columns + k + 16, 64);
-          for (int j = 0; j < 4; ++j) parts[j].add(values[k + j], x.data, operand, columns[k + j]);
-        }
-        sums[0] = (parts[0] + parts[1]) + (parts[2] + parts[3]);
+    if constexpr (AreLong) {
+      RowSums parts[4];
+      for (; k + 4 <= length; k += 4) {
+        prefetch_ahead(values + k + 16, 64);
+        prefetch_ahead(columns + k + 16, 64);
+        for (int j = 0; j < 4; ++j) parts[j].add(values[k + j], x.data, operand, columns[k + j]);
       }
+      sums[0] = (parts[0] + parts[1]) + (parts[2] + parts[3]);
     }
     if constexpr (Size == 1) {
       for (; k < length; ++k) sums[0].add(values[k], x.data, operand, columns[k]);
@@ -101,38 +100,52 @@ struct CsrKernel {
     }
     const Scalar* const operand = x.data != nullptr ? x.vector(Formula::known + vector) : nullptr;
     if (thread >= rows.count) return {};
-    const std::int64_t end = row + (threads == 1 ? rows.count : 1);
-    std::int64_t slot = offsets[row];
-    const bool are_long = offsets[end] - slot > HostConstants::short_row * (end - row);
+    const int count = threads == 1 ? rows.count : 1;
+    const std::int64_t slot = offsets[row];
     const Stored* values = a.values + slot * Size * Size;
     const int* columns = a.columns + slot;
+    // With the lengths at hand, a CPU soon finds out where it has mispredicted a row's end.
+    std::int64_t lengths[lane_count / threads];
+    offsets.visit([&](const auto* starts) {
+      for (int k = 0; k < count; ++k)
+        lengths[k] =
+            operand != nullptr ? static_cast<std::int64_t>(starts[row + k + 1] - starts[row + k]) : 0;
+    });
     DotTerms total;
-    // A length is loaded a row ahead, so that a CPU soon finds out where it has mispredicted a row's end.
-    for (std::int64_t next = offsets[row + 1]; row < end; ++row) {
-      const std::int64_t length = operand != nullptr ? next - slot : 0;
-      slot = next;
-      next = offsets[lesser(row + 2, end)];
-      typename Formula::Inputs inputs[Size];
-      for (int r = 0; r < Size; ++r) inputs[r] = own.read(position + way * r, vector);
-      RowSums sums[Size];
-      multiply(values, columns, length, are_long, operand, sums);
-      values += length * Size * Size;
-      columns += length;
-      for (int r = 0; r < Size; ++r, position += way) {
-        for (int j = 0; j < r && a.within != nullptr && operand != nullptr; ++j)
-          sums[r].add(a.within[a.template within_at<Size>(row, r, j)], x.data, operand,
-                      position - way * (r - j));
-        const DotTerms terms = own.write(position, vector, inputs[r], sums[r].known, sums[r].own);
-        total = {total.first + terms.first, total.second + terms.second};
+    const auto solve = [&](auto are_long) {
+      for (const std::int64_t* length = lengths; length < lengths + count; ++length, ++row) {
+        typename Formula::Inputs inputs[Size];
+        for (int r = 0; r < Size; ++r) inputs[r] = own.read(position + way * r, vector);
+        RowSums sums[Size];
+        multiply<decltype(are_long)::value>(values, columns, *length, operand, sums);
+        values += *length * Size * Size;
+        columns += *length;
+        for (int r = 0; r < Size; ++r, position += way) {
+          for (int j = 0; j < r && a.within != nullptr && operand != nullptr; ++j)
+            sums[r].add(a.within[a.template within_at<Size>(row, r, j)], x.data, operand,
+                        position - way * (r - j));
+          const DotTerms terms = own.write(position, vector, inputs[r], sums[r].known, sums[r].own);
+          total = {total.first + terms.first, total.second + terms.second};
+        }
       }
+    };
+    if constexpr (Size == 1 && prefetches) {
+      offsets[row + count] - slot > std::int64_t{HostConstants::short_row} * count ? solve(std::true_type())
+                                                                                   : solve(std::false_type());
+    } else {
+      solve(std::false_type());
     }
     return total;
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Span slices_of(std::int64_t item) const {
+    const auto task = static_cast<int>(item / threads);  // in the order of memory
+    return stage.slices_of(part == Part::upper ? stage.tasks - 1 - task : task, task_starts);
+  }
+
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     const auto thread = static_cast<int>(item % threads);
-    const auto task = static_cast<int>(item / threads);  // in the order of memory
-    Span slices = stage.slices_of(part == Part::upper ? stage.tasks - 1 - task : task, task_starts);
+    Span slices = slices_of(item);
     if (spans == nullptr)
       slices.count = lesser<int>(slices.count, divide_up(a.size, lane_count) - slices.first);
     for (int step = 0; step < slices.count; ++step) {
@@ -149,16 +162,55 @@ struct CsrKernel {
   }
 };
 
+/// Calls use(kernel_for), where kernel_for(stage) makes a stage's kernel.
+template <class Stored, class Device, class Scalar, class Formula, class Use>
+void with_csr_kernels(const CsrMatrix<Stored, Device>& a, const Schedule<Device>& schedule, Pass pass,
+                      const Operand<Scalar>& x, const Formula& formula, Use use) {
+  with_node_size<takes_nodes<Stored, Device> && !Formula::by_blocks>(a.view().node_size, [&](auto size) {
+    use([&](const Stage& stage) {
+      return CsrKernel<decltype(size)::value, Stored, Device, Formula>{a.view(),
+                                                                       x,
+                                                                       formula,
+                                                                       stage,
+                                                                       schedule.task_starts.data(),
+                                                                       data_or_null(schedule.spans),
+                                                                       pass.part,
+                                                                       pass.is_backward()};
+    });
+  });
+}
+
 template <class Sequence, class Stored, class Device, class Scalar, class Formula>
 void launch_pass(Sequence& sequence, const CsrMatrix<Stored, Device>& a, const Schedule<Device>& schedule,
                  Pass pass, const Operand<Scalar>& x, const Formula& formula) {
-  with_node_size<takes_nodes<Stored, Device> && !Formula::by_blocks>(a.view().node_size, [&](auto size) {
-    using Kernel = CsrKernel<decltype(size)::value, Stored, Device, Formula>;
+  with_csr_kernels(a, schedule, pass, x, formula, [&](auto kernel_for) {
     pass.each_stage(schedule, [&](const Stage& stage) {
-      sequence.launch_threads(std::int64_t{stage.tasks} * Kernel::threads,
-                              Kernel{a.view(), x, formula, stage, schedule.task_starts.data(),
-                                     data_or_null(schedule.spans), pass.part, pass.is_backward()});
+      sequence.launch_threads(std::int64_t{stage.tasks} * Constants<Device>::threads_per_slice,
+                              kernel_for(stage));
     });
+  });
+}
+
+/// A CPU takes all stages in one parallel region. Blocks need no barrier: each waits for its own neighbours.
+template <class Space, class Stored, class Device, class Scalar, class Formula>
+void launch_pass(HostSequence<Space>& sequence, const CsrMatrix<Stored, Device>& a,
+                 const Schedule<Device>& schedule, Pass pass, const Operand<Scalar>& x,
+                 const Formula& formula) {
+  const bool has_blocks = pass.in_order && !schedule.block_neighbours.empty();
+  BlockProgress progress(schedule.block_neighbours, schedule.block_colours.data(), pass.is_backward());
+  with_csr_kernels(a, schedule, pass, x, formula, [&](auto kernel_for) {
+    sequence.launch_stages(
+        pass.stages(schedule), [&](int step) { return pass.stage(schedule, step).tasks; },
+        [&](int step, std::int64_t first, std::int64_t last) {
+          const auto kernel = kernel_for(pass.stage(schedule, step));
+          for (std::int64_t item = first; item < last; ++item) {
+            const int block = has_blocks ? kernel.slices_of(item).first / schedule.block_slices : 0;
+            if (has_blocks) progress.await_neighbours(block);
+            kernel(item);
+            if (has_blocks) progress.finish(block);
+          }
+        },
+        has_blocks ? Barriers::none : Barriers::between_stages);
   });
 }
 
