@@ -2,7 +2,7 @@
 
 // Prefix sums and a stable sort by integer keys: the deterministic building blocks of set-up.
 
-#include <ksparse/backend/backend.hpp>
+#include <ksparse/backend/sequence.hpp>
 #include <ksparse/support/launch.hpp>
 #include <ksparse/support/memory.hpp>
 
@@ -105,8 +105,8 @@ KSPARSE_HAS_LAMBDA Array<Index, Device> sort_by_digit(const SpaceOf<Device>& spa
   const std::int64_t run = greater<std::int64_t>(Constants<Device>::keys_per_sort, std::int64_t{2} * digits);
   const std::int64_t runs = divide_up(count, run);
   const Index* items = data_or_null(order);
-  const auto cursors =
-      uninitialised<Array<Index, Device>>("KokkosSparse::sort::cursors", space, runs * digits + 1);
+  const Temporary<Index, SpaceOf<Device>> room(space, runs * digits + 1);
+  const Array<Index, Device> cursors(room.data(), runs * digits + 1);
   const auto sorted = uninitialised<Array<Index, Device>>("KokkosSparse::sort::order", space, count);
   for (const bool place : {false, true}) {
     Kokkos::parallel_for(

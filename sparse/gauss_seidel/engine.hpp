@@ -169,7 +169,7 @@ void SmootherEngine<Arrays>::order_and_store(const Space& space, const Pattern& 
     if (!choice.has_nodes) nodes = {};
     order.node_size = nodes.size;
     if (choice.has_nodes && choice.ordering != Ordering::greedy_blocks)
-      graph.emplace(space, nodes.blocks, 0, order, LongRows::whole);
+      graph.emplace(space, nodes.blocks, longest_row / nodes.size, order, LongRows::whole);
     schedule = choice.ordering == Ordering::cyclic_blocks
                    ? schedule_cyclic_blocks<Device>(machine_of(space), a.rows, choice.distances)
                : choice.ordering == Ordering::greedy_blocks

@@ -4,6 +4,7 @@
 // round. A round's chunks go at once, but leave out each vertex with a neighbour in an earlier one of them.
 // Those few follow in turn. So each edge is read about once, and the result does not depend on the threads.
 
+#include <ksparse/backend/sequence.hpp>
 #include <ksparse/ordering/colouring.hpp>
 
 namespace ksparse::detail {
@@ -24,26 +25,26 @@ struct ChunkedGreedy {
 
 /// `edges` must have the reverse of each edge. Long rows go first, which takes fewer colours.
 template <class Device>
-Colouring<Device> colour_by_chunks(const SpaceOf<Device>& space, const Pattern& edges) {
+Colouring<Device> colour_by_chunks(const SpaceOf<Device>& space, const Pattern& edges,
+                                   const Array<int, Device>& long_rows) {
   const auto colours = filled<int, Device>("KokkosSparse::colouring::colours", space, edges.rows, no_colour);
-  const auto long_rows = find_long_rows<Device>(space, edges);
   const ChunkedGreedy greedy{edges, colours.data()};
+  const std::int64_t chunks = divide_up(edges.rows, ChunkedGreedy::chunk_length);
+  const auto rounds = static_cast<int>(lesser<std::int64_t>(chunks, ChunkedGreedy::count));
   Count used = 1;
-  Kokkos::parallel_for("KokkosSparse::colouring::greedy[long_rows]", range(space, 1), [&](std::int64_t) {
+  Sequence<SpaceOf<Device>>::run("KokkosSparse::colouring::greedy", space, {}, [&](auto& sequence) {
     keep_greatest(used,
                   greedy.colour_in_turn(long_rows.data(), static_cast<std::int64_t>(long_rows.size())) + 1);
+    // Each round takes two steps: its chunks, and then what they have left out.
+    sequence.launch_stages(
+        2 * rounds,
+        [&](int step) { return step % 2 == 0 ? divide_up(chunks - step / 2, ChunkedGreedy::count) : 1; },
+        [&](int step, std::int64_t first, std::int64_t last) {
+          for (std::int64_t k = first; k < last; ++k)
+            keep_greatest(used, 1 + (step % 2 == 0 ? greedy.colour_chunk(k * ChunkedGreedy::count + step / 2)
+                                                   : greedy.finish_round(step / 2)));
+        });
   });
-  const std::int64_t chunks = divide_up(edges.rows, ChunkedGreedy::chunk_length);
-  for (int round = 0; round < lesser<std::int64_t>(chunks, ChunkedGreedy::count); ++round) {
-    Kokkos::parallel_for("KokkosSparse::colouring::greedy",
-                         range(space, divide_up(chunks - round, ChunkedGreedy::count)),
-                         [&, round](std::int64_t k) {
-                           keep_greatest(used, greedy.colour_chunk(k * ChunkedGreedy::count + round) + 1);
-                         });
-    Kokkos::parallel_for("KokkosSparse::colouring::greedy[left_out]", range(space, 1),
-                         [&, round](std::int64_t) { keep_greatest(used, greedy.finish_round(round) + 1); });
-  }
-  space.fence();
   return {colours, static_cast<int>(used)};
 }
 

@@ -16,7 +16,8 @@
 
 namespace ksparse::detail {
 
-/// Whether a task's lanes keep in step. Small stages can then be joined, and a CPU can have tiles.
+/// Whether a task's lanes keep in step, as SELL's do. Small stages can then be joined, and a CPU can have
+/// tiles.
 enum class Lockstep { no, yes };
 
 /// The graph that is coloured. Its vertices are rows, diagonal blocks, nodes or clusters.
@@ -43,6 +44,7 @@ class SweepGraph {
   std::int64_t longest_row_;  // of those that may be cut
   const OrderRequest& request_;
   Graph<Device> graph_;
+  bool may_have_long_rows_;  // in that graph
   bool is_symmetric_ = false;
   Array<int, Device> listed_nodes_;  // if only some are swept
   Clusters<Device> clusters_;
@@ -57,7 +59,8 @@ SweepGraph<Device>::SweepGraph(const Space& space, const Pattern& a, std::int64_
       a_(a),
       longest_row_(long_rows == LongRows::cut ? longest_row : 0),
       request_(request),
-      graph_{a, {}, {}} {
+      graph_{a, {}, {}},
+      may_have_long_rows_(longest_row > longest_short_row) {
   // Rows with the same columns are swept by one lane in turn, which takes fewer colours.
   Grouping nodes{0, request.block_size, request.block_size};
   if (!request.ordering && request.block_size == 1 && request.blocks == nullptr &&
@@ -92,6 +95,7 @@ template <class Device>
 void SweepGraph<Device>::replace(const Graph<Device>& next) {
   space_.fence();
   graph_ = next;
+  may_have_long_rows_ = true;
 }
 
 template <class Device>
@@ -118,21 +122,27 @@ Colouring<Device> SweepGraph<Device>::colour(const char* function, Ordering orde
   if (ordering == Ordering::cyclic_colours)
     return colour_cyclically<Device>(space_, graph_.vertices(), *cycle_);
   symmetrise();
-  if constexpr (is_host<Device>) {
-    return colour_by_chunks<Device>(space_, graph_.edges);
-  } else if constexpr (is_cuda<Device>) {
-    return colour_sync_free<Device>(space_, graph_.edges);
-  } else {
+  if constexpr (is_portable<Device>) {
     return colour_by_jones_plassmann<Device>(space_, graph_.edges);
+  } else {
+    const auto long_rows =
+        may_have_long_rows_ ? find_long_rows<Device>(space_, graph_.edges) : Array<int, Device>();
+    if constexpr (is_host<Device>) {
+      return colour_by_chunks<Device>(space_, graph_.edges, long_rows);
+    } else {
+      return colour_sync_free<Device>(space_, graph_.edges, long_rows);
+    }
   }
 }
 
 template <class Device>
-Schedule<Device> SweepGraph<Device>::schedule(const char* function, Ordering ordering,
-                                              [[maybe_unused]] Lockstep lockstep) {
+Schedule<Device> SweepGraph<Device>::schedule(const char* function, Ordering ordering, Lockstep lockstep) {
   Colouring<Device> colouring = colour(function, ordering);
   const auto laid_out = [&] {
-    return lay_out(space_, a_, longest_row_, vertices_, data_or_null(listed_nodes_), colouring);
+    Schedule<Device> result =
+        lay_out(space_, a_, longest_row_, vertices_, data_or_null(listed_nodes_), colouring);
+    if (lockstep == Lockstep::yes) result.row_order = order_by_row(space_, result, a_.rows);
+    return result;
   };
   if constexpr (is_host<Device>) {
     // Tiles pay only for points with shared offsets: other rows are too slow for x's traffic to count.

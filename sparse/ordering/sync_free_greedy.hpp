@@ -119,9 +119,9 @@ struct SyncFreeGreedy {
 
 /// `edges` must have the reverse of each edge.
 template <class Device>
-Colouring<Device> colour_sync_free(const SpaceOf<Device>& space, const Pattern& edges) {
+Colouring<Device> colour_sync_free(const SpaceOf<Device>& space, const Pattern& edges,
+                                   const Array<int, Device>& long_rows) {
   const auto colours = filled<int, Device>("KokkosSparse::colouring::colours", space, edges.rows, no_colour);
-  const auto long_rows = find_long_rows<Device>(space, edges);
   const int highest = long_rows.size() > 0 ? colour_in_rounds(space, edges, colours, long_rows) : 0;
   const auto tally = make_tally<Device>(space, {0, static_cast<Count>(highest)});
   const Shuffle shuffle(edges.rows);

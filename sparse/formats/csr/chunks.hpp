@@ -3,6 +3,7 @@
 // CSR cut into chunks, each of which one warp takes: whole rows that do not need each other, with no more
 // entries than its lanes hold in registers, or else one row.
 
+#include <ksparse/backend/sequence.hpp>
 #include <ksparse/formats/schedule.hpp>
 
 namespace ksparse::detail {
@@ -39,17 +40,20 @@ KSPARSE_HAS_LAMBDA Array<unsigned, Device> unset_words(const SpaceOf<Device>& sp
   return words;
 }
 
-/// Runs of positions that a chunk may not cross. Longer runs fill their chunks better, so they span several
-/// slices unless a task has more than one.
+/// Rising runs of positions that a chunk may not cross. Longer runs fill their chunks better, so they span
+/// several slices if all tasks have one depth.
 template <class Device>
 Array<Span, Device> independent_runs(const SpaceOf<Device>& space, const Schedule<Device>& schedule) {
   constexpr int longest = 8 * lane_count;
   std::vector<Span> runs;
   for (const Stage& stage : schedule.stages.empty() ? std::vector{schedule.whole} : schedule.stages) {
-    if (stage.depth != 1) return schedule.spans;
-    for (std::int64_t done = 0; done < stage.positions; done += longest)
-      runs.push_back({stage.first_position + static_cast<int>(done),
-                      static_cast<int>(lesser<std::int64_t>(longest, stage.positions - done))});
+    if (stage.depth == 0) return schedule.spans;
+    const int clusters = stage.positions / stage.depth;
+    for (int d = 0; d < stage.depth; ++d) {
+      for (std::int64_t done = 0; done < clusters; done += longest)
+        runs.push_back({stage.first_position + d * clusters + static_cast<int>(done),
+                        static_cast<int>(lesser<std::int64_t>(longest, clusters - done))});
+    }
   }
   return to_device<Device>("KokkosSparse::csr::runs", space, runs);
 }
@@ -64,31 +68,46 @@ KSPARSE_HAS_LAMBDA Chunks<Device> cut_chunks(const SpaceOf<Device>& space, Indic
       rows > schedule.size &&
       entries < CudaConstants::entries_in_thin_stage * static_cast<std::int64_t>(2 * schedule.stages.size());
   const int capacity = CudaConstants::entries_per_lane[node_size - 1] * lane_count / (is_thin ? 2 : 1);
-  const auto numbers = uninitialised<Array<int, Device>>("KokkosSparse::csr::chunk_numbers", space, rows + 1);
   const auto runs = independent_runs(space, schedule);
-  const int size = schedule.size;
   const auto run_count = static_cast<std::int64_t>(runs.size());
-  Kokkos::parallel_for(
-      "KokkosSparse::csr::cut_chunks", range(space, run_count * (rows > size ? 2 : 1)),
-      KOKKOS_LAMBDA(std::int64_t item) {
-        const Span span = runs(item % run_count);
-        const std::int64_t first = item < run_count ? span.first : rows - span.first - span.count;
-        std::int64_t start = first;
-        for (std::int64_t row = first; row < first + span.count; ++row) {
-          const bool begins = row == first || offsets[row + 1] - offsets[start] > capacity ||
-                              (row - start + 1) * node_size > lane_count;
-          if (begins) start = row;
-          numbers(row) = begins ? 1 : 0;
-        }
-      });
-  const int count = counts_to_starts(space, numbers);
-  const auto starts = uninitialised<Array<Chunk, Device>>("KokkosSparse::csr::chunks", space, count + 1LL);
-  Kokkos::parallel_for(
-      "KokkosSparse::csr::list_chunks", range(space, rows + 1), KOKKOS_LAMBDA(std::int64_t row) {
-        if (row == rows || numbers(row + 1) > numbers(row)) starts(numbers(row)) = {offsets[row], row};
-      });
-  const int first = to_host<Device>(space, numbers.data() + size, 1)[0];
-  return {starts, first, count - first};
+  const std::int64_t items = run_count * (rows > schedule.size ? 2 : 1);
+  const Temporary<int, SpaceOf<Device>> room(space, items + 1);
+  int* const numbers = room.data();  // of each run's first chunk
+  Chunks<Device> chunks;
+  for (const bool place : {false, true}) {
+    Chunk* const starts = chunks.starts.data();
+    Kokkos::parallel_for(
+        place ? "KokkosSparse::csr::cut_chunks[place]" : "KokkosSparse::csr::cut_chunks[count]",
+        range(space, items + 1), KOKKOS_LAMBDA(std::int64_t item) {
+          int number = place ? numbers[item] : 0;
+          if (item == items) {
+            if (place) starts[number] = {offsets[rows], rows};
+            return;
+          }
+          const Span span = runs(item < run_count ? item : items - 1 - item);
+          const std::int64_t first = item < run_count ? span.first : rows - span.first - span.count;
+          Chunk start{};
+          std::int64_t begin = offsets[first];
+          for (std::int64_t row = first; row < first + span.count; ++row) {
+            const std::int64_t end = offsets[row + 1];
+            if (row == first || end - start.slot > capacity ||
+                (row - start.row + 1) * node_size > lane_count) {
+              start = {begin, row};
+              if (place) starts[number] = start;
+              ++number;
+            }
+            begin = end;
+          }
+          if (!place) numbers[item] = number;
+        });
+    if (place) break;
+    const int count = counts_to_starts(space, Array<int, Device>(numbers, items + 1));
+    chunks.first = items > run_count ? to_host<Device>(space, numbers + run_count, 1)[0] : count;
+    chunks.upper = count - chunks.first;
+    chunks.starts = uninitialised<Array<Chunk, Device>>("KokkosSparse::csr::chunks", space, count + 1LL);
+  }
+  space.fence();
+  return chunks;
 }
 
 }  // namespace ksparse::detail

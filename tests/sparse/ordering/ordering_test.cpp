@@ -132,8 +132,9 @@ TEST_CASE("The colouring in one launch gives the colours of a loop over its turn
   }
   const auto matrix = upload(a);
   const detail::Region region("KokkosSparse::gauss_seidel::setup[ETI]");
+  const detail::Pattern edges = detail::pattern_of("", detail::borrow("", matrix));
   const auto found =
-      detail::colour_sync_free<Device>(Space(), detail::pattern_of("", detail::borrow("", matrix)));
+      detail::colour_sync_free<Device>(Space(), edges, detail::find_long_rows<Device>(Space(), edges));
   CHECK(detail::to_host(Space(), found.colours) == expected);
   CHECK(found.count == *std::max_element(expected.begin(), expected.end()) + 1);
 }
