@@ -1,15 +1,20 @@
 add_library(ksparse_petsc_static STATIC
   blocks.cpp
+  device.cpp
   errors.cpp
   failure.cpp
   halo.cpp
   local.cpp
   matrix.cpp
+  modes.cpp
   multigrid.cpp
   preconditioner.cpp
   products.cpp
+  rows.cpp
   runtime.cpp
+  scans.cpp
   settings.cpp
+  vectors.cpp
   register.cpp)
 ksparse_unity(ksparse_petsc_static)
 set_source_files_properties(register.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # the plug-in has its own

@@ -2,8 +2,6 @@
 
 #include "errors.hpp"
 
-#include <algorithm>
-
 namespace ksparse::petsc {
 namespace {
 
@@ -12,11 +10,6 @@ PetscErrorCode borrow_converted(Mat block, BorrowedRows& rows) {
   PetscCall(MatConvert(block, MATSEQAIJ, MAT_INITIAL_MATRIX, &converted));
   PetscCall(rows.borrow(converted));
   return MatDestroy(&converted);
-}
-
-bool is_zero(const Rows& rows, PetscInt row) {
-  return rows.count == 0 || std::all_of(rows.values + rows.offsets[row], rows.values + rows.offsets[row + 1],
-                                        [](PetscScalar value) { return value == PetscScalar(0); });
 }
 
 }  // namespace
@@ -60,18 +53,6 @@ PetscErrorCode LocalBlocks::borrow(Mat matrix) {
       ghost_columns.push_back(ghost_blocks[k / size] * size + k % size);
   }
   return is_baij ? borrow_converted(diagonal, own) : own.borrow(diagonal);
-}
-
-bool LocalBlocks::lacks_only_zero_rows() const {
-  const auto is_zero_row = [&](PetscInt row) { return is_zero(own, row) && is_zero(others, row); };
-  PetscInt first_zero = 0;
-  while (first_zero < own.count && !is_zero_row(first_zero)) ++first_zero;
-  if (first_zero == own.count) return false;
-  for (PetscInt row = 0; row < own.count; ++row) {
-    const PetscScalar entry = own.diagonal(row);
-    if ((entry == PetscScalar(0) && !is_zero_row(row)) || PetscIsInfOrNanScalar(entry)) return false;
-  }
-  return true;
 }
 
 }  // namespace ksparse::petsc

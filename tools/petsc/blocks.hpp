@@ -12,9 +12,6 @@ class LocalBlocks {
   /// Collective. Refuses any other type, and a matrix that is not assembled or not square on each rank.
   PetscErrorCode borrow(Mat matrix);
 
-  /// Whether some rows are zero throughout, and all others have a diagonal entry that can be divided by.
-  bool lacks_only_zero_rows() const;
-
   bool is_parallel = false;
   int block_size = 1;  ///< a BAIJ matrix's
   PetscInt first_row = 0;

@@ -1,6 +1,8 @@
 #include "failure.hpp"
 
 #include "errors.hpp"
+#include "runtime.hpp"
+#include "scans.hpp"
 
 #include <petsc/private/pcimpl.h>
 #include <petscksp.h>
@@ -13,13 +15,6 @@
 namespace ksparse::petsc {
 namespace {
 
-/// Whether an entry is not finite, or too large for single precision. A refusal then comes of the values.
-bool has_wild_values(const Rows& a) {
-  return std::any_of(a.values, a.values + a.entries(), [](PetscScalar value) {
-    return !(PetscAbsScalar(value) <= std::numeric_limits<float>::max());
-  });
-}
-
 /// A composite preconditioner never forgets that a part has failed, and GMRES then refuses every later solve.
 /// So a part only writes its infinities, as PCSOR writes NaNs, and the outer solve ends on those.
 PCFailedReason reason_of_failure(PC pc) {
@@ -30,17 +25,20 @@ PCFailedReason reason_of_failure(PC pc) {
 
 }  // namespace
 
-PetscErrorCode Failure::attempt(PC pc, const LocalBlocks& a, const std::string& advice,
+PetscErrorCode Failure::attempt(PC pc, LocalBlocks& a, const std::string& advice,
                                 const std::function<void()>& set_up) {
   std::string misuse;
   message_.clear();
   try {
+    start_kokkos();
+    a.own.reach();
     set_up();
   } catch (const DiagonalError& error) {
     message_ =
         error.what() + (" (global row " + std::to_string(a.first_row + error.first_row())) + ")" + advice;
   } catch (const std::exception& error) {
-    (has_wild_values(a.own) ? message_ : misuse) = error.what();
+    // A refusal of wild values is a numerical failure.
+    (a.own.values != nullptr && has_wild_values(a.own) ? message_ : misuse) = error.what();
   }
   PetscCall(raise_together(comm_of(pc), pc->erroriffailure ? misuse + message_ : misuse));
   PetscCall(share_first(comm_of(pc), message_));

@@ -14,10 +14,10 @@ namespace ksparse::petsc {
 
 class Failure {
  public:
-  /// Collective. Runs `set_up`. A numerical failure on any rank sets the failed reason on all, unless the
-  /// user asked for an error. Whatever else it throws is an error of all ranks. `advice` is for a bad
-  /// diagonal.
-  PetscErrorCode attempt(PC pc, const LocalBlocks& a, const std::string& advice,
+  /// Collective. Lets kernels reach `a.own`, and runs `set_up`. A numerical failure on any rank sets the
+  /// failed reason on all, unless the user asked for an error. Whatever else it throws is an error of all
+  /// ranks. `advice` is for a bad diagonal.
+  PetscErrorCode attempt(PC pc, LocalBlocks& a, const std::string& advice,
                          const std::function<void()>& set_up);
 
   explicit operator bool() const { return !message_.empty(); }

@@ -21,23 +21,24 @@ class Halo {
   PetscErrorCode connect(Mat matrix);
 
   /// The diagonal of `own`, each entry enlarged by the sum of |a_ij| over its row's ghosts.
-  std::vector<PetscScalar> l1_diagonal(const Rows& own) const;
+  detail::Array<Scalar, DefaultDevice> l1_diagonal(const Rows& own) const;
 
   /// Collective. Fetches the ghosts of x.
   PetscErrorCode exchange(Vec x);
-  /// b - (the off-diagonal block) (the fetched ghosts), valid until the next call.
-  PetscErrorCode subtract_from(const PetscScalar* b, const PetscScalar** result);
+  /// The fetched ghosts, a vector of the type that the matrix asks for.
+  Vec ghosts() const { return ghosts_; }
+  /// Launches b - (the off-diagonal block) ghosts. The result is valid until the next call.
+  const Scalar* subtract_from(const Scalar* b, const Scalar* ghosts) const;
+  PetscInt entries() const { return block_.entries; }
 
  private:
-  struct Entry {
-    PetscInt row;
-    PetscInt ghost;
-    PetscScalar value;
-  };
-
-  std::vector<Entry> entries_;
+  detail::Scratch<DefaultDevice> offsets_;
+  detail::Scratch<DefaultDevice> columns_;
+  detail::Scratch<DefaultDevice> values_;
+  detail::Scratch<DefaultDevice> work_;
+  Rows block_;             // in the first three
+  Scalar* rhs_ = nullptr;  // in the last
   std::vector<PetscInt> ghost_columns_;
-  std::vector<PetscScalar> rhs_;
   bool is_connected_ = false;
   Vec ghosts_ = nullptr;
   VecScatter scatter_ = nullptr;

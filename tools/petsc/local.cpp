@@ -1,8 +1,5 @@
 #include "local.hpp"
 
-#include "mirror.hpp"
-#include "runtime.hpp"
-
 #include <ksparse/gauss_seidel/gauss_seidel.hpp>
 #include <ksparse/multigrid/multigrid.hpp>
 #include <ksparse/spmv/plan.hpp>
@@ -13,25 +10,19 @@
 namespace ksparse::petsc {
 namespace {
 
-using Scalar =
-    std::conditional_t<std::is_same_v<PetscScalar, PetscReal>, PetscReal, Kokkos::complex<PetscReal>>;
 using Matrix = WrappedCsr<Scalar, PetscInt, PetscInt>;
-static_assert(sizeof(Scalar) == sizeof(PetscScalar));
 
-Scalar* scalars(PetscScalar* data) { return reinterpret_cast<Scalar*>(data); }
-const Scalar* scalars(const PetscScalar* data) { return reinterpret_cast<const Scalar*>(data); }
+template <class T>
+detail::Borrowed<T, DefaultDevice> view_of(T* data, std::int64_t count) {
+  return detail::Borrowed<T, DefaultDevice>(data, count);
+}
 
 /// Refreshes `object` from `a`, or sets it up if that is refused. PETSc's nonzero state cannot tell which is
 /// due: it starts again when an operation replaces a matrix's insides. The library compares the patterns.
 template <class Object, class Options, class... Diagonal>
 void load_into(std::optional<Object>& object, Loads& loads, const Rows& a, const Options& options,
                const Diagonal&... diagonal) {
-  Mirror<PetscInt> offsets;
-  Mirror<PetscInt> columns;
-  Mirror<Scalar> values;
-  const Matrix matrix =
-      wrap_csr(a.cols, offsets.read(a.offsets, a.count > 0 ? a.count + 1 : 0),
-               columns.read(a.columns, a.entries()), values.read(scalars(a.values), a.entries()));
+  const Matrix matrix = wrap_csr(a.count, a.cols, a.entries, a.offsets, a.columns, a.values);
   if (object) {
     try {
       object->update_values(Space(), matrix, diagonal...);
@@ -52,12 +43,9 @@ struct LocalSmoother::State {
   std::optional<GaussSeidel<Matrix>> smoother;
   Loads loads;
   PetscInt rows = 0;
-  Mirror<Scalar> b;
-  Mirror<Scalar> x;
 };
 
 LocalSmoother::LocalSmoother(const GaussSeidelOptions& options) : state_(std::make_unique<State>()) {
-  start_kokkos();
   state_->options = options;
 }
 
@@ -68,19 +56,16 @@ bool LocalSmoother::has(const GaussSeidelOptions& options) const {
          options.missing_diagonal == state_->options.missing_diagonal;
 }
 
-void LocalSmoother::load(const Rows& a, const PetscScalar* diagonal) {
+void LocalSmoother::load(const Rows& a, const Scalar* diagonal) {
   State& state = *state_;
   state.rows = a.count;
   if (diagonal == nullptr) return load_into(state.smoother, state.loads, a, state.options);
-  load_into(state.smoother, state.loads, a, state.options, state.b.read(scalars(diagonal), a.count));
+  load_into(state.smoother, state.loads, a, state.options, view_of(diagonal, a.count));
 }
 
-void LocalSmoother::apply(const PetscScalar* b, PetscScalar* x, const SweepOptions& options) {
+void LocalSmoother::apply(const Scalar* b, Scalar* x, const SweepOptions& options) {
   State& state = *state_;
-  const auto result = options.guess == Guess::zero ? state.x.room(scalars(x), state.rows)
-                                                   : state.x.read(scalars(x), state.rows);
-  state.smoother->apply(Space(), state.b.read(scalars(b), state.rows), result, options);
-  Mirror<Scalar>::write(result, scalars(x));
+  state.smoother->apply(Space(), view_of(b, state.rows), view_of(x, state.rows), options);
 }
 
 LocalSmoother::Summary LocalSmoother::summary() const {
@@ -92,17 +77,14 @@ LocalSmoother::Summary LocalSmoother::summary() const {
 
 struct LocalMultigrid::State {
   MultigridOptions options;
-  std::vector<PetscScalar> modes;
+  detail::Array<Scalar, DefaultDevice> modes;
   std::optional<Multigrid<Matrix>> multigrid;
   Loads loads;
   PetscInt rows = 0;
-  Mirror<Scalar> b;
-  Mirror<Scalar> x;
 };
 
-LocalMultigrid::LocalMultigrid(const MultigridOptions& options, std::vector<PetscScalar> modes)
+LocalMultigrid::LocalMultigrid(const MultigridOptions& options, detail::Array<Scalar, DefaultDevice> modes)
     : state_(std::make_unique<State>()) {
-  start_kokkos();
   state_->options = options;
   state_->modes = std::move(modes);
 }
@@ -113,20 +95,17 @@ void LocalMultigrid::load(const Rows& a) {
   State& state = *state_;
   state.rows = a.count;
   MultigridOptions options = state.options;
-  Mirror<Scalar> modes;
   if (const std::int64_t size = state.modes.size(); size > 0) {
     options.near_null_space = Kokkos::View<Scalar**, Kokkos::LayoutLeft, DefaultDevice>(
-        modes.read(scalars(state.modes.data()), size).data(), a.count, size / a.count);
+        state.modes.data(), a.count, size / a.count);
   }
   load_into(state.multigrid, state.loads, a, options);
 }
 
-void LocalMultigrid::apply(const PetscScalar* b, PetscScalar* x, int cycles) {
+void LocalMultigrid::apply(const Scalar* b, Scalar* x, int cycles) {
   State& state = *state_;
-  const auto result = state.x.room(scalars(x), state.rows);
-  state.multigrid->apply(Space(), state.b.read(scalars(b), state.rows), result,
+  state.multigrid->apply(Space(), view_of(b, state.rows), view_of(x, state.rows),
                          {Direction::symmetric, cycles, Guess::zero, std::nullopt});
-  Mirror<Scalar>::write(result, scalars(x));
 }
 
 MultigridSummary LocalMultigrid::summary() const { return state_->multigrid->summary(); }
@@ -136,24 +115,19 @@ Loads LocalMultigrid::loads() const { return state_->loads; }
 struct LocalProduct::State {
   std::optional<SpmvPlan<Matrix>> plan;
   Loads loads;
-  Mirror<Scalar> x;
-  Mirror<Scalar> y;
 };
 
-LocalProduct::LocalProduct() : state_(std::make_unique<State>()) { start_kokkos(); }
+LocalProduct::LocalProduct() : state_(std::make_unique<State>()) {}
 
 LocalProduct::~LocalProduct() = default;
 
 void LocalProduct::load(const Rows& a) { load_into(state_->plan, state_->loads, a, SpmvOptions{}); }
 
-void LocalProduct::apply(Mode mode, const PetscScalar* x, PetscReal beta, PetscScalar* y) {
-  State& state = *state_;
-  const auto& plan = *state.plan;
+void LocalProduct::apply(Mode mode, const Scalar* x, PetscReal beta, Scalar* y) {
+  const auto& plan = *state_->plan;
   const std::int64_t inputs = mode == Mode::normal ? plan.cols() : plan.rows();
   const std::int64_t outputs = mode == Mode::normal ? plan.rows() : plan.cols();
-  const auto result = beta == 0 ? state.y.room(scalars(y), outputs) : state.y.read(scalars(y), outputs);
-  plan.apply(Space(), PetscReal{1}, state.x.read(scalars(x), inputs), beta, result, mode);
-  Mirror<Scalar>::write(result, scalars(y));
+  plan.apply(Space(), PetscReal{1}, view_of(x, inputs), beta, view_of(y, outputs), mode);
 }
 
 }  // namespace ksparse::petsc

@@ -1,7 +1,7 @@
 #pragma once
 
-// The library's smoother, multigrid and product for one rank's block, on PETSc's host arrays. They throw what
-// the library throws, and have finished when they return.
+// The library's smoother, multigrid and product for one rank's block, on arrays that kernels can reach. They
+// throw what the library throws. A `load` has finished when it returns; an `apply` only launches on Space().
 
 #include "rows.hpp"
 
@@ -38,8 +38,8 @@ class LocalSmoother {
   bool has(const GaussSeidelOptions& options) const;
 
   /// Keeps the colouring if the pattern is unchanged. `diagonal` replaces the matrix's own, and may be null.
-  void load(const Rows& a, const PetscScalar* diagonal);
-  void apply(const PetscScalar* b, PetscScalar* x, const SweepOptions& options);
+  void load(const Rows& a, const Scalar* diagonal);
+  void apply(const Scalar* b, Scalar* x, const SweepOptions& options);
   Summary summary() const;
 
  private:
@@ -50,12 +50,12 @@ class LocalSmoother {
 class LocalMultigrid {
  public:
   /// `modes` is the near null space, one vector after another. It may be empty.
-  LocalMultigrid(const MultigridOptions& options, std::vector<PetscScalar> modes);
+  LocalMultigrid(const MultigridOptions& options, detail::Array<Scalar, DefaultDevice> modes);
   ~LocalMultigrid();
 
   /// Keeps the aggregates if the pattern is unchanged.
   void load(const Rows& a);
-  void apply(const PetscScalar* b, PetscScalar* x, int cycles);
+  void apply(const Scalar* b, Scalar* x, int cycles);
   MultigridSummary summary() const;
   Loads loads() const;
 
@@ -72,7 +72,7 @@ class LocalProduct {
   /// Keeps the analysis if the pattern is unchanged.
   void load(const Rows& a);
   /// y = op(A) x + beta y
-  void apply(Mode mode, const PetscScalar* x, PetscReal beta, PetscScalar* y);
+  void apply(Mode mode, const Scalar* x, PetscReal beta, Scalar* y);
 
  private:
   struct State;

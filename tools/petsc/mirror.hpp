@@ -1,50 +1,59 @@
 #pragma once
 
-// PETSc's host arrays as Views that the default execution space can reach: the arrays themselves on a CPU,
-// and copies on a GPU.
+// PETSc's arrays where kernels can reach them. Only a host array that a GPU needs is copied.
+
+#include "device.hpp"
 
 #include <ksparse/support/memory.hpp>
 
 namespace ksparse::petsc {
 
-using Space = Kokkos::DefaultExecutionSpace;
+/// One of PETSc's arrays.
+template <class T>
+struct Span {
+  T* data = nullptr;
+  std::int64_t count = 0;
+  bool is_on_gpu = false;
+};
 
 template <class T>
 class Mirror {
-  static constexpr bool copies = !Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
   template <class U>
   using OnDevice = detail::Borrowed<U, DefaultDevice>;
   template <class U>
   using OnHost = detail::Borrowed<U, Kokkos::HostSpace>;
 
  public:
-  /// Stands for `host`, with undefined contents. It holds until the next call of `room` or `read`.
+  /// Stands for `array`, with undefined contents. It holds until the next call of `room` or `read`.
   template <class U>
-  OnDevice<U> room(U* host, std::int64_t count) {
-    if constexpr (copies) {
-      return OnDevice<U>(copy_.template reserve<T>("KokkosSparse::petsc::mirror", Space(), count), count);
-    } else {
-      return OnDevice<U>(host, count);
-    }
+  U* room(const Span<U>& array) {
+    return is_copied(array) ? copy_.template reserve<T>("KokkosSparse::petsc::mirror", Space(), array.count)
+                            : array.data;
   }
 
-  /// The same, with the contents of `host`.
+  /// The same, with the contents of `array`. Does not wait for the copy.
   template <class U>
-  OnDevice<U> read(U* host, std::int64_t count) {
-    const OnDevice<U> view = room(host, count);
-    if (copies && count > 0) {
-      Kokkos::deep_copy(Space(), OnDevice<T>(const_cast<T*>(view.data()), count), OnHost<U>(host, count));
+  U* read(const Span<U>& array) {
+    U* reached = room(array);
+    if (is_copied(array)) {
+      Kokkos::deep_copy(Space(), OnDevice<T>(const_cast<T*>(reached), array.count),
+                        OnHost<U>(array.data, array.count));
     }
-    return view;
+    return reached;
   }
 
-  /// Waits for the kernels, and leaves what they wrote to `view` in `host`.
-  static void write(const OnDevice<T>& view, T* host) {
-    if (copies && view.size() > 0) Kokkos::deep_copy(Space(), OnHost<T>(host, view.size()), view);
-    Space().fence();
+  /// Passes on to `array` what kernels wrote in its place. Does not wait for the copy.
+  static void write(const T* reached, const Span<T>& array) {
+    if (is_copied(array))
+      Kokkos::deep_copy(Space(), OnHost<T>(array.data, array.count), OnDevice<const T>(reached, array.count));
   }
 
  private:
+  template <class U>
+  static bool is_copied(const Span<U>& array) {
+    return detail::is_gpu<Space> && !array.is_on_gpu && array.count > 0;
+  }
+
   detail::Scratch<DefaultDevice> copy_;
 };
 

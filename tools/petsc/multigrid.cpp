@@ -4,7 +4,9 @@
 #include "errors.hpp"
 #include "failure.hpp"
 #include "local.hpp"
+#include "modes.hpp"
 #include "option_reader.hpp"
+#include "vectors.hpp"
 
 #include <petsc/private/pcimpl.h>
 
@@ -18,33 +20,19 @@ namespace {
 constexpr std::array smoothers{"auto", "gauss-seidel", "symmetric-gauss-seidel", "chebyshev"};
 static_assert(smoothers.size() == static_cast<std::size_t>(MultigridSmoother::chebyshev) + 1);
 
-/// The near null space on this rank, one vector after another.
-PetscErrorCode copy_modes(MatNullSpace space, PetscInt rows, std::vector<PetscScalar>& modes) {
-  PetscBool has_constant = PETSC_FALSE;
-  PetscInt count = 0;
-  const Vec* vectors = nullptr;
-  PetscCall(MatNullSpaceGetVecs(space, &has_constant, &count, &vectors));
-  if (has_constant) modes.assign(rows, 1);
-  for (PetscInt k = 0; k < count; ++k) {
-    const PetscScalar* values = nullptr;
-    PetscCall(VecGetArrayRead(vectors[k], &values));
-    modes.insert(modes.end(), values, values + rows);
-    PetscCall(VecRestoreArrayRead(vectors[k], &values));
-  }
-  return PETSC_SUCCESS;
-}
-
 struct MultigridPc {
   MultigridOptions options;
   int cycles = 1;
   std::optional<LocalMultigrid> multigrid;
   std::tuple<PetscObjectId, PetscInt, PetscInt> made_for;  // the near null space, the rows and the block size
+  VectorRunner runner;
   Failure failure;
 
   static MultigridPc& of(PC pc) { return *static_cast<MultigridPc*>(pc->data); }
 
   static PetscErrorCode reset(PC pc) {
     of(pc).multigrid.reset();
+    of(pc).runner = {};
     pc->setupcalled = PETSC_FALSE;
     return PETSC_SUCCESS;
   }
@@ -60,13 +48,13 @@ struct MultigridPc {
     if (space != nullptr) PetscCall(PetscObjectGetId(object_of(space), &id));
     const std::tuple wanted(id, a.own.count, block_size);
     if (std::exchange(made_for, wanted) != wanted) multigrid.reset();
-    std::vector<PetscScalar> modes;
-    if (!multigrid && space != nullptr) PetscCall(copy_modes(space, a.own.count, modes));
+    BorrowedModes modes;
+    if (!multigrid && space != nullptr) PetscCall(modes.borrow(space));
     return failure.attempt(pc, a, "", [&] {
       MultigridOptions resolved = options;
       resolved.name = name_in_profiles(object_of(pc));
       if (block_size > 1) resolved.block_size = static_cast<int>(block_size);
-      if (!multigrid) multigrid.emplace(resolved, std::move(modes));
+      if (!multigrid) multigrid.emplace(resolved, modes.copy(a.own.count));
       multigrid->load(a.own);
     });
   }
@@ -81,16 +69,9 @@ struct MultigridPc {
   static PetscErrorCode apply(PC pc, Vec b, Vec x) {
     MultigridPc& data = of(pc);
     if (data.failure) return Failure::spoil(pc, x);
-    const PetscScalar* rhs = nullptr;
-    PetscScalar* result = nullptr;
-    PetscCall(VecGetArrayRead(b, &rhs));
-    PetscCall(VecGetArrayWrite(x, &result));
-    PetscCall(guarded([&]() -> PetscErrorCode {
-      data.multigrid->apply(rhs, result, data.cycles);
-      return PETSC_SUCCESS;
-    }));
-    PetscCall(VecRestoreArrayWrite(x, &result));
-    return VecRestoreArrayRead(b, &rhs);
+    return data.runner.run(b, nullptr, x, Access::overwrite, [&](const VectorRunner::Arrays& arrays) {
+      data.multigrid->apply(arrays.input, arrays.output, data.cycles);
+    });
   }
 
   // NOLINTNEXTLINE(readability-identifier-naming): PETSc's macros use this name

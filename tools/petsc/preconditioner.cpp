@@ -5,7 +5,9 @@
 #include "failure.hpp"
 #include "halo.hpp"
 #include "products.hpp"
+#include "scans.hpp"
 #include "settings.hpp"
+#include "vectors.hpp"
 
 #include <petsc/private/pcimpl.h>
 
@@ -19,6 +21,7 @@ struct Preconditioner {
   Settings settings;
   std::optional<LocalSmoother> smoother;
   std::optional<Halo> halo;  // for a parallel matrix
+  VectorRunner runner;
   PetscInt entries = 0;
   Failure failure;
 };
@@ -28,6 +31,7 @@ Preconditioner& data_of(PC pc) { return *static_cast<Preconditioner*>(pc->data);
 PetscErrorCode reset(PC pc) {
   data_of(pc).smoother.reset();
   data_of(pc).halo.reset();
+  data_of(pc).runner = {};
   pc->setupcalled = PETSC_FALSE;
   return PETSC_SUCCESS;
 }
@@ -39,21 +43,22 @@ GaussSeidelOptions options_for(PC pc, const LocalBlocks& a) {
   if (options.block_size == 0) options.block_size = a.block_size <= detail::largest_block ? a.block_size : 1;
   // GAMG leaves such rows where an aggregate has fewer unknowns than there are rigid-body modes.
   if (options.missing_diagonal == MissingDiagonal::error && options.block_size == 1 &&
-      options.diagonal_threshold == 0 && a.lacks_only_zero_rows())
+      options.diagonal_threshold == 0 && lacks_only_zero_rows(a.own, a.others))
     options.missing_diagonal = MissingDiagonal::skip;
   return options;
 }
 
 /// One rank's part of the set-up.
-void load(PC pc, const LocalBlocks& a) {
+void load(PC pc, LocalBlocks& a) {
   Preconditioner& data = data_of(pc);
+  a.others.reach();
   const GaussSeidelOptions options = options_for(pc, a);
   if (!data.smoother || !data.smoother->has(options)) data.smoother.emplace(options);
-  std::vector<PetscScalar> diagonal;
+  detail::Array<Scalar, DefaultDevice> diagonal;
   if (data.halo) data.halo->load(a.others, a.ghost_columns.data());
   if (data.halo && options.diagonal == DiagonalKind::l1) diagonal = data.halo->l1_diagonal(a.own);
-  data.smoother->load(a.own, diagonal.empty() ? nullptr : diagonal.data());
-  data.entries = a.own.entries();
+  data.smoother->load(a.own, detail::data_or_null(diagonal));
+  data.entries = a.own.entries;
 }
 
 PetscErrorCode set_up_anew_or_refresh(PC pc) {
@@ -79,19 +84,14 @@ PetscErrorCode set_up(PC pc) {
 PetscErrorCode sweep(Preconditioner& data, Vec b, Vec x, Guess guess, int sweeps) {
   const bool with_ghosts = data.halo && guess == Guess::given;
   if (with_ghosts) PetscCall(data.halo->exchange(x));
-  const PetscScalar* given = nullptr;
-  PetscScalar* result = nullptr;
-  PetscCall(VecGetArrayRead(b, &given));
-  PetscCall(guess == Guess::zero ? VecGetArrayWrite(x, &result) : VecGetArray(x, &result));
-  const PetscScalar* rhs = given;
-  if (with_ghosts) PetscCall(data.halo->subtract_from(given, &rhs));
-  PetscCall(guarded([&]() -> PetscErrorCode {
-    data.smoother->apply(rhs, result, {data.settings.direction, sweeps, guess, std::nullopt});
-    return PETSC_SUCCESS;
-  }));
-  PetscCall(guess == Guess::zero ? VecRestoreArrayWrite(x, &result) : VecRestoreArray(x, &result));
-  PetscCall(VecRestoreArrayRead(b, &given));
-  return PetscLogFlops(2.0 * data.entries * sweeps);
+  PetscCall(data.runner.run(
+      b, with_ghosts ? data.halo->ghosts() : nullptr, x,
+      guess == Guess::zero ? Access::overwrite : Access::update, [&](const VectorRunner::Arrays& arrays) {
+        const Scalar* rhs =
+            with_ghosts ? data.halo->subtract_from(arrays.input, arrays.ghosts) : arrays.input;
+        data.smoother->apply(rhs, arrays.output, {data.settings.direction, sweeps, guess, std::nullopt});
+      }));
+  return PetscLogFlops(2.0 * data.entries * sweeps + (with_ghosts ? 2.0 * data.halo->entries() : 0));
 }
 
 /// x <- x + M^-1 (b - P x), `applications` times, for the matrix P of the set-up.

@@ -2,6 +2,8 @@
 
 #include "errors.hpp"
 #include "local.hpp"
+#include "runtime.hpp"
+#include "vectors.hpp"
 
 #include <petsc/private/matimpl.h>
 
@@ -26,6 +28,7 @@ constexpr const char* level_mark = "ksparse_level";
 struct Copy {
   Planning planning = Planning::automatic;
   std::optional<LocalProduct> product;
+  VectorRunner runner;
   std::array<PetscObjectState, 2> states{-1, -1};  // of the matrix, and of the one whose diagonal block it is
   bool is_current = false;
   int products = 0;  // PETSc's own, since the states changed
@@ -69,6 +72,7 @@ PetscErrorCode decide(Mat owner, Mat block, Mode mode, bool* is_planned) {
     *is_planned = true;
   } else if (level != nullptr && copy->planning == Planning::automatic) {
     copy->product.reset();
+    copy->runner = {};
     *is_planned = copy->is_current = false;
   } else {
     const int wait = copy->product ? products_before_refresh : products_before_set_up;
@@ -87,20 +91,20 @@ PetscErrorCode multiply_add_by_plan(Mat block, Vec x, Vec y, Vec z) {
   PetscCall(rows.borrow(block));
   if (y != nullptr && y != z) PetscCall(VecCopy(y, z));
 
-  const PetscScalar* input = nullptr;
-  PetscScalar* output = nullptr;
-  PetscCall(VecGetArrayRead(x, &input));
-  PetscCall(y == nullptr ? VecGetArrayWrite(z, &output) : VecGetArray(z, &output));
   PetscCall(guarded([&]() -> PetscErrorCode {
+    if (copy->is_current) return PETSC_SUCCESS;
+    start_kokkos();
+    rows.reach();
     if (!copy->product) copy->product.emplace();
-    if (!copy->is_current) copy->product->load(rows);
+    copy->product->load(rows);
     copy->is_current = true;
-    copy->product->apply(mode, input, y == nullptr ? 0 : 1, output);
     return PETSC_SUCCESS;
   }));
-  PetscCall(y == nullptr ? VecRestoreArrayWrite(z, &output) : VecRestoreArray(z, &output));
-  PetscCall(VecRestoreArrayRead(x, &input));
-  return PetscLogFlops(2.0 * rows.entries());
+  PetscCall(copy->runner.run(x, nullptr, z, y == nullptr ? Access::overwrite : Access::update,
+                             [&](const VectorRunner::Arrays& arrays) {
+                               copy->product->apply(mode, arrays.input, y == nullptr ? 0 : 1, arrays.output);
+                             }));
+  return PetscLogFlops(2.0 * rows.entries);
 }
 
 template <Mode mode>

@@ -1,53 +1,58 @@
 #pragma once
 
-// The CSR arrays of a sequential AIJ matrix, in host memory.
+// The CSR arrays of a sequential AIJ matrix.
 
-#include "petsc.hpp"
+#include "mirror.hpp"
 
 namespace ksparse::petsc {
 
+/// In memory that kernels can reach.
 struct Rows {
   PetscInt count = 0;
   PetscInt cols = 0;
+  PetscInt entries = 0;
   const PetscInt* offsets = nullptr;
   const PetscInt* columns = nullptr;
-  const PetscScalar* values = nullptr;
+  const Scalar* values = nullptr;
 
-  PetscInt entries() const { return count > 0 ? offsets[count] : 0; }
-
-  PetscScalar diagonal(PetscInt row) const {
-    PetscScalar sum = 0;
-    for (PetscInt k = offsets[row]; k < offsets[row + 1]; ++k) sum += columns[k] == row ? values[k] : 0;
+  KOKKOS_FUNCTION Scalar diagonal(PetscInt row) const {
+    Scalar sum = 0;
+    for (PetscInt k = offsets[row]; k < offsets[row + 1]; ++k) {
+      if (columns[k] == row) sum += values[k];
+    }
     return sum;
   }
 };
 
-/// Lends the arrays of a matrix, without a copy, and keeps the matrix alive meanwhile.
+/// Lends the arrays of a matrix, and keeps the matrix alive meanwhile. Values on a shared GPU stay there.
 class BorrowedRows : public Rows {
  public:
   BorrowedRows() = default;
   BorrowedRows(const BorrowedRows&) = delete;
   BorrowedRows& operator=(const BorrowedRows&) = delete;
+  ~BorrowedRows();
 
-  PetscErrorCode borrow(Mat matrix) {
-    PetscCall(MatGetLocalSize(matrix, nullptr, &cols));
-    PetscCall(MatGetRowIJ(matrix, 0, PETSC_FALSE, PETSC_FALSE, &count, &offsets, &columns, &done_));
-    PetscCheck(done_, PETSC_COMM_SELF, PETSC_ERR_SUP, "ksparse: the matrix does not give its CSR arrays");
-    PetscCall(MatSeqAIJGetArrayRead(matrix, &values));
-    matrix_ = matrix;
-    return PetscObjectReference(object_of(matrix));
-  }
-
-  ~BorrowedRows() {
-    if (matrix_ == nullptr) return;
-    PetscCallVoid(MatSeqAIJRestoreArrayRead(matrix_, &values));
-    PetscCallVoid(MatRestoreRowIJ(matrix_, 0, PETSC_FALSE, PETSC_FALSE, &count, &offsets, &columns, &done_));
-    PetscCallVoid(MatDestroy(&matrix_));
-  }
+  /// Sets the sizes. The pointers stay null.
+  PetscErrorCode borrow(Mat matrix);
+  /// Sets the pointers, and copies to a GPU what is not there. Kokkos must be running. May throw.
+  void reach();
 
  private:
+  template <class T>
+  struct Lent {
+    Span<const T> array;
+    Mirror<T> mirror;
+  };
+
+  PetscErrorCode borrow_from_gpu();
+
   Mat matrix_ = nullptr;
   PetscBool done_ = PETSC_FALSE;
+  const PetscInt* host_columns_ = nullptr;
+  const PetscScalar* host_values_ = nullptr;
+  Lent<PetscInt> offsets_;
+  Lent<PetscInt> columns_;
+  Lent<Scalar> values_;
 };
 
 }  // namespace ksparse::petsc

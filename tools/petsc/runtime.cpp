@@ -1,8 +1,6 @@
 #include "runtime.hpp"
 
-#include "petsc.hpp"
-
-#include <Kokkos_Core.hpp>
+#include "device.hpp"
 
 #include <array>
 #include <cstdlib>
@@ -37,8 +35,10 @@ void start_kokkos() {
   // Its advice on binding threads would be printed by every rank, into the application's output.
   std::string program = "ksparse_petsc";
   std::string quiet = "--kokkos-disable-warnings";
-  std::array<char*, 3> arguments{program.data(), quiet.data(), nullptr};
-  int count = 2;
+  const std::optional<int> gpu = std::getenv("KOKKOS_DEVICE_ID") == nullptr ? petsc_gpu() : std::nullopt;
+  std::string device = "--kokkos-device-id=" + std::to_string(gpu.value_or(0));
+  std::array<char*, 4> arguments{program.data(), quiet.data(), gpu ? device.data() : nullptr, nullptr};
+  int count = gpu ? 3 : 2;
   Kokkos::initialize(count, arguments.data());
 
   // PETSc may be finalised and started again, and Kokkos may not. MPI_Finalize begins by deleting the
