@@ -3,37 +3,9 @@
 #include <array>
 #include <cmath>
 
-#include "support.hpp"
+#include "solver.hpp"
 
 namespace {
-
-/// Richardson iteration with a preconditioner that `options` describe.
-class Solver {
- public:
-  Solver(Mat a, const std::string& options) {
-    ok(PetscOptionsCreate(&options_));
-    ok(PetscOptionsInsertString(
-        options_, ("-ksp_type richardson -ksp_max_it 3 -ksp_norm_type none " + options).c_str()));
-    ok(KSPCreate(PETSC_COMM_WORLD, &ksp));
-    ok(KSPGetPC(ksp, &pc));
-    ok(PetscObjectSetOptions(reinterpret_cast<PetscObject>(ksp), options_));
-    ok(PetscObjectSetOptions(reinterpret_cast<PetscObject>(pc), options_));
-    ok(KSPSetOperators(ksp, a, a));
-    ok(KSPSetFromOptions(ksp));
-  }
-  Solver(const Solver&) = delete;
-  Solver& operator=(const Solver&) = delete;
-  ~Solver() {
-    KSPDestroy(&ksp);
-    PetscOptionsDestroy(&options_);
-  }
-
-  KSP ksp = nullptr;
-  PC pc = nullptr;
-
- private:
-  PetscOptions options_ = nullptr;
-};
 
 const std::string sequential = "-pc_type ksparse -pc_ksparse_kind sequential ";
 const std::string sor = "-pc_type sor -mat_no_inode ";
@@ -204,11 +176,7 @@ void a_numerical_failure_ends_the_solve_and_not_the_program() {
                            level + "chebyshev" + gmres,
                            "-pc_type bjacobi -sub_pc_type ksparse" + gmres};
   for (const std::string& options : solvers) {
-    // Inner solvers read only the default options.
-    PetscOptions defaults = nullptr;
-    ok(PetscOptionsCreate(&defaults));
-    ok(PetscOptionsInsertString(defaults, options.c_str()));
-    ok(PetscOptionsPush(defaults));
+    const DefaultOptions defaults(options);
     for (const double bad : {0.0, std::nan("")}) {
       Mat a = make_matrix(MATAIJ);
       const Solver solver(a, options);
@@ -225,8 +193,6 @@ void a_numerical_failure_ends_the_solve_and_not_the_program() {
       expect(reason_after_solving(solver) > 0, "it converges again with " + options);
       ok(MatDestroy(&a));
     }
-    ok(PetscOptionsPop());
-    ok(PetscOptionsDestroy(&defaults));
   }
   Mat a = make_matrix(MATAIJ);
   set_entry(a, 141, 142, 1e300);

@@ -1,65 +1,14 @@
-// Solves the matrix of -f FILE, in PETSc's binary format, as the options say. -coordinates FILE, a Matrix
-// Market array with a row for each node, gives the matrix its rigid-body modes. measure_gamg.py times it.
+// Solves the system of system_file.hpp as the options say. measure_gamg.py times it.
 
-#include <fstream>
-#include <limits>
-#include <vector>
-
-#include "support.hpp"
+#include "system_file.hpp"
 
 namespace {
 
-std::string path_option(const char* name) {
-  std::vector<char> path(PETSC_MAX_PATH_LEN);
-  ok(PetscOptionsGetString(nullptr, nullptr, name, path.data(), path.size(), nullptr));
-  return path.data();
-}
-
-void set_rigid_body_modes(Mat a, const std::string& path) {
-  std::ifstream file(path);
-  while (file.peek() == '%') file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-  PetscInt nodes = 0;
-  PetscInt axes = 0;
-  file >> nodes >> axes;
-  Vec coordinates = nullptr;
-  PetscInt first = 0;
-  PetscInt end = 0;
-  ok(MatCreateVecs(a, &coordinates, nullptr));
-  ok(VecGetOwnershipRange(coordinates, &first, &end));
-  for (PetscInt k = 0; k < nodes * axes; ++k) {
-    double value = 0;
-    file >> value;
-    const PetscInt row = k % nodes * axes + k / nodes;
-    if (row >= first && row < end) ok(VecSetValue(coordinates, row, value, INSERT_VALUES));
-  }
-  expect(nodes > 0 && !file.fail(), path + " holds coordinates");
-  ok(VecAssemblyBegin(coordinates));
-  ok(VecAssemblyEnd(coordinates));
-  MatNullSpace modes = nullptr;
-  ok(MatNullSpaceCreateRigidBody(coordinates, &modes));
-  ok(MatSetNearNullSpace(a, modes));
-  ok(MatNullSpaceDestroy(&modes));
-  ok(VecDestroy(&coordinates));
-}
-
 void solve() {
-  PetscViewer viewer = nullptr;
-  Mat a = nullptr;
-  ok(PetscViewerBinaryOpen(PETSC_COMM_WORLD, path_option("-f").c_str(), FILE_MODE_READ, &viewer));
-  ok(MatCreate(PETSC_COMM_WORLD, &a));
-  ok(MatSetFromOptions(a));
-  ok(MatLoad(a, viewer));
-  ok(PetscViewerDestroy(&viewer));
-  ok(MatSetOption(a, MAT_SPD, PETSC_TRUE));
-  if (const std::string path = path_option("-coordinates"); !path.empty()) set_rigid_body_modes(a, path);
-
-  Vec x = nullptr;
-  Vec b = nullptr;
+  const System system;
   KSP ksp = nullptr;
-  ok(MatCreateVecs(a, &x, &b));
-  ok(VecSet(b, 1));
   ok(KSPCreate(PETSC_COMM_WORLD, &ksp));
-  ok(KSPSetOperators(ksp, a, a));
+  ok(KSPSetOperators(ksp, system.a, system.a));
   ok(KSPSetFromOptions(ksp));
   // The stages are named as those of PETSc's ex56.
   PetscLogStage stage = 0;
@@ -69,12 +18,9 @@ void solve() {
   ok(PetscLogStagePop());
   ok(PetscLogStageRegister("Solve", &stage));
   ok(PetscLogStagePush(stage));
-  ok(KSPSolve(ksp, b, x));
+  ok(KSPSolve(ksp, system.b, system.x));
   ok(PetscLogStagePop());
   ok(KSPDestroy(&ksp));
-  ok(VecDestroy(&x));
-  ok(VecDestroy(&b));
-  ok(MatDestroy(&a));
 }
 
 }  // namespace

@@ -22,6 +22,9 @@ inline void ok(PetscErrorCode code) { expect(code == 0, "a call of PETSc"); }
 
 inline constexpr PetscInt order = 150;
 
+/// With -on_gpu, MATAIJ stands for aijcusparse, and vectors are of the type cuda.
+inline bool gpu_types = false;
+
 /// The share of `total` that this rank owns. Of three or more ranks, the first and the third own nothing.
 inline PetscInt share(PetscInt total) {
   int rank = 0;
@@ -52,7 +55,7 @@ inline Mat make_matrix(MatType type, PetscInt cols = order, PetscInt reach = 7, 
   ok(MatCreate(PETSC_COMM_WORLD, &a));
   ok(MatSetSizes(a, share(order), share(cols), order, cols));
   ok(MatSetBlockSize(a, block_size));
-  ok(MatSetType(a, type));
+  ok(MatSetType(a, gpu_types && std::string(type) == MATAIJ ? MATAIJCUSPARSE : type));
   ok(MatSetUp(a));
   ok(MatGetOwnershipRange(a, &first, &end));
   for (PetscInt row = first; row < end; ++row) {
@@ -69,12 +72,12 @@ inline Mat make_matrix(MatType type, PetscInt cols = order, PetscInt reach = 7, 
 /// A vector of `size` values that depend on `seed` alone.
 class Vector {
  public:
-  explicit Vector(int seed, PetscInt size = order) {
+  explicit Vector(int seed, PetscInt size = order, bool on_gpu = gpu_types) {
     PetscInt first = 0;
     PetscInt end = 0;
     ok(VecCreate(PETSC_COMM_WORLD, &vec_));
     ok(VecSetSizes(vec_, share(size), size));
-    ok(VecSetType(vec_, VECSTANDARD));
+    ok(VecSetType(vec_, on_gpu ? VECCUDA : VECSTANDARD));
     ok(VecGetOwnershipRange(vec_, &first, &end));
     for (PetscInt row = first; row < end; ++row) {
       ok(VecSetValue(vec_, row, 2 + PetscSinReal(seed * (row + 1.0)), INSERT_VALUES));
@@ -91,7 +94,7 @@ class Vector {
   Vec vec_ = nullptr;
 };
 
-inline void expect_equal(Vec found, Vec expected, const std::string& claim) {
+inline void expect_equal(Vec found, Vec expected, const std::string& claim, double tolerance = 1e-12) {
   Vec difference = nullptr;
   PetscReal error = 0;
   PetscReal size = 0;
@@ -100,12 +103,15 @@ inline void expect_equal(Vec found, Vec expected, const std::string& claim) {
   ok(VecNorm(difference, NORM_2, &error));
   ok(VecNorm(expected, NORM_2, &size));
   ok(VecDestroy(&difference));
-  expect(error <= 1e-12 * size, claim + ", but the error is " + std::to_string(error));
+  expect(error <= tolerance * size, claim + ", but the error is " + std::to_string(error));
 }
 
 inline int run(int count, char** arguments, std::initializer_list<void (*)()> checks) {
   ok(PetscInitialize(&count, &arguments, nullptr, nullptr));
   ok(ksparse_petsc_register());
+  PetscBool on_gpu = PETSC_FALSE;
+  ok(PetscOptionsHasName(nullptr, nullptr, "-on_gpu", &on_gpu));
+  gpu_types = on_gpu;
   for (const auto check : checks) check();
   ok(PetscPrintf(PETSC_COMM_WORLD, "%d checks passed\n", static_cast<int>(checks.size())));
   ok(PetscFinalize());

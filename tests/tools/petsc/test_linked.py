@@ -24,6 +24,15 @@ class Linked(unittest.TestCase):
         for ranks in (1, 4):
             self.check("matrix", ranks, "-mat_ksparse_plan", "always")
 
+    @unittest.skipUnless(os.environ.get("HAS_CUDA"), "PETSc or Kokkos has no CUDA")
+    def test_arrays_on_the_gpu_stay_there_and_give_the_same_results(self):
+        on_gpu = ("-on_gpu", "-use_gpu_aware_mpi", "0")
+        for ranks in (1, 2):
+            self.check("gpu", ranks, *on_gpu)
+        self.check("gpu", 1, *on_gpu, "-root_device_context_stream_type", "nonblocking")
+        for ranks in (1, 2, 4):
+            self.check("preconditioner", ranks, *on_gpu)
+
     def test_kokkos_is_ended_by_whoever_started_it(self):
         self.check("lifetime", 2)
         self.check("lifetime", 1, "own")
