@@ -30,6 +30,8 @@ ksparse_unity(ksparse-bench)
 set_source_files_properties(peers/kokkos_kernels_smoothers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(ksparse-bench PRIVATE ksparse ksparse_bench_text fmt::fmt)
 ksparse_warnings(ksparse-bench)
+# g++ finds uninitialised members in the templates of Kokkos Kernels 3.4.
+set_target_properties(ksparse-bench PROPERTIES COMPILE_WARNING_AS_ERROR OFF)
 
 # These have definitions of their own, or names that others have too.
 set_source_files_properties(peers/cusparse.cpp peers/mkl.cpp peers/petsc.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
