@@ -2,7 +2,9 @@ add_library(ksparse_petsc_static STATIC
   blocks.cpp
   device.cpp
   errors.cpp
+  factors.cpp
   failure.cpp
+  galerkin.cpp
   halo.cpp
   local.cpp
   matrix.cpp
@@ -10,6 +12,7 @@ add_library(ksparse_petsc_static STATIC
   multigrid.cpp
   preconditioner.cpp
   products.cpp
+  ptap.cpp
   rows.cpp
   runtime.cpp
   scans.cpp
@@ -18,6 +21,8 @@ add_library(ksparse_petsc_static STATIC
   register.cpp)
 ksparse_unity(ksparse_petsc_static)
 set_source_files_properties(register.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # the plug-in has its own
+separate_arguments(cpu_flags NATIVE_COMMAND "${KSPARSE_CPU_FLAGS}")
+target_compile_options(ksparse_petsc_static PRIVATE ${cpu_flags})
 # A program that links either library finds and links PETSc itself.
 target_link_libraries(ksparse_petsc_static PUBLIC ksparse PRIVATE $<BUILD_INTERFACE:ksparse_petsc_dependencies>)
 set_target_properties(ksparse_petsc_static PROPERTIES EXPORT_NAME petsc_static POSITION_INDEPENDENT_CODE ON)

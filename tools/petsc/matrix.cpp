@@ -3,6 +3,7 @@
 #include "errors.hpp"
 #include "ksparse_petsc.h"
 #include "products.hpp"
+#include "ptap.hpp"
 
 #include <petsc/private/matimpl.h>
 
@@ -56,6 +57,7 @@ struct Subtype {
                                            convert_from_ours));
     }
     install_products(matrix, parallel);
+    PetscCall(install_ptap(matrix, parallel));
     return PetscObjectChangeTypeName(object_of(matrix), name);
   }
 
@@ -68,6 +70,7 @@ struct Subtype {
   /// The matrix has its base type while PETSc converts it.
   static PetscErrorCode convert_from_ours(Mat from, MatType type, MatReuse reuse, Mat* to) {
     remove_products(from, parallel);
+    PetscCall(remove_ptap(from, parallel));
     PetscCall(PetscObjectChangeTypeName(object_of(from), base));
     const PetscErrorCode code = MatConvert(from, type, reuse, to);
     if (reuse != MAT_INPLACE_MATRIX || code != PETSC_SUCCESS)

@@ -36,6 +36,10 @@ class BorrowedRows : public Rows {
   PetscErrorCode borrow(Mat matrix);
   /// Sets the pointers, and copies to a GPU what is not there. Kokkos must be running. May throw.
   void reach();
+  /// The arrays of a host matrix, where they are.
+  Rows on_host() const {
+    return {count, cols, entries, offsets_.array.data, host_columns_, values_.array.data};
+  }
 
  private:
   template <class T>

@@ -106,6 +106,8 @@ void matrices_are_converted_and_duplicated() {
 }
 
 void each_conversion_gives_what_it_does_from_aij() {
+  // A PETSc with CUDA defaults to slices that its own host kernel refuses.
+  ok(PetscOptionsSetValue(nullptr, "-mat_sell_slice_height", "8"));
   for (const MatType type : {MATIS, MATAIJ, MATBAIJ, MATDENSE, MATSELL, MATAIJPERM}) {
     for (const MatReuse reuse : {MAT_INITIAL_MATRIX, MAT_INPLACE_MATRIX}) {
       std::array<Mat, 2> from{make_matrix(MATAIJKSPARSE), make_matrix(MATAIJ)};
@@ -134,7 +136,7 @@ void products_with_other_types_of_matrix_work() {
   Mat theirs = make_matrix(MATAIJ);
   for (const MatType type : {MATAIJ, MATDENSE}) {
     Mat other = make_matrix(type, order, 11);
-    for (const auto product : {MatMatMult, MatTransposeMatMult}) {
+    for (const auto product : {MatMatMult, MatTransposeMatMult, MatPtAP}) {
       std::array<Mat, 2> results{};
       PetscBool is_equal = PETSC_FALSE;
       ok(product(ours, other, MAT_INITIAL_MATRIX, 2, &results[0]));
@@ -145,6 +147,20 @@ void products_with_other_types_of_matrix_work() {
     }
     ok(MatDestroy(&other));
   }
+  Mat other = make_matrix(MATAIJ, order, 11);
+  Mat transposed = nullptr;
+  ok(MatCreateTranspose(other, &transposed));
+  for (Mat left : {other, transposed}) {
+    std::array<Mat, 2> results{};
+    PetscBool is_equal = PETSC_FALSE;
+    ok(MatMatMult(left, ours, MAT_INITIAL_MATRIX, 2, &results[0]));
+    ok(MatMatMult(left, theirs, MAT_INITIAL_MATRIX, 2, &results[1]));
+    ok(MatMultEqual(results[0], results[1], 2, &is_equal));
+    expect(is_equal, "a product with ours on the right agrees");
+    for (Mat& result : results) ok(MatDestroy(&result));
+  }
+  ok(MatDestroy(&transposed));
+  ok(MatDestroy(&other));
   ok(MatDestroy(&ours));
   ok(MatDestroy(&theirs));
 }

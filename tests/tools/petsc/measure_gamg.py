@@ -1,10 +1,11 @@
-"""Times whole GAMG solves with PETSc's smoothers and with the plug-in, in turn, and prints the fastest of each."""
+"""Times whole GAMG solves with PETSc's smoothers and with the plug-in, in turn, and prints the medians."""
 
 import argparse
 import os
 import re
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from harness import compile_tutorial, launch
 
@@ -59,10 +60,13 @@ def main():
             ]
             for _ in range(given.repeats)
         ]
-    print("| Smoother | Iterations | Set-up | Solve | Both | MB |\n" + "|---" * 6 + "|")
+    # Each round's ratio is against the faster of PETSc's smoothers in that round.
+    peers = [min(run[1] + run[2] for run in runs[:2] if run[0] > 0) for runs in rounds]
+    print("| Smoother | Iterations | Set-up | Solve | Ratio | MB |\n" + "|---" * 6 + "|")
     for name, runs in zip(VARIANTS, zip(*rounds)):
-        iterations, setup, solve, memory = min(runs, key=lambda run: run[1] + run[2])
-        print(f"| {name} | {iterations} | {setup:.2f} | {solve:.2f} | {setup + solve:.2f} | {memory:.0f} |")
+        iterations, setup, solve, memory = map(median, zip(*runs))
+        ratio = median(peer / (run[1] + run[2]) for peer, run in zip(peers, runs))
+        print(f"| {name} | {iterations:.0f} | {setup:.2f} | {solve:.2f} | {ratio:.2f} | {memory:.0f} |")
 
 
 if __name__ == "__main__":

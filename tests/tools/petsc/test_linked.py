@@ -1,6 +1,7 @@
 """Programs that link the plug-in. On four ranks, two have no rows."""
 
 import os
+import re
 import unittest
 from pathlib import Path
 
@@ -15,7 +16,7 @@ class Linked(unittest.TestCase):
         return done.stdout
 
     def test_the_types_agree_with_petscs_own_and_leak_nothing(self):
-        for name in ("matrix", "preconditioner"):
+        for name in ("matrix", "ptap", "preconditioner"):
             for ranks in (1, 2, 4):
                 with self.subTest(name=name, ranks=ranks):
                     self.assertRegex(self.check(name, ranks, "-malloc_dump"), r"\A\d checks passed\n\Z")
@@ -23,6 +24,15 @@ class Linked(unittest.TestCase):
     def test_plans_of_every_shape_and_their_transposes_agree_too(self):
         for ranks in (1, 4):
             self.check("matrix", ranks, "-mat_ksparse_plan", "always")
+
+    def test_our_ptap_finds_groups_of_columns_and_gives_way_to_an_algorithm_of_petscs(self):
+        def heights(ranks, *options):
+            log = self.check("ptap", ranks, "-info", ":mat", *options)
+            return "".join(re.findall(r"MatPtAP in groups of (\d)", log))
+
+        self.assertEqual(heights(1), "116633112211")
+        self.assertEqual(heights(2), "116633112211")
+        self.assertEqual(heights(2, "-matptap_via", "scalable"), "")
 
     @unittest.skipUnless(os.environ.get("HAS_CUDA"), "PETSc or Kokkos has no CUDA")
     def test_arrays_on_the_gpu_stay_there_and_give_the_same_results(self):
