@@ -2,6 +2,7 @@
 
 // Prefix sums and a stable sort by integer keys: the deterministic building blocks of set-up.
 
+#include <ksparse/backend/cuda/sort.hpp>
 #include <ksparse/backend/sequence.hpp>
 #include <ksparse/support/launch.hpp>
 #include <ksparse/support/memory.hpp>
@@ -12,12 +13,16 @@
 namespace ksparse::detail {
 
 template <class T, class Device>
-KSPARSE_HAS_LAMBDA Array<T, Device> filled(const char* label, const SpaceOf<Device>& space,
-                                           std::int64_t count, T value) {
-  const auto array = uninitialised<Array<T, Device>>(label, space, count);
+KSPARSE_HAS_LAMBDA void fill(const SpaceOf<Device>& space, const Array<T, Device>& array, T value) {
   Kokkos::parallel_for(
-      "KokkosSparse::support::fill", range(space, count),
+      "KokkosSparse::support::fill", range(space, array.size()),
       KOKKOS_LAMBDA(std::int64_t k) { array(k) = value; });
+}
+
+template <class T, class Device>
+Array<T, Device> filled(const char* label, const SpaceOf<Device>& space, std::int64_t count, T value) {
+  auto array = uninitialised<Array<T, Device>>(label, space, count);
+  fill(space, array, value);
   return array;
 }
 
@@ -84,7 +89,7 @@ KOKKOS_FORCEINLINE_FUNCTION std::int64_t partition_point(std::int64_t count, Hol
   return low;
 }
 
-/// Items by key: members[starts[key], starts[key + 1]) have that key, in rising order.
+/// Items by key: members[starts[key], starts[key + 1]) have that key.
 template <class Index, class Device>
 struct Groups {
   Array<Index, Device> starts;
@@ -93,50 +98,82 @@ struct Groups {
   int count() const { return static_cast<int>(starts.size()) - 1; }
 };
 
-/// One pass of a radix sort: `order` (or 0, 1, 2... if it is empty) by `bits` bits of the keys from `shift`
-/// on.
-template <class Index, class Device>
-KSPARSE_HAS_LAMBDA Array<Index, Device> sort_by_digit(const SpaceOf<Device>& space,
-                                                      const Array<int, Device>& keys,
-                                                      const Array<Index, Device>& order, int shift,
-                                                      int bits) {
-  const auto count = static_cast<std::int64_t>(keys.size());
-  const int digits = 1 << bits;
-  const std::int64_t run = greater<std::int64_t>(Constants<Device>::keys_per_sort, std::int64_t{2} * digits);
-  const std::int64_t runs = divide_up(count, run);
-  const Index* items = data_or_null(order);
-  const Temporary<Index, SpaceOf<Device>> room(space, runs * digits + 1);
-  const Array<Index, Device> cursors(room.data(), runs * digits + 1);
-  const auto sorted = uninitialised<Array<Index, Device>>("KokkosSparse::sort::order", space, count);
-  for (const bool place : {false, true}) {
-    Kokkos::parallel_for(
-        place ? "KokkosSparse::sort::place" : "KokkosSparse::sort::count", range(space, runs),
-        KOKKOS_LAMBDA(std::int64_t r) {
-          Index cursor[256];
-          for (int digit = 0; digit < digits; ++digit) cursor[digit] = place ? cursors(digit * runs + r) : 0;
-          for (std::int64_t k = r * run; k < lesser(count, (r + 1) * run); ++k) {
-            const Index item = items != nullptr ? items[k] : static_cast<Index>(k);
-            const Index at = cursor[(keys(item) >> shift) & (digits - 1)]++;
-            if (place) sorted(at) = item;
-          }
-          for (int digit = 0; digit < digits && !place; ++digit) cursors(digit * runs + r) = cursor[digit];
-        });
-    if (!place) counts_to_starts(space, cursors);
+/// One pass of a radix sort, by `bits` bits of the keys from `shift` on. It takes runs of the items.
+template <class Item>
+struct SortPass {
+  using Index = Item;
+  static constexpr int most_digits = 256;
+
+  const int* keys;
+  const Index* order;  // of the items; null for 0, 1, 2...
+  std::int64_t count;
+  std::int64_t run_length;
+  std::int64_t runs;
+  int shift;
+  int bits;
+  Index* cursors;
+  Index* sorted = nullptr;  // null while it counts
+
+  KOKKOS_FORCEINLINE_FUNCTION int digits() const { return 1 << bits; }
+  KOKKOS_FORCEINLINE_FUNCTION Index item(std::int64_t k) const {
+    return order != nullptr ? order[k] : static_cast<Index>(k);
   }
-  space.fence();
-  return sorted;
+  KOKKOS_FORCEINLINE_FUNCTION int digit_of(Index own) const { return (keys[own] >> shift) & (digits() - 1); }
+  KOKKOS_FORCEINLINE_FUNCTION Index& cursor(int digit, std::int64_t run) const {
+    return cursors[digit * runs + run];
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t run) const {
+    const SortPass own = *this;  // a local copy, which the stores cannot alias
+    Index next[most_digits];
+    for (int digit = 0; digit < own.digits(); ++digit)
+      next[digit] = sorted != nullptr ? cursor(digit, run) : 0;
+    for (std::int64_t k = run * run_length, end = lesser(count, k + run_length); k < end; ++k) {
+      const Index at = next[own.digit_of(own.item(k))]++;
+      if (own.sorted != nullptr) own.sorted[at] = own.item(k);
+    }
+    for (int digit = 0; digit < own.digits() && sorted == nullptr; ++digit) cursor(digit, run) = next[digit];
+  }
+};
+
+template <class Space, template <class> class Sequence, class Pass>
+void launch_sort_pass(Sequence<Space>& sequence, const Pass& pass) {
+  sequence.launch_threads(pass.runs, pass);
 }
 
-/// Groups items by their keys in [0, key_count]. Those with the key `key_count` belong to no group.
+/// Lists the items in `sorted`, by their keys in [0, highest]. Equal keys keep the order of `from`, or 0,
+/// 1, 2... if that is null.
+template <class Index, class Device>
+void sort_by_keys(const SpaceOf<Device>& space, const Array<int, Device>& keys, int highest,
+                  const Index* from, Index* sorted) {
+  using Space = SpaceOf<Device>;
+  int key_bits = 1;
+  while ((highest >> key_bits) != 0) ++key_bits;
+  const auto passes = static_cast<int>(divide_up(key_bits, 8));
+  const auto bits = static_cast<int>(divide_up(key_bits, passes));
+  const auto count = static_cast<std::int64_t>(keys.size());
+  const std::int64_t run = greater<std::int64_t>(Constants<Device>::keys_per_sort, std::int64_t{2} << bits);
+  const std::int64_t runs = divide_up(count, run);
+  const Temporary<Index, Space> cursors(space, (runs << bits) + 1);
+  const Temporary<Index, Space> spare(space, passes > 1 ? count : 0);
+  for (int done = 0; done < passes; ++done) {
+    SortPass<Index> pass{keys.data(), from, count, run, runs, done * bits, bits, cursors.data()};
+    const auto launch = [&](auto& sequence) { launch_sort_pass(sequence, pass); };
+    Sequence<Space>::run("KokkosSparse::sort::count", space, {}, launch);
+    counts_to_starts(space, Array<Index, Device>(cursors.data(), (runs << bits) + 1));
+    from = pass.sorted = (passes - done) % 2 == 1 ? sorted : spare.data();
+    Sequence<Space>::run("KokkosSparse::sort::place", space, {}, launch);
+  }
+}
+
+/// Groups items by their keys in [0, key_count]. Those with the key `key_count` belong to no group. A group
+/// has the order of `given_order`, or a rising one if that is null.
 template <class Index, class Device>
 KSPARSE_HAS_LAMBDA Groups<Index, Device> group_by(const SpaceOf<Device>& space,
-                                                  const Array<int, Device>& keys, int key_count) {
-  int key_bits = 1;
-  while ((key_count >> key_bits) != 0) ++key_bits;
-  const auto bits = static_cast<int>(divide_up(key_bits, divide_up(key_bits, 8)));
-  Array<Index, Device> order;
-  for (int shift = 0; shift < key_bits; shift += bits) order = sort_by_digit(space, keys, order, shift, bits);
-
+                                                  const Array<int, Device>& keys, int key_count,
+                                                  const Index* given_order = nullptr) {
+  const auto order = uninitialised<Array<Index, Device>>("KokkosSparse::sort::order", space, keys.size());
+  sort_by_keys(space, keys, key_count, given_order, order.data());
   const auto starts =
       uninitialised<Array<Index, Device>>("KokkosSparse::sort::starts", space, key_count + 1LL);
   Kokkos::parallel_for(

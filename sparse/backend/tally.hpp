@@ -47,6 +47,15 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_least(Count& least, Count value) {
 #endif
 }
 
+/// For many targets. It does not wait to read the old value.
+KOKKOS_FORCEINLINE_FUNCTION void keep_least(int& least, int value) {
+#if defined(KSPARSE_CUDA) && defined(__CUDA_ARCH__)
+  atomicMin(&least, value);
+#else
+  Kokkos::atomic_fetch_min(&least, value);
+#endif
+}
+
 KOKKOS_FORCEINLINE_FUNCTION void keep_greatest(Count& greatest, Count value) {
 #if defined(KSPARSE_CUDA) && defined(__CUDA_ARCH__)
   once_for_warp(

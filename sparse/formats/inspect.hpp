@@ -196,7 +196,9 @@ inline void require_same_pattern(const char* function, const Fingerprint& before
 template <class Device>
 KSPARSE_HAS_LAMBDA int find_node_size(const SpaceOf<Device>& space, const Pattern& a) {
   constexpr int largest = 8;
-  const auto ruled_out = filled<int, Device>("KokkosSparse::inspect::node_sizes", space, largest + 1, 0);
+  const Temporary<int, SpaceOf<Device>> room(space, largest + 1);
+  const Array<int, Device> ruled_out(room.data(), largest + 1);
+  fill(space, ruled_out, 0);
   Kokkos::parallel_for(
       "KokkosSparse::inspect::nodes", range(space, a.rows), KOKKOS_LAMBDA(std::int64_t index) {
         const auto row = static_cast<int>(index);

@@ -151,12 +151,11 @@ struct Diagonal {
     Exact* new_blocks = nullptr;
     Exact* new_inverses = nullptr;
     if (scratch == nullptr) {
-      new_blocks =
-          (blocks = uninitialised<decltype(blocks)>("KokkosSparse::gauss_seidel::diagonal", space, count))
-              .data();
-      new_inverses = (inverses = uninitialised<decltype(blocks)>(
-                          "KokkosSparse::gauss_seidel::inverse_diagonal", space, count))
-                         .data();
+      const std::int64_t second = work_stride(count);
+      const auto both =
+          uninitialised<decltype(blocks)>("KokkosSparse::gauss_seidel::diagonal", space, second + count);
+      new_blocks = (blocks = {both, std::pair(std::int64_t{0}, count)}).data();
+      new_inverses = (inverses = {both, std::pair(second, second + count)}).data();
       if (options.block_size == 1)
         places =
             uninitialised<decltype(places)>("KokkosSparse::gauss_seidel::diagonal_places", space, a.rows);

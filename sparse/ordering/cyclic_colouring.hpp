@@ -24,6 +24,7 @@ template <class Device>
 std::optional<Cycle> find_cycle(const SpaceOf<Device>& space, const Pattern& edges, const SweepCost& cost) {
   const auto most =
       static_cast<int>(lesser<std::int64_t>(1024, 5 * edges.entries / greater(2 * edges.rows, 1) + 4));
+  if (!find_diagonals<Device>(space, edges, most, Search::sample)) return std::nullopt;  // which is faster
   const auto diagonals = find_diagonals<Device>(space, edges, most, Search::all);
   return diagonals ? choose_cycle(*diagonals, cost) : std::nullopt;
 }

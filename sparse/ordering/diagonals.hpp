@@ -21,7 +21,9 @@ KSPARSE_HAS_LAMBDA std::optional<std::vector<OffDiagonal>> find_diagonals(const 
   constexpr int table_bits = 12;
   constexpr int slots = 1 << table_bits;
   // A hash table of offsets, then their counts, then the number of offsets.
-  const auto table = filled<int, Device>("KokkosSparse::inspect::diagonals", space, 2 * slots + 1, 0);
+  const Temporary<int, SpaceOf<Device>> room(space, 2 * slots + 1);
+  const Array<int, Device> table(room.data(), 2 * slots + 1);
+  fill(space, table, 0);
   const std::int64_t length = search == Search::sample ? 8 : entry_run<Device>;
   const std::int64_t runs = divide_up(edges.entries, length);
   const std::int64_t items = search == Search::sample ? lesser<std::int64_t>(runs, 2048) : runs;

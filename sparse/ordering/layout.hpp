@@ -131,13 +131,16 @@ template <class Device>
 KSPARSE_HAS_LAMBDA Array<int, Device> order_by_row(const SpaceOf<Device>& space,
                                                    const Schedule<Device>& schedule, int matrix_rows) {
   constexpr int bin = 512;
-  const auto bins = uninitialised<Array<int, Device>>("KokkosSparse::schedule::bins", space, schedule.slices);
+  const Temporary<int, SpaceOf<Device>> room(space, schedule.slices);
+  const Array<int, Device> bins(room.data(), schedule.slices);
   const auto rows = schedule.rows;
   const auto spans = schedule.spans;
   Kokkos::parallel_for(
       "KokkosSparse::schedule::bin_slices", range(space, schedule.slices),
       KOKKOS_LAMBDA(std::int64_t s) { bins(s) = rows(spans(s).first) / bin; });
-  return group_by<int>(space, bins, matrix_rows / bin + 1).members;
+  auto order = uninitialised<Array<int, Device>>("KokkosSparse::schedule::row_order", space, schedule.slices);
+  sort_by_keys<int>(space, bins, matrix_rows / bin, nullptr, order.data());
+  return order;
 }
 
 /// The first position and the first slice of each colour, and then their totals.
@@ -154,10 +157,12 @@ KSPARSE_HAS_LAMBDA std::vector<Span> find_stage_starts(const SpaceOf<Device>& sp
   return to_host(space, found);
 }
 
+/// `order` is that of the clusters within a colour, or null for a rising one.
 template <class Device>
 Schedule<Device> lay_out(const SpaceOf<Device>& space, const Pattern& a, std::int64_t longest_row,
-                         const Grouping& clusters, const int* nodes, const Colouring<Device>& colouring) {
-  const auto by_colour = group_by<int>(space, colouring.colours, colouring.count);
+                         const Grouping& clusters, const int* nodes, const Colouring<Device>& colouring,
+                         const int* order) {
+  const auto by_colour = group_by<int>(space, colouring.colours, colouring.count, order);
   const std::vector<int> colour_starts = to_host(space, by_colour.starts);
   std::vector<int> first_tasks{0};
   for (int c = 0; c < colouring.count; ++c) {

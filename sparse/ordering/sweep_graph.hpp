@@ -11,6 +11,7 @@
 #include <ksparse/ordering/layout.hpp>
 #include <ksparse/ordering/levels.hpp>
 #include <ksparse/ordering/orderings.hpp>
+#include <ksparse/ordering/pieces.hpp>
 #include <ksparse/ordering/sync_free_greedy.hpp>
 #include <ksparse/ordering/tiles.hpp>
 
@@ -138,9 +139,14 @@ Colouring<Device> SweepGraph<Device>::colour(const char* function, Ordering orde
 template <class Device>
 Schedule<Device> SweepGraph<Device>::schedule(const char* function, Ordering ordering, Lockstep lockstep) {
   Colouring<Device> colouring = colour(function, ordering);
+  // A graph with long rows has hubs, and so no compact pieces.
+  const bool takes_pieces = is_gpu<Device> && ordering == Ordering::greedy_colours &&
+                            longest_row_ <= longest_short_row && is_scattered<Device>(space_, graph_.edges);
+  const Temporary<int, Space> order(space_, takes_pieces ? graph_.vertices() : 0);
+  if (takes_pieces) order_by_pieces<Device>(space_, graph_.edges, order.data());
   const auto laid_out = [&] {
-    Schedule<Device> result =
-        lay_out(space_, a_, longest_row_, vertices_, data_or_null(listed_nodes_), colouring);
+    Schedule<Device> result = lay_out(space_, a_, longest_row_, vertices_, data_or_null(listed_nodes_),
+                                      colouring, takes_pieces ? order.data() : nullptr);
     if (lockstep == Lockstep::yes) result.row_order = order_by_row(space_, result, a_.rows);
     return result;
   };

@@ -13,7 +13,7 @@ struct CudaConstants {
   static constexpr std::int64_t entries_per_item = 32;          // one cache line of columns
   static constexpr std::int64_t rows_per_sum = 512;             // 16 loads for each lane
   static constexpr std::int64_t terms_per_sum = 256;            // 8 likewise
-  static constexpr std::int64_t keys_per_sort = 64;             // two cache lines
+  static constexpr std::int64_t keys_per_sort = 512;            // 16 for each lane, and twice the digits
   static constexpr std::int64_t entries_per_scatter = 8;        // one sector of columns
   static constexpr std::int64_t entries_per_copy = 1024;        // 32 for each lane, and one atomic addition
   static constexpr int threads_per_slice = 32;
@@ -44,7 +44,11 @@ struct CudaConstants {
 
   static constexpr int rows_in_full_colours = 1 << 20;  // 8 colours of one wave each, on an H100
 
-  static constexpr std::uint64_t pooled_bytes = 64 << 20;  // a one-off product's work on 8e9 entries
+  static constexpr int rows_in_piece = 1024;  // measured: level from 256 to 4,096
+  static constexpr int fewest_rows_for_pieces =
+      1 << 17;  // measured: 110,000 rows gain 4%, and 590,000 gain 23%
+
+  static constexpr std::uint64_t pooled_bytes = 64 << 20;  // a set-up's work on 4 million rows
 };
 
 }  // namespace ksparse::detail

@@ -27,7 +27,9 @@ class CsrMatrix {
   /// A selection of Part::lower keeps both triangles. The first copy_values writes the columns.
   CsrMatrix(const Space& space, const Pattern& a, const Schedule<Device>& schedule,
             const Selection& selection)
-      : selection_(selection), row_positions_(data_or_null(schedule.positions)) {
+      : selection_(selection),
+        row_positions_(data_or_null(schedule.positions)),
+        rows_(data_or_null(schedule.rows)) {
     view_.size = schedule.size;
     view_.last = std::int64_t{schedule.size} * (selection.part == Part::lower ? 2 : 1) - 1;
     if (selection.part == Part::lower && schedule.keeps_rows()) {
@@ -42,8 +44,6 @@ class CsrMatrix {
     view_.values =
         (values_ = uninitialised<decltype(values_)>("KokkosSparse::csr::values", space, entries_)).data();
     if constexpr (is_cuda<Device>) {
-      if (selection.part == Part::lower)
-        parts_ = uninitialised<decltype(parts_)>("KokkosSparse::csr::parts", space, a.rows);
       chunks_ =
           cut_chunks(space, view_.offsets, view_.last + 1, entries_, 1,
                      selection.part == Part::fixed ? unordered_schedule<Device>(schedule.size) : schedule);
@@ -67,7 +67,7 @@ class CsrMatrix {
       chunks_ = cut_chunks(space, view_.offsets, view_.last + 1, view_.slots, size, schedule);
   }
 
-  /// Adds the fingerprint of the values to `hash`, unless that is null.
+  /// Adds the fingerprint of the swept rows' values to `hash`, unless that is null.
   template <class Value>
   void copy_values(const Space& space, const Pattern& a, const Value* given, const std::int64_t* order,
                    Count* hash) {
@@ -81,8 +81,7 @@ class CsrMatrix {
       }
       launch_csr_setup(sequence,
                        CopyEntries<Stored, Value>{split(a), view_.offsets, given, order,
-                                                  has_columns_ ? nullptr : columns_.data(), values_.data(),
-                                                  data_or_null(parts_)},
+                                                  has_columns_ ? nullptr : columns_.data(), values_.data()},
                        hash);
     });
     has_columns_ = true;
@@ -120,11 +119,13 @@ class CsrMatrix {
   StorageSummary summary() const { return {0, 0, entries_, 0, 0, 0, view_.node_size > 1 ? entries_ : 0}; }
   std::size_t bytes() const {
     return bytes_of(offset_bytes_, node_offsets_, columns_, values_, within_, targets_, chunks_.starts,
-                    parts_, exchanges_[0], exchanges_[1], exchanges_[2]);
+                    exchanges_[0], exchanges_[1], exchanges_[2]);
   }
 
  private:
-  RowSplit split(const Pattern& a) const { return {a, selection_, row_positions_, view_.last}; }
+  RowSplit split(const Pattern& a) const {
+    return {a, selection_, row_positions_, rows_, view_.size, view_.last};
+  }
 
   /// Returns the slots that are needed.
   template <class Offset>
@@ -197,6 +198,7 @@ class CsrMatrix {
 
   Selection selection_;
   const int* row_positions_ = nullptr;
+  const int* rows_ = nullptr;
   Array<int, Device> block_colours_;  // if the triangles' rows stay in place
   CsrView<Stored> view_{};
   std::int64_t entries_ = 0;
@@ -208,7 +210,6 @@ class CsrMatrix {
   Array<int, Device> targets_;    // likewise: the slot of each of the caller's blocks
   bool has_columns_ = false;
   Chunks<Device> chunks_;                 // for CUDA
-  Array<RowParts, Device> parts_;         // likewise
   Array<unsigned, Device> exchanges_[3];  // likewise, for scalars of 4, 8 and 16 bytes
 };
 

@@ -13,6 +13,8 @@ struct RowSplit {
   Pattern a;
   Selection selection;       // of Part::lower, for both triangles
   const int* row_positions;  // null if the rows stay in place
+  const int* rows;           // of the positions; likewise
+  int size;                  // the positions
   std::int64_t last;         // row of the result
 
   struct Target {
@@ -60,15 +62,8 @@ struct CountEntries {
   }
 };
 
-/// Which of a short row's entries each part takes, as bits. With these, CUDA copies new values without the
-/// columns.
-struct alignas(8) RowParts {
-  static constexpr int longest = 32;
-  std::uint32_t first;
-  std::uint32_t upper;
-};
-
-/// Writes the values, and the columns too unless those are null. It takes the values' fingerprint on the way.
+/// Writes the values, and the columns too unless those are null. On the way it takes the fingerprint of the
+/// rows that have a position.
 template <class Stored, class Value>
 struct CopyEntries {
   using Loaded = Value;
@@ -79,7 +74,6 @@ struct CopyEntries {
   const std::int64_t* order;  // the value of entry k is given[order[k]]; null for k itself
   int* columns;
   Stored* values;
-  RowParts* parts;  // of each row, or null
 
   KOKKOS_FORCEINLINE_FUNCTION Value value(std::int64_t k) const {
     return given[order != nullptr ? order[k] : k];
@@ -92,13 +86,13 @@ struct CopyEntries {
   template <class Column>
   KOKKOS_FORCEINLINE_FUNCTION Count take_row(const Column* given_columns, int row) const {
     const int position = mapped(split.row_positions, row);
-    std::int64_t first = position < 0 ? 0 : offsets[position];
-    std::int64_t upper = position < 0 ? 0 : offsets[split.last - position];
+    if (position < 0) return 0;
+    std::int64_t first = offsets[position];
+    std::int64_t upper = offsets[split.last - position];
     Count hash = 0;
     for (std::int64_t k = split.a.begin(row), end = split.a.end(row); k < end; ++k) {
       const Value own = value(k);
       hash += hash_of(own, k);
-      if (position < 0) continue;
       const RowSplit::Target target = split.target(row, position, static_cast<int>(given_columns[k]));
       if (target.is_first == target.is_upper) continue;
       store(target.is_first ? first : upper, target.column, own);

@@ -19,11 +19,11 @@ struct CsrTriangles : CsrMatrix<Stored, Device> {
                    : Matrix(space, source.a, source.schedule, source.selection.with(Part::lower))) {}
 
   template <class Value>
-  Count copy_values(const SpaceOf<Device>& space, const Schedule<Device>&, const Pattern& a,
+  Count copy_values(const SpaceOf<Device>& space, const Schedule<Device>& schedule, const Pattern& a,
                     const Value* given, const Array<Count, Device>& tally) {
     copy_to_device<Device>(space, tally.data(), std::vector<Count>{0});
     Matrix::copy_values(space, a, given, nullptr, tally.data());
-    return to_host(space, tally)[0];
+    return schedule.size < a.rows ? hash_values(space, a, given, tally) : to_host(space, tally)[0];
   }
 
   Work work(Part, std::int64_t count) const { return Matrix::work(count) * 0.5; }

@@ -16,10 +16,12 @@ std::array<SellPattern<Device>, Parts> build_sell(const SpaceOf<Device>& space, 
   std::array<SellPattern<Device>, Parts> patterns;
   if constexpr (!is_portable<Device>) {  // which has no SELL, although this is precompiled for it
     SellBuild<Parts, Device> build{space, schedule, operand_rows, {}, {}};
+    const std::int64_t each = SellDraft<Device>::room(schedule);
+    const Temporary<std::int64_t, SpaceOf<Device>> room(space, Parts * each);
     for (int part = 0; part < Parts; ++part) {
       build.sources[part] = {a, selection, data_or_null(schedule.rows)};
       if (Parts == 2) build.sources[part].selection.part = part == 0 ? Part::lower : Part::upper;
-      build.drafts[part] = {space, schedule};
+      build.drafts[part] = {space, schedule, room.data() + part * each};
     }
     build_slices(typename Sequence<SpaceOf<Device>>::Lanes(), build);
     space.fence();

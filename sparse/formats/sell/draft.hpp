@@ -13,7 +13,7 @@ namespace ksparse::detail {
 /// pass, and its starts in the second.
 struct DraftView {
   Slice* slices;
-  int* entries;
+  std::int64_t* entries;
   std::int64_t* slot_starts;
   std::int64_t* word_starts;
   Word* words;
@@ -37,17 +37,18 @@ struct DraftView {
 template <class Device>
 struct SellDraft {
   SellPattern<Device> pattern;
-  Array<int, Device> entries;
+  Array<std::int64_t, Device> entries;
   Array<std::int64_t, Device> slot_starts;
   Array<std::int64_t, Device> word_starts;
 
+  /// The room that it borrows, in 64-bit words.
+  static std::int64_t room(const Schedule<Device>& schedule) { return 3 * (schedule.slices + 1LL); }
+
   SellDraft() = default;
-  SellDraft(const SpaceOf<Device>& space, const Schedule<Device>& schedule)
-      : entries(uninitialised<decltype(entries)>("KokkosSparse::sell::sizes", space, schedule.slices)),
-        slot_starts(
-            uninitialised<decltype(slot_starts)>("KokkosSparse::sell::sizes", space, schedule.slices + 1)),
-        word_starts(
-            uninitialised<decltype(word_starts)>("KokkosSparse::sell::sizes", space, schedule.slices + 1)) {
+  SellDraft(const SpaceOf<Device>& space, const Schedule<Device>& schedule, std::int64_t* words)
+      : entries(words, schedule.slices + 1LL),
+        slot_starts(words + entries.size(), entries.size()),
+        word_starts(words + 2 * entries.size(), entries.size()) {
     pattern.slices =
         uninitialised<Array<Slice, Device>>("KokkosSparse::sell::slices", space, schedule.slices);
     pattern.segment_starts = schedule.segment_starts;

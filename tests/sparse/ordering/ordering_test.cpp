@@ -1,3 +1,4 @@
+#include <ksparse/ordering/pieces.hpp>
 #include <ksparse/ordering/sync_free_greedy.hpp>
 
 #include <algorithm>
@@ -137,6 +138,43 @@ TEST_CASE("The colouring in one launch gives the colours of a loop over its turn
       detail::colour_sync_free<Device>(Space(), edges, detail::find_long_rows<Device>(Space(), edges));
   CHECK(detail::to_host(Space(), found.colours) == expected);
   CHECK(found.count == *std::max_element(expected.begin(), expected.end()) + 1);
+}
+
+TEST_CASE("A scattered numbering is cut into compact pieces, which a GPU sweeps in turn") {
+  namespace detail = ksparse::detail;
+  const Sparse grid = GENERATE(laplacian(51, 3), laplacian(363, 2));
+  std::vector<int> numbers(grid.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  Random random(1);
+  std::shuffle(numbers.begin(), numbers.end(), random);
+  Sparse a = grid;
+  for (int row = 0; row < grid.size(); ++row) {
+    for (Entry& entry : a.rows[numbers[row]] = grid.rows[row]) entry.column = numbers[entry.column];
+  }
+
+  events().kernels.clear();
+  check_order(a, check_smoother<Matrix>(random, a, random_free_options(random)).sweep_order());
+  if (is_recording())
+    CHECK((events().kernels.count("KokkosSparse::pieces::grow") > 0) == detail::is_gpu<Space>);
+
+  const auto matrix = upload(a);
+  const auto regular = upload(grid);
+  const detail::Region region("KokkosSparse::gauss_seidel::setup[ETI]");
+  const detail::Pattern edges = detail::pattern_of("", detail::borrow("", matrix));
+  CHECK(detail::is_scattered<Device>(Space(), edges));
+  CHECK(!detail::is_scattered<Device>(Space(), detail::pattern_of("", detail::borrow("", regular))));
+  const auto order = detail::filled<int, Device>("KokkosSparse::sort::order", Space(), a.size(), 0);
+  detail::order_by_pieces<Device>(Space(), edges, order.data());
+  std::vector<int> places(a.size(), -1);
+  int place = 0;
+  for (const int row : detail::to_host(Space(), order)) places.at(row) = place++;
+  CHECK(std::count(places.begin(), places.end(), -1) == 0);
+  double near = 0;
+  for (int row = 0; row < a.size(); ++row) {
+    for (const Entry& entry : a.rows[row])
+      near += entry.column != row && std::abs(places[row] - places[entry.column]) < 1024 ? 1 : 0;
+  }
+  CHECK(near > 0.75 * (edges.entries - a.size()));  // 1.5% as numbered
 }
 
 TEST_CASE("A grid beyond the cache is swept in an order that it reports, with no coupled rows at once") {
