@@ -17,6 +17,7 @@ add_library(ksparse_petsc_static STATIC
   runtime.cpp
   scans.cpp
   settings.cpp
+  short_rows.cpp
   vectors.cpp
   register.cpp)
 ksparse_unity(ksparse_petsc_static)

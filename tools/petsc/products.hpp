@@ -1,6 +1,6 @@
 #pragma once
 
-// The products of aijksparse: PETSc's own, until a plan will pay.
+// The products of aijksparse: PETSc's own, unless a plan will pay or the rows are very short.
 
 #include "petsc.hpp"
 

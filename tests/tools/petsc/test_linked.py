@@ -25,6 +25,14 @@ class Linked(unittest.TestCase):
         for ranks in (1, 4):
             self.check("matrix", ranks, "-mat_ksparse_plan", "always")
 
+    def test_rectangular_matrices_and_off_diagonal_blocks_have_the_product_for_short_rows(self):
+        def loads(ranks, *options):
+            return self.check("matrix", ranks, "-info", ":mat", *options).count("entry by entry")
+
+        self.assertEqual(loads(1), 2)
+        self.assertEqual(loads(1, "-mat_ksparse_plan", "always"), 0)
+        self.assertGreater(loads(2, "-mat_ksparse_plan", "always"), 2)
+
     def test_our_ptap_finds_groups_of_columns_and_gives_way_to_an_algorithm_of_petscs(self):
         def heights(ranks, *options):
             log = self.check("ptap", ranks, "-info", ":mat", *options)
