@@ -19,7 +19,7 @@ struct BlockColouring {
 };
 
 /// Greedy colours for the blocks of a graph, which need not be symmetric. None if they would be more than
-/// `most`.
+/// `most`, or a sample suggests so.
 template <class Space>
 BlockColouring colour_blocks(const Space& space, const Pattern& edges, int block_size, int most = INT_MAX) {
   const auto blocks = static_cast<int>(divide_up(edges.rows, block_size));
@@ -27,19 +27,27 @@ BlockColouring colour_blocks(const Space& space, const Pattern& edges, int block
   std::vector<std::vector<int>> earlier(blocks);  // neighbours, by an edge in either direction
   std::vector<int> colours(blocks);
   std::vector<int> taken_by(blocks + 1, -1);
-  // In growing batches, since a scattered numbering shows in the first few blocks.
+  const auto list_neighbours = [&](std::int64_t block) {
+    const std::int64_t first = block * block_size;
+    const std::int64_t last = lesser<std::int64_t>(edges.rows, first + block_size);
+    std::vector<std::uint16_t> seen(blocks + 1);
+    mark_blocks(edges, edges.begin(first), edges.begin(last), block_size, seen.data());
+    std::vector<int> found;
+    for (int other = 0; other < blocks; ++other) {
+      if (seen[other] != 0 && other != block) found.push_back(other);
+    }
+    return found;
+  };
+  // A scattered numbering takes a colour for every three or four neighbours. Meshers number the surface
+  // first.
+  const auto is_scattered = [&](int block) { return list_neighbours(block).size() > std::size_t{4} * most; };
+  space.fence();
+  if (blocks > most && is_scattered(blocks / 2) && is_scattered(blocks - blocks / 4 - 1)) return {};
+  // In growing batches, so that it gives up early.
   for (int done = 0, end = 0; done < blocks;) {
     end = lesser(blocks, 4 * end + 64);
-    Kokkos::parallel_for("KokkosSparse::colouring::blocks", range(space, end - done), [&](std::int64_t k) {
-      const std::int64_t block = done + k;
-      const std::int64_t first = block * block_size;
-      const std::int64_t last = lesser<std::int64_t>(edges.rows, first + block_size);
-      std::vector<std::uint16_t> seen(blocks + 1);
-      mark_blocks(edges, edges.begin(first), edges.begin(last), block_size, seen.data());
-      for (int other = 0; other < blocks; ++other) {
-        if (seen[other] != 0 && other != block) neighbours[block].push_back(other);
-      }
-    });
+    Kokkos::parallel_for("KokkosSparse::colouring::blocks", range(space, end - done),
+                         [&](std::int64_t k) { neighbours[done + k] = list_neighbours(done + k); });
     space.fence();
     for (; done < end; ++done) {
       for (const int other : neighbours[done]) earlier[greater(done, other)].push_back(lesser(done, other));
