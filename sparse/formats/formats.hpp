@@ -3,12 +3,14 @@
 // The formats, and the interface that they share. A format knows no row formula, and no reason for its order.
 //
 // A smoother's triangles have:
-//   F(space, TriangleSource)                           the pattern; may throw a Misfit
-//   copy_values(space, schedule, a, values, tally)     the values; returns their fingerprint, and waits for
-//   `space` launch_pass(sequence, f, schedule, pass, x, formula)   a product with a triangle, or a solve
-//   prepare<Scalar>(space)                             allocates what passes need, the first time
-//   takes_blocks, partial_dots(schedule)               whether it runs a formula by blocks; its parts of each
-//   dot work(part, vectors), takes_vectors_singly(), summary(), bytes()
+//   F(space, TriangleSource)                         the pattern; may throw a Misfit
+//   copy_values(space, schedule, a, values, tally)   the values; waits, and returns their fingerprint
+//   launch_pass(sequence, f, schedule, pass, x, formula)   a product with a triangle, or a solve
+//   prepare<Scalar>(space)                           allocates what passes need, the first time
+//   takes_blocks                                     whether it runs a formula by blocks
+//   permutes_in_pass                                 whether it has launch_solve, which does not read x
+//   partial_dots(schedule)                           its parts of each dot
+//   work(part, vectors), takes_vectors_singly(), summary(), bytes()
 //
 // A plan's matrix is a ProductOrder, and has:
 //   F(space, a, ...), copy_values(space, a, values)    the pattern and the values; either may throw a Misfit

@@ -3,9 +3,8 @@
 // What a format does with the rows that it has multiplied. A row formula knows no format, and has:
 //
 //   Scalar                        the vectors' type
-//   known                         1 if the first vector multiplied is complete before the sweep, and the
-//   second is
-//                                 the one solved for; otherwise 0
+//   known                         1 if the first vector multiplied is complete before the sweep, and
+//                                 the second is the one solved for; otherwise 0
 //   dots                          how many sums over all rows it makes
 //   loaded(slice)                 a copy for a slice, with what earlier kernels have left in device memory
 //   each_input(vector, visit)     calls visit(array) on the arrays that read() loads from, for prefetch

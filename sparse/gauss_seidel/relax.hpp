@@ -1,6 +1,6 @@
 #pragma once
 
-// The row formulas of a sweep. All vectors are in sweep order.
+// The row formulas of a sweep. All vectors but the caller's are in sweep order.
 
 #include <ksparse/formats/formula.hpp>
 
@@ -106,6 +106,37 @@ struct Relax : RelaxArrays<Scalar, Exact>, PlainFormula {
     const std::int64_t at = vector * this->stride + position;
     if (!Simple && has_saved) this->saved[at] = this->rhs[at] - sum;
     this->out[at] = affine(position, row, known_sum).at(sum);
+    return {};
+  }
+};
+
+/// A simple Relax that permutes on the way. It takes `in` from the caller's b, unless that has no data, and
+/// likewise writes to the caller's x in place of `out`. It suits only a format whose solve does not read
+/// `out`.
+template <class Scalar, class Exact>
+struct RelaxPermuting : Relax<Scalar, Exact, true> {
+  using Base = Relax<Scalar, Exact, true>;
+  struct Inputs : Base::Inputs {
+    int row;
+  };
+
+  const int* rows;  // of each position
+  Vectors<const Scalar> b;
+  Vectors<Scalar> x;
+
+  KOKKOS_FORCEINLINE_FUNCTION RelaxPermuting loaded(int /*slice*/) const { return *this; }
+
+  KOKKOS_FORCEINLINE_FUNCTION Inputs read(std::int64_t position, std::int64_t vector) const {
+    const int row = rows[position];
+    const Scalar inverse = convert<Scalar>(this->inverse[position]);
+    const Scalar given = b.data != nullptr ? b(row, vector) : this->in[vector * this->stride + position];
+    return {{inverse, given, given}, row};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION DotTerms write(std::int64_t position, std::int64_t vector, const Inputs& own,
+                                             Scalar known_sum, Scalar sum) const {
+    (x.data != nullptr ? x(own.row, vector) : this->out[vector * this->stride + position]) =
+        this->affine(position, own, known_sum).at(sum);
     return {};
   }
 };

@@ -20,6 +20,9 @@ class Sweeps {
   using Exact = DoubleOf<Value>;
   using Arrays = RelaxArrays<Scalar, Exact>;
   using Real = RealOf<Scalar>;
+  /// Whether the vectors are permuted by kernels of their own, or b by the forward half and x by the
+  /// backward.
+  enum class Permute { apart, within };
 
  public:
   Sweeps(const Space& space, SmootherParts<Value, Device>& parts, const SweepCall<Scalar>& call)
@@ -71,14 +74,14 @@ class Sweeps {
     };
     // One sweep from zero needs one vector, since its forward half leaves b - L x = D x / omega.
     if (needs_one_vector()) {
-      if (b_ == own_b_) gather(steps, call_.b, x_);
+      const Arrays second = is_factored ? back_substitution(nullptr) : damped(nullptr, x_, 1);
+      const Permute permute = symmetric && suits_permuting(second) ? Permute::within : Permute::apart;
+      if (b_ == own_b_ && permute == Permute::apart) gather(steps, call_.b, x_);
       pass(steps, label_of(half_at(0), "zero_guess"), {half_at(0), true}, x_,
-           damped(b_ == own_b_ ? x_ : b_, nullptr, 0));
-      if (symmetric) {
-        pass(steps, label_of(Part::upper), {Part::upper, true}, x_,
-             is_factored ? back_substitution(nullptr) : damped(nullptr, x_, 1));
-      }
-      return scatter(steps, x_, call_.x);
+           damped(b_ == own_b_ ? x_ : b_, nullptr, 0), permute);
+      if (symmetric) pass(steps, label_of(Part::upper), {Part::upper, true}, x_, second, permute);
+      if (permute == Permute::apart) scatter(steps, x_, call_.x);
+      return;
     }
     if (b_ == own_b_ && call_.leg != Leg::up) gather(steps, call_.b, own_b_);
     if (!from_zero) {
@@ -132,6 +135,19 @@ class Sweeps {
   bool needs_one_vector() const {
     return call_.options.guess == Guess::zero && call_.options.sweeps == 1 && !call_.residual &&
            options_.kind != SmootherKind::two_stage;
+  }
+
+  /// That saves two launches, but scatters its accesses over the whole pass, so the vectors must stay in
+  /// cache.
+  bool suits_permuting(const Arrays& arrays) const {
+    return parts_.visit([](const auto& triangles) {
+      return std::decay_t<decltype(triangles)>::permutes_in_pass;
+    }) && !schedule_.keeps_rows() &&
+           is_simple(arrays) && schedule_.size * sizeof(Scalar) <= CudaConstants::bytes_permuted_in_pass;
+  }
+
+  bool is_simple(const Arrays& arrays) const {
+    return options_.block_size == 1 && arrays.is_simple() && !diagonal_.skips_rows;
   }
 
   /// The caller's vectors stand in for work vectors, where they are laid out alike.
@@ -238,7 +254,8 @@ class Sweeps {
 
   /// Multiplies `operand`, which is zero if null, by a triangle, and relaxes each row.
   template <class Steps>
-  void pass(Steps& steps, const std::string& name, Pass how, const Scalar* operand, Arrays arrays) const {
+  void pass(Steps& steps, const std::string& name, Pass how, const Scalar* operand, Arrays arrays,
+            [[maybe_unused]] Permute permute = Permute::apart) const {
     arrays.stride = stride_;
     const Operand<Scalar> x{operand, stride_, count_, segment_sums_};
     const int size = options_.block_size;
@@ -249,7 +266,16 @@ class Sweeps {
                             (operand != nullptr ? 1 : 0);
       using Format = std::decay_t<decltype(triangles)>;
       steps.run(name, work, [&](auto& sequence) {
-        if (size == 1 && arrays.is_simple() && !diagonal_.skips_rows) {
+        if constexpr (Format::permutes_in_pass) {
+          if (permute == Permute::within) {
+            return launch_solve(
+                sequence, triangles, how.part, x,
+                RelaxPermuting<Scalar, Exact>{Relax<Scalar, Exact, true>(arrays), schedule_.rows.data(),
+                                              how.is_backward() ? Vectors<const Scalar>{} : call_.b,
+                                              how.is_backward() ? call_.x : Vectors<Scalar>{}});
+          }
+        }
+        if (is_simple(arrays)) {
           launch_pass(sequence, triangles, schedule_, how, x, Relax<Scalar, Exact, true>(arrays));
         } else if (size == 1) {
           launch_pass(sequence, triangles, schedule_, how, x, Relax<Scalar, Exact, false>(arrays));

@@ -1,7 +1,7 @@
 #pragma once
 
-// Strength of connection. With u a mode whose energy on the diagonal is 1 at each node, the weight of a
-// coupling is
+// Strength of connection. With u a mode whose energy on the diagonal is 1 at each node,
+// the weight of a coupling is
 //
 //   w_ij = -Re(u_i^H A_ij u_j),
 //

@@ -44,9 +44,11 @@ struct CudaConstants {
 
   static constexpr int rows_in_full_colours = 1 << 20;  // 8 colours of one wave each, on an H100
 
-  static constexpr int rows_in_piece = 1024;  // measured: level from 256 to 4,096
-  static constexpr int fewest_rows_for_pieces =
-      1 << 17;  // measured: 110,000 rows gain 4%, and 590,000 gain 23%
+  static constexpr int rows_in_piece = 2048;  // measured: level from 512 to 4,096
+  // measured: 110,000 rows gain 4%, and 590,000 gain 23%
+  static constexpr int fewest_rows_for_pieces = 1 << 17;
+  static constexpr std::uint64_t bytes_permuted_in_pass =
+      8 << 20;  // of a vector; measured: 5 MB gain, and 14 lose
 
   static constexpr std::uint64_t pooled_bytes = 64 << 20;  // a set-up's work on 4 million rows
 };

@@ -255,13 +255,20 @@ void launch_chunks(CudaSequence& sequence, const CsrMatrix<Stored, Device>& a, P
   });
 }
 
+/// It takes the new x from the published array, and never from `x`.
+template <class Stored, class Device, class Scalar, class Formula>
+void launch_solve(CudaSequence& sequence, const CsrMatrix<Stored, Device>& a, Part part,
+                  const Operand<Scalar>& x, const Formula& formula) {
+  launch_chunks<true>(sequence, a, part, x, formula);
+}
+
 /// A formula by blocks needs each lane to take its rows in turn, as the plain kernel has them do.
 template <class Stored, class Device, class Scalar, class Formula,
           std::enable_if_t<!Formula::by_blocks, int> = 0>
 void launch_pass(CudaSequence& sequence, const CsrMatrix<Stored, Device>& a, const Schedule<Device>&,
                  Pass pass, const Operand<Scalar>& x, const Formula& formula) {
   if constexpr (!std::is_same_v<Formula, Product<Scalar>>) {
-    if (pass.in_order) return launch_chunks<true>(sequence, a, pass.part, x, formula);
+    if (pass.in_order) return launch_solve(sequence, a, pass.part, x, formula);
   }
   if constexpr (Formula::dots == 0) launch_chunks<false>(sequence, a, pass.part, x, formula);
 }

@@ -11,6 +11,7 @@ template <class Stored, class Device>
 struct CsrTriangles : CsrMatrix<Stored, Device> {
   using Matrix = CsrMatrix<Stored, Device>;
   static constexpr bool takes_blocks = true;
+  static constexpr bool permutes_in_pass = is_cuda<Device>;
 
   CsrTriangles() = default;
   CsrTriangles(const SpaceOf<Device>& space, const TriangleSource<Device>& source)

@@ -13,6 +13,7 @@ namespace ksparse::detail {
 template <class Stored, class Device>
 struct DiaTriangles {
   static constexpr bool takes_blocks = false;
+  static constexpr bool permutes_in_pass = false;
 
   DiaShape shape;
   StepLists lower;

@@ -11,6 +11,7 @@ namespace ksparse::detail {
 template <class Stored, class Device>
 struct SellTriangles {
   static constexpr bool takes_blocks = true;
+  static constexpr bool permutes_in_pass = false;
 
   SellMatrix<Stored, Device> lower;
   SellMatrix<Stored, Device> upper;

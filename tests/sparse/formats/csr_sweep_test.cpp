@@ -42,6 +42,27 @@ TEST_CASE("A mesh with a long row or a scattered numbering takes SELL instead") 
   CHECK(kind_of(a) == ksparse::SmootherKind::point);
 }
 
+TEST_CASE("On CUDA, a small matrix's sweep from zero permutes the vectors within its two passes") {
+  Random random(4);
+  const Sparse a = revalued(random, random_graph(random, 2000, 0, 12, 2000), false);
+  ksparse::GaussSeidelOptions options;
+  options.kind = ksparse::SmootherKind::point;
+  options.storage = StorageKind::csr;
+  options.omega = 1.25;
+  const ksparse::GaussSeidel smoother(Space(), upload(a), options);
+  const Vector b = random_vector(random, a.size(), false);
+  const auto x = vector_of(Vector(a.size(), 7));
+  smoother.apply(Space(), vector_of(b), x);
+  const std::vector<int> order = smoother.ordering();
+  Vector expected(a.size());
+  sweep(a, b, expected, order, options.omega);
+  sweep(a, b, expected, {order.rbegin(), order.rend()}, options.omega);
+  CHECK(error(download(x), expected) < 1e-12);
+  if (is_recording())
+    CHECK((events().kernels.count("KokkosSparse::gauss_seidel::permute[in]") == 0) ==
+          (!is_host && !is_portable));
+}
+
 TEST_CASE("No bit pattern in b or in the matrix hangs a sweep in CSR") {
   double all_set = 0;
   std::memset(&all_set, 0xff, sizeof all_set);
