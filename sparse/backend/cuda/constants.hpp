@@ -24,7 +24,8 @@ struct CudaConstants {
   static constexpr int entries_per_lane[] = {6, 3, 2};
   // measured: half-full chunks gain 4 to 20% at 100,000 or fewer, nothing at 360,000, and lose at a million
   static constexpr int entries_in_thin_stage = 250000;
-  static constexpr int polling_lanes = 8;  // measured: level from 0 to 16; 32 is up to six times as slow
+  static constexpr int chunks_ahead = 8192;  // twice those under way; measured: 3 to 6% on large meshes
+  static constexpr int polling_lanes = 8;    // measured: level from 0 to 16; 32 is up to six times as slow
   static constexpr int longest_csr_row =
       2048;  // a warp takes 11 turns for it; longer rows need SELL's segments
   static constexpr double fewest_lanes_in_use = 0.5;  // measured: SELL wins at 0.65, and CSR at 0.35

@@ -54,18 +54,25 @@ struct ChunkKernel {
 
   __device__ __forceinline__ void load(const WarpLanes& lanes, std::int64_t first, int left,
                                        Entries& own) const {
+    const int* const columns = pinned(a.columns + first + lanes.lane);
+    const Stored* const values = pinned(a.values + (Size == 1 ? first + lanes.lane : 0));
 #pragma unroll
     for (int k = 0; k < batch; ++k) {
       const int at = k * lane_count + lanes.lane;
       const bool present = at < left && x.data != nullptr;
-      own.columns[k] = present ? load_once(a.columns + first + at) * Size : -1;
+      own.columns[k] = present ? load_once(columns + k * lane_count) * Size : -1;
 #pragma unroll
       for (int e = 0; e < Size * Size; ++e) {
-        own.values[k][e % Size][e / Size] =
-            present ? load_once(a.values + a.template value_at<Size, true>(first + at, e % Size, e / Size))
-                    : Stored();
+        const std::int64_t place =
+            Size == 1 ? k * lane_count : a.template value_at<Size, true>(first + at, e % Size, e / Size);
+        own.values[k][e % Size][e / Size] = present ? load_once(values + place) : Stored();
       }
     }
+  }
+
+  /// Of a row's offset. CUDA's devices are little-endian.
+  __device__ __forceinline__ unsigned low_word(std::int64_t row) const {
+    return static_cast<const unsigned*>(a.offsets.data)[a.offsets.wide ? 2 * row : row];
   }
 
   /// Reads again those of x that are unset, until none is. A published x is final.
@@ -97,9 +104,15 @@ struct ChunkKernel {
 
   __device__ __forceinline__ void run(const WarpLanes& lanes, int index, int vector, int parity,
                                       Scalar* products) const {
+    // A warp goes from its chunk to the entries and then to x, and so that first load should not miss.
+    if (threadIdx.x == 0)
+      prefetch_line_to_l2(chunks +
+                          lesser<std::int64_t>(std::int64_t{index} + CudaConstants::chunks_ahead, count));
     const Chunk start = chunks[lesser(index, count)];
     const Chunk end = chunks[lesser(index + 1, count)];
     const auto entries = static_cast<int>(end.slot - start.slot);
+    Entries held;
+    load(lanes, start.slot, entries, held);
     const int rows = static_cast<int>(end.row - start.row) * Size;
     // Each row gets an equal power of two of the lanes.
     const int shift = rows > 1 ? __clz(rows - 1) - 27 : 5;
@@ -111,16 +124,18 @@ struct ChunkKernel {
     const int way = part == Part::upper ? -1 : 1;
     const auto position =
         static_cast<int>(way < 0 ? (a.last - node) * Size + Size - 1 - turn : node * Size + turn);
-    const int from = row < rows ? static_cast<int>(a.offsets[node] - start.slot) : 0;
-    const int to = row < rows ? lesser(static_cast<int>(a.offsets[node + 1] - start.slot), +capacity) : 0;
+    // The offsets' low words suffice. Nothing may use them before x is asked for, or that would wait for
+    // them.
+    const unsigned begin = row < rows ? low_word(node) : 0;
+    const unsigned stop = row < rows ? low_word(node + 1) : 0;
 
-    Entries held;
     const auto multiply = [&](const Scalar* operand, bool waits) {
       Scalar loaded[batch][Size];
+      operand = pinned(operand);
 #pragma unroll
       for (int e = 0; e < batch * Size; ++e)
         loaded[e / Size][e % Size] =
-            held.columns[e / Size] >= 0 ? operand[held.columns[e / Size] + e % Size] : Scalar();
+            held.columns[e / Size] >= 0 ? (operand + held.columns[e / Size])[e % Size] : Scalar();
       if (waits) wait(lanes, operand, held.columns, loaded);
       const auto product = [&](int k, int r) {
         Scalar own = convert<Scalar>(held.values[k][r][0]) * loaded[k][0];
@@ -139,12 +154,14 @@ struct ChunkKernel {
       for (int e = 0; e < batch * Size; ++e)
         products[e % Size * plane + place(e / Size * lane_count + lanes.lane)] = product(e / Size, e % Size);
       lanes.sync();
+      const auto slot = static_cast<unsigned>(start.slot);
+      const int from = row < rows ? static_cast<int>(pinned(begin) - slot) : 0;
+      const int to = row < rows ? lesser(static_cast<int>(pinned(stop) - slot), +capacity) : 0;
 #pragma unroll 4
       for (int k = from + rank; k < to; k += 1 << shift) sum += products[turn * plane + place(k)];
       return sum;
     };
 
-    load(lanes, start.slot, entries, held);
     // A row's couplings to the earlier rows of its node.
     constexpr bool is_whole = std::is_same_v<Formula, Product<Scalar>>;
     const int earlier = !is_whole && leads && a.within != nullptr && x.data != nullptr ? turn : 0;
