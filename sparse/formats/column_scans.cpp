@@ -133,8 +133,10 @@ Count sum_asymmetry(const Pattern& given, std::int64_t begin, std::int64_t end) 
       prefetch_ahead(columns + begin, batch * sizeof *columns);
       for (std::int64_t k = 0; k < count; ++k) {
         const auto column = static_cast<int>(columns[begin + k]);
-        const std::uint32_t own = odd_hash(column) & -std::uint32_t{column < a.rows};
-        total += Count{of_rows[k]} * own * (Count{of_rows[k]} - own);
+        const auto own = static_cast<int>(odd_hash(column)) & -int{column < a.rows};
+        const auto other = static_cast<int>(of_rows[k]);
+        total +=
+            static_cast<Count>(std::int64_t{(other & -int{other < own}) - (other & -int{other > own})} * own);
       }
     });
   }

@@ -30,7 +30,7 @@ void find_diagonal_places(const Pattern& a, int first, int last, std::uint16_t* 
 /// follows the last block's.
 void mark_blocks(const Pattern& a, std::int64_t begin, std::int64_t end, int block_size, std::uint16_t* seen);
 
-/// The sum of h(i) h(j) (h(i) - h(j)) over the entries (i, j) in [begin, end), modulo 2^64, where h is a
+/// The sum of h(i) h(j) sign(h(j) - h(i)) over the entries (i, j) in [begin, end), modulo 2^64, where h is a
 /// hash. Over a whole pattern it is zero if that is symmetric. Ghost columns do not count.
 Count sum_asymmetry(const Pattern& a, std::int64_t begin, std::int64_t end);
 

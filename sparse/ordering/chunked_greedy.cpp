@@ -1,8 +1,37 @@
 #include <ksparse/backend/host/prefetch.hpp>
 #include <ksparse/ordering/chunked_greedy.hpp>
 
+#include <climits>
+
+#if defined(__AVX2__) && defined(KSPARSE_HOST_PASS)
+#define KSPARSE_GATHERS_COLOURS
+#include <immintrin.h>
+#endif
+
 namespace ksparse::detail {
 namespace {
+
+#ifdef KSPARSE_GATHERS_COLOURS
+/// The lowest colour that no neighbour has, or 31 if that is higher; no_colour if the vertex is blocked.
+template <class Blocks>
+int lowest_by_gathers(const ChunkedGreedy& greedy, const int* columns, std::int64_t length, Blocks blocks) {
+  using Ints [[gnu::vector_size(32)]] = int;
+  Ints taken{};
+  for (int k = 0; k < length; k += 8) {
+    const Ints present = Ints{0, 1, 2, 3, 4, 5, 6, 7} < static_cast<int>(length - k);
+    const auto others = (Ints)_mm256_maskload_epi32(columns + k, (__m256i)present);
+    const Ints inside = present & (others < greedy.edges.rows);
+    const __m256i colours = _mm256_mask_i32gather_epi32(_mm256_set1_epi32(no_colour), greedy.colours,
+                                                        (__m256i)others, (__m256i)inside, sizeof(int));
+    // A shift by no_colour or by over 31 gives 0, and the sign is left for the blocks.
+    taken |= ((Ints)_mm256_sllv_epi32(_mm256_set1_epi32(1), colours) & INT_MAX) | (inside & blocks(others));
+  }
+  const __m128i half = _mm256_castsi256_si128((__m256i)taken) | _mm256_extracti128_si256((__m256i)taken, 1);
+  const auto pair = static_cast<std::uint64_t>(half[0] | half[1]);
+  const auto all = static_cast<int>(pair | pair >> 32);
+  return all < 0 ? no_colour : __builtin_ctz(~all);
+}
+#endif
 
 /// Gives a vertex the lowest colour that no neighbour has, unless `blocks(neighbour)` holds for one.
 template <class Column, class Blocks>
@@ -14,12 +43,20 @@ int colour_vertex(const ChunkedGreedy greedy, const Column* columns, int vertex,
     return columns[k] < greedy.edges.rows ? static_cast<int>(columns[k]) : vertex;
   };
   prefetch_ahead(columns + begin, 128);
+#ifdef KSPARSE_GATHERS_COLOURS
+  if constexpr (sizeof(Column) == sizeof(int)) {
+    const int lowest = end - begin <= longest_short_row
+                           ? lowest_by_gathers(greedy, columns + begin, end - begin, blocks)
+                           : 31;
+    if (lowest < 31) return lowest == no_colour ? no_colour : greedy.colours[vertex] = lowest;
+  }
+#endif
   for (unsigned base = 0;; base += window) {
     Count taken = 0;
     bool is_blocked = false;
     for (std::int64_t k = begin; k < end; ++k) {
       const int other = neighbour(k);
-      is_blocked |= blocks(other);
+      is_blocked |= blocks(other) != 0;
       taken |= Count{1} << lesser(
                    static_cast<unsigned>(__atomic_load_n(greedy.colours + other, __ATOMIC_RELAXED)) - base,
                    +window);
@@ -44,15 +81,16 @@ int colour_remaining(const ChunkedGreedy greedy, std::int64_t first, Blocks bloc
   return highest;
 }
 
-constexpr auto never = [](int) { return false; };
+constexpr auto never = [](auto other) { return decltype(other){}; };
 
 }  // namespace
 
 int ChunkedGreedy::colour_chunk(std::int64_t chunk) const {
   const auto first = static_cast<int>(chunk * chunk_length);
-  constexpr int round_bits = (count - 1) * chunk_length;
-  return colour_remaining(
-      *this, first, [first](int other) { return (((other ^ first) & round_bits) == 0) & (other < first); });
+  return colour_remaining(*this, first, [first](auto other) {
+    constexpr int round_bits = (count - 1) * chunk_length;
+    return (((other ^ first) & round_bits) == 0) & (other < first);
+  });
 }
 
 int ChunkedGreedy::finish_round(int round) const {

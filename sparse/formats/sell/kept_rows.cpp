@@ -1,4 +1,5 @@
 #include <ksparse/backend/host/prefetch.hpp>
+#include <ksparse/backend/host/simd.hpp>
 #include <ksparse/formats/sell/kept_rows.hpp>
 
 #include <array>
@@ -57,8 +58,7 @@ inline int append(KeptRows& kept, int count, Ints columns, int place, Ints chose
   return count + __builtin_popcount(mask);
 }
 
-/// One loop over all rows' blocks has no branch to mispredict, and so keeps many loads of positions in
-/// flight.
+/// Loops over all rows' blocks have no branch to mispredict, and so keep many loads in flight.
 template <int Parts>
 void read_in_blocks(const SelectedRows& source, Span span, const GivenRow* rows, KeptRows (&kept)[Parts]) {
   constexpr int block = KeptRows::block;
@@ -73,16 +73,31 @@ void read_in_blocks(const SelectedRows& source, Span span, const GivenRow* rows,
   }
   const Selection selection = source.selection;
   const auto* given = static_cast<const int*>(source.a.columns.data);
+  alignas(Ints) int found[std::size(blocks)][block];
+  Ints are_placed[std::size(blocks)];
+  for (int k = 0; k < listed; ++k) {
+    const GivenRow row = rows[blocks[k] / 256];
+    const int place = blocks[k] % 256;
+    const Ints present = Ints{0, 1, 2, 3, 4, 5, 6, 7} < row.length - place;
+    const auto columns = (Ints)_mm256_maskload_epi32(given + row.begin + place, (__m256i)present);
+    are_placed[k] = present & (columns < selection.placed);
+    const Ints own = columns & are_placed[k];
+    std::memcpy(found[k], &own, sizeof own);
+  }
+  // Plain loads are faster than gather instructions, and the barrier keeps them plain.
+  for (int k = 0; k < listed && selection.positions != nullptr; ++k) {
+    unrolled<block>([&](auto j) {
+      found[k][j] = selection.positions[found[k][j]];
+      asm volatile("" ::: "memory");
+    });
+  }
   int counts[Parts] = {};
   for (int k = 0; k < listed; ++k) {
     const int lane = blocks[k] / 256;
     const int place = blocks[k] % 256;
-    const Ints present = Ints{0, 1, 2, 3, 4, 5, 6, 7} < rows[lane].length - place;
-    auto columns = (Ints)_mm256_maskload_epi32(given + rows[lane].begin + place, (__m256i)present);
-    const Ints placed = present & (columns < selection.placed);
-    if (selection.positions != nullptr)
-      columns = (Ints)_mm256_mask_i32gather_epi32(__m256i{}, selection.positions, (__m256i)columns,
-                                                  (__m256i)placed, sizeof(int));
+    Ints columns;
+    std::memcpy(&columns, found[k], sizeof columns);
+    const Ints placed = are_placed[k];
     for (int p = 0; p < Parts; ++p) {
       const Part part = Parts == 1 ? selection.part : p == 0 ? Part::lower : Part::upper;
       const Ints chosen = placed &

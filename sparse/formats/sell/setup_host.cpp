@@ -65,12 +65,13 @@ class StepSet {
 Survey survey(const KeptRows& rows, Span span, int operand_rows) {
   Survey found;
   found.has_long_rows = rows.has_long_rows;
-  StepSet steps(step_limit(span, rows.longest));
+  found.entries = rows.starts[span.count];
+  // choose_form shares offsets only if that adds at most half to the slots.
+  StepSet steps(lesser(step_limit(span, rows.longest), 3 * found.entries / (2 * lane_count)));
   for (int lane = 0; lane < span.count; ++lane) {
     steps.add(rows, lane, span.first + lane, [](int, int) {});
     found.width = greater(found.width, rows.length(lane));
   }
-  found.entries = rows.starts[span.count];
   for (int k = 0; k < found.entries; ++k) {
     found.lowest = lesser(found.lowest, rows.columns[k]);
     found.highest = greater(found.highest, rows.columns[k]);
@@ -158,8 +159,9 @@ void stage_slices(const SelectedRows& source, const Span* spans, const int* orde
     read_kept_rows(source, spans[s], rows);
     area.starts[s] = filled;
     for (int part = 0; part < Parts; ++part) {
-      drafts[part].record(s, spans[s], survey(rows[part], spans[s], operand_rows));
-      const Slice slice = drafts[part].slices[s];
+      const Survey found = survey(rows[part], spans[s], operand_rows);
+      drafts[part].record(s, spans[s], found);
+      const Slice slice = choose_form(spans[s], found);  // to read it back would wait for the stores
       if (slice.slots == 0) continue;
       const auto write = slice.form == Form::shared   ? write_shared
                          : slice.form == Form::narrow ? write_jagged<std::uint16_t>
