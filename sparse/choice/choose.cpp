@@ -96,6 +96,14 @@ Choice choose(const Request& request, const MatrixFacts& facts, Backend backend)
   const StorageKind general = must_be_csr ? StorageKind::csr : StorageKind::sell;
   const bool may_keep_rows =
       is_host && request.purpose == Purpose::sweep_in_any_order && may_be_csr && is_even;
+  const char* const small = "the matrix is small, and CSR needs no launch for each colour";
+  // Most small matrices lie on few diagonals only because they have so few, and greedy colours are then
+  // fewer.
+  if (backend == Backend::cuda && may_be_csr && request.purpose == Purpose::sweep_in_any_order &&
+      facts.rows < fewest_rows_on_grid) {
+    choice.has_nodes = facts.node_size && facts.node_size() > 1;
+    return chosen(StorageKind::csr, Ordering::greedy_colours, small);
+  }
 
   if (const int size = may_be_csr && facts.node_size ? facts.node_size() : 1; size > 1) {
     const auto in_nodes = [&](Ordering ordering) {
@@ -137,7 +145,7 @@ Choice choose(const Request& request, const MatrixFacts& facts, Backend backend)
                   "the order is irregular, and CSR needs no barrier between its colours");
   if (backend == Backend::cuda && may_be_csr && ordering == Ordering::cyclic_colours &&
       facts.rows < fewest_rows_on_grid)
-    return chosen(StorageKind::csr, ordering, "the matrix is small, and CSR needs no launch for each colour");
+    return chosen(StorageKind::csr, ordering, small);
   return chosen(general, ordering, obstacle);
 }
 
