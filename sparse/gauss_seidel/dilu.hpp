@@ -1,12 +1,12 @@
 #pragma once
 
 // The pivots of the diagonal incomplete factorisation M = (d + L) d^-1 (d + U), whose diagonal is that of A:
-//
 //   d_i = a_ii - the sum of a_ij a_ji / d_j over the rows j that are swept before i
 //
 // Rows are taken in the order of the sweep, colour by colour. Pivots start at zero, so a neighbour comes
 // before a row exactly if it has one. Ghosts and rows outside the row set never do.
 
+#include <ksparse/backend/tally.hpp>
 #include <ksparse/formats/schedule.hpp>
 
 namespace ksparse::detail {

@@ -2,9 +2,9 @@
 
 // The copy of a matrix's values into a plan's diagonals.
 
-#include <ksparse/backend/sequence.hpp>
 #include <ksparse/backend/tally.hpp>
 #include <ksparse/formats/dia/padding.hpp>
+#include <ksparse/formats/schedule.hpp>
 
 namespace ksparse::detail {
 
