@@ -97,10 +97,9 @@ Choice choose(const Request& request, const MatrixFacts& facts, Backend backend)
   const bool may_keep_rows =
       is_host && request.purpose == Purpose::sweep_in_any_order && may_be_csr && is_even;
   const char* const small = "the matrix is small, and CSR needs no launch for each colour";
-  // Most small matrices lie on few diagonals only because they have so few, and greedy colours are then
-  // fewer.
+  // A small matrix with long rows lies on few diagonals only for its size, and takes fewer greedy colours.
   if (backend == Backend::cuda && may_be_csr && request.purpose == Purpose::sweep_in_any_order &&
-      facts.rows < fewest_rows_on_grid) {
+      facts.rows < fewest_rows_on_grid && facts.entries > CudaConstants::short_row * facts.rows) {
     choice.has_nodes = facts.node_size && facts.node_size() > 1;
     return chosen(StorageKind::csr, Ordering::greedy_colours, small);
   }
