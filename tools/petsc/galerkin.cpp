@@ -81,8 +81,8 @@ class Accumulator {
   static bool is_unused(const Bundle<Width>& sum) {
     const PetscReal first = detail::real_part(sum[0]);
     const PetscReal marker = -PetscReal{0};
-    return std::memcmp(&first, &marker, sizeof first) ==
-           0;  // NOLINT(bugprone-suspicious-memory-comparison): -0 == +0
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 == +0
+    return std::memcmp(&first, &marker, sizeof first) == 0;
   }
 
   std::vector<Bundle<Width>> sums_;
