@@ -60,7 +60,7 @@ class SelfCheck(LintTest):
         model = next(entry for entry in commands(build) if entry["file"].endswith("support/region.cpp"))
         return {**model, "file": str(source)}
 
-    def assert_clean(self, folders, is_checked):
+    def assert_clean(self, folders, is_checked, unlabelled=0):
         """The sources that are not checked are parsed only if the others need their functions."""
         options = [f"--config={ROOT / '.label-lint.yml'}", f"--cache={CACHE}", "--checks=all", "--strict"]
         for number, build in enumerate(BUILDS):
@@ -70,7 +70,9 @@ class SelfCheck(LintTest):
             options += ["-p", str(number), *(entry["file"] for entry in checked)]
         report = self.lint(*options, status=0, flags=None).stdout
         print(report)
-        self.assertRegex(report, r"; ([1-9]\d*) launches seen, \1 labelled; 0 undecided; 0 findings")
+        counts = re.search(r"; ([1-9]\d*) launches seen, (\d+) labelled; 0 undecided; 0 findings", report)
+        self.assertTrue(counts, report)
+        self.assertEqual(int(counts[1]) - int(counts[2]), unlabelled)
 
 
 class Library(SelfCheck):
@@ -111,4 +113,5 @@ class Library(SelfCheck):
 
 class Everything(SelfCheck):
     def test_the_tests_and_examples_are_clean_too(self):
-        self.assert_clean(["tools", "tests"], lambda entry: True)
+        on_purpose = (ROOT / "tests/tools/profiler/located.cpp").read_text().count("// launch: ")
+        self.assert_clean(["tools", "tests"], lambda entry: True, on_purpose)
