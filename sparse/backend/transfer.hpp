@@ -6,6 +6,8 @@
 #include <ksparse/support/pattern.hpp>
 #include <ksparse/support/vectors.hpp>
 
+#include <algorithm>
+
 namespace ksparse::detail {
 
 enum class Arrival { copied, conjugated, added };
@@ -58,9 +60,11 @@ struct Transfer {
     for (std::int64_t j = 0; j < own.to.count; ++j) {
       const Scalar* source = own.from.column(j);
       Scalar* target = own.to.column(j);
-      if (plain && own.from_rows == nullptr && own.to_rows != nullptr) {
+      if (plain && own.from_rows == nullptr && own.to_rows == nullptr) {
+        std::copy(source + begin, source + end, target + begin);
+      } else if (plain && own.from_rows == nullptr) {
         for (std::int64_t k = begin; k < end; ++k) target[own.to_rows[k]] = source[k];
-      } else if (plain && own.from_rows != nullptr && own.to_rows == nullptr) {
+      } else if (plain && own.to_rows == nullptr) {
         for (std::int64_t k = begin; k < end; ++k) target[k] = source[own.from_rows[k]];
       } else {
         for (std::int64_t k = begin; k < end; ++k) {

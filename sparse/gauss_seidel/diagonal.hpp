@@ -42,13 +42,28 @@ struct ReadDiagonal {
     return knows_places && !l1 && own.data == nullptr && places[row] != no_place;
   }
 
-  /// Each diagonal entry has a cache line of its own, and so have its results if the rows are permuted.
-  void prefetch_ahead_of(int row) const {
-    const auto next = lesser<std::int64_t>(std::int64_t{row} + lane_count, a.rows - 1);
-    if (knows_places) prefetch_line(values + a.begin(next) + places[next]);
-    if (positions == nullptr) return;
-    prefetch_line(blocks + positions[next]);
-    prefetch_line(divisors + positions[next]);
+  KOKKOS_FORCEINLINE_FUNCTION void read_direct(int row) const {
+    const auto entry = convert<Exact>(values[a.begin(row) + places[row]]);
+    blocks[mapped(positions, row)] = entry;
+    divisors[mapped(positions, row)] = invert.point(row, entry);
+  }
+
+  /// A CPU's loop over rows that are all swept and direct. False, with nothing done, if one is not.
+  bool read_all_direct(int first, int count) const {
+    if (!knows_places || l1 || own.data != nullptr || stride < a.rows) return false;
+    if (std::count(places + first, places + first + count, no_place) > 0) return false;
+    const ReadDiagonal local = *this;  // in registers, whatever the stores may alias
+    for (int row = first; row < first + count; ++row) {
+      // Each diagonal entry has a cache line of its own, and so have its results if the rows are permuted.
+      const auto next = lesser<std::int64_t>(std::int64_t{row} + 2 * lane_count, local.a.rows - 1);
+      prefetch_line(local.values + local.a.begin(next) + local.places[next]);
+      if (local.positions != nullptr) {
+        prefetch_line(local.blocks + local.positions[next]);
+        prefetch_line(local.divisors + local.positions[next]);
+      }
+      local.read_direct(row);
+    }
+    return true;
   }
 
   /// `sum(term)` adds term(k) over the row's entries.
@@ -83,16 +98,12 @@ struct ReadDiagonal {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
     const auto first = static_cast<int>(item * lane_count);
     const int count = lesser(+lane_count, a.rows - first);
-    lanes.each_scalar(count, [&](int lane) {
+    bool is_read = false;
+    if constexpr (std::is_same_v<Lanes, SimdLanes> && in_host_pass) is_read = read_all_direct(first, count);
+    lanes.each_scalar(is_read ? 0 : count, [&](int lane) {
       const int row = first + lane;
-      if constexpr (std::is_same_v<Lanes, SimdLanes> && in_host_pass) prefetch_ahead_of(row);
       if (mapped(positions, row) < 0) return;
-      if (is_direct(row)) {
-        const auto entry = convert<Exact>(values[a.begin(row) + places[row]]);
-        blocks[mapped(positions, row)] = entry;
-        divisors[mapped(positions, row)] = invert.point(row, entry);
-        return;
-      }
+      if (is_direct(row)) return read_direct(row);
       if (a.length(row) > longest_short_row) return;
       read_row(row, true, [&](auto term_of) {
         decltype(term_of(0)) total{};

@@ -26,69 +26,87 @@ struct CopyBlock {
     Count entries;
   };
 
-  /// The entries go in batches. A first loop finds their triangles, and a second copies them, so that no
-  /// store's address waits for a chain of loads. An entry that neither triangle takes is written to a free
-  /// slot.
+  static constexpr int batch = 512;
+  static constexpr int stride = 32;  // which few rows exceed
+
+  /// The entries go in batches, so that no loop ends with each row. Every entry is written to the free slots
+  /// at both ends, and its side only decides which of them is then taken.
   template <bool WithPattern, class Column>
   Copied copy(const Column* given_columns, std::int64_t block) const {
-    constexpr std::int64_t batch = 512;
     constexpr int group = 8;
     const CopyBlock own = *this;  // a local copy, which the stores cannot alias
-    const int bits = layout.block_bits;
-    const std::int64_t first = block << bits;
-    const std::int64_t last = lesser<std::int64_t>(a.rows, (block + 1) << bits);
+    const std::int64_t first = block << layout.block_bits;
+    const std::int64_t last = lesser<std::int64_t>(a.rows, (block + 1) << layout.block_bits);
     const std::int64_t end = a.begin(last);
-    const auto rank_of = [&](std::int64_t row) {
-      return (std::int64_t{own.block_colours[row >> bits]} << 32) + row;
-    };
-    std::int64_t front = a.begin(first);
-    std::int64_t back = end;
-    std::int64_t row = first;
-    const auto end_row = [&](std::int64_t lower, std::int64_t upper) {
-      if (!WithPattern) return;
-      own.offsets[own.layout.row_of(row, Part::lower) + 1] = static_cast<Offset>(lower);
-      own.offsets[own.layout.row_of(row, Part::upper)] = static_cast<Offset>(upper);
-    };
+    auto front = static_cast<Offset>(a.begin(first));
+    auto back = static_cast<Offset>(end);
     if (WithPattern) {
-      offsets[layout.row_of(first, Part::lower)] = static_cast<Offset>(front);
-      offsets[layout.row_of(first, Part::upper) + 1] = static_cast<Offset>(back);
+      offsets[layout.row_of(first, Part::lower)] = front;
+      offsets[layout.row_of(first, Part::upper) + 1] = back;
     }
     Count hash = 0;
-    for (std::int64_t start = front; row < last; start += batch) {
-      const std::int64_t count = lesser(+batch, end - start);
-      std::int64_t slots[batch];
-      for (std::int64_t k = 0; row < last; ++row) {
-        const std::int64_t rank = rank_of(row);
-        const std::int64_t row_end = own.a.end(row) - start;
-        prefetch_ahead(given_columns + start + k, 128);
-        for (const std::int64_t stop = lesser(count, row_end); k < stop; ++k) {
-          const std::int64_t other =
-              rank_of(given_columns[start + k] < own.a.rows ? given_columns[start + k] : row);
-          slots[k] = back - 1 + ((front - back + 1) & -std::int64_t{other < rank});
-          front += other < rank ? 1 : 0;
-          back -= other > rank ? 1 : 0;
-        }
-        if (row_end > count) break;
-        end_row(front, back);
-      }
-      const auto move = [&](std::int64_t k, auto size) {
-        std::int64_t targets[size];
-        Value loaded[size];
-        for (int j = 0; j < size; ++j) targets[j] = slots[k + j];
-        for (int j = 0; j < size; ++j) hash += hash_of(loaded[j] = own.given[start + k + j], start + k + j);
-        for (int j = 0; j < size; ++j) {
-          own.values[targets[j]] = convert<Stored>(loaded[j]);
-          if (WithPattern) own.columns[targets[j]] = static_cast<int>(given_columns[start + k + j]);
-        }
+    for (std::int64_t start = front, row = first; row < last; start += batch) {
+      const auto count = static_cast<int>(lesser<std::int64_t>(batch, end - start));
+      const std::int64_t first_row = row;
+      alignas(64) int sides[batch + stride];
+      row = own.list_rows(row, last, start, count, sides);
+      own.find_sides(given_columns + start, count, block_colours[block], sides);
+      Offset fronts[batch + 1];  // before each entry
+      Offset backs[batch + 1];
+      fronts[0] = front;
+      backs[0] = back;
+      const auto move = [&](int k) {
+        const Value value = own.given[start + k];
+        hash += hash_of(value, start + k);
+        own.values[front] = own.values[back - 1] = convert<Stored>(value);
+        if (WithPattern)
+          own.columns[front] = own.columns[back - 1] = static_cast<int>(given_columns[start + k]);
+        front += sides[k] < 0 ? 1 : 0;
+        back -= sides[k] > 0 ? 1 : 0;
+        if (WithPattern) fronts[k + 1] = front;
+        if (WithPattern) backs[k + 1] = back;
       };
-      std::int64_t k = 0;
+      int k = 0;
       for (; k + group <= count; k += group) {
-        prefetch_ahead(own.given + start + k + batch, group * sizeof(Value));
-        move(k, Int<group>());
+        prefetch_ahead(own.given + start + k, group * sizeof(Value));
+        prefetch_ahead(given_columns + start + k, 1);
+        for (int j = 0; j < group; ++j) move(k + j);
       }
-      for (; k < count; ++k) move(k, Int<1>());
+      for (; k < count; ++k) move(k);
+      for (std::int64_t ended = first_row; WithPattern && ended < row; ++ended) {
+        own.offsets[own.layout.row_of(ended, Part::lower) + 1] = fronts[own.a.end(ended) - start];
+        own.offsets[own.layout.row_of(ended, Part::upper)] = backs[own.a.end(ended) - start];
+      }
     }
     return {hash, static_cast<Count>(front - a.begin(first) + end - back)};
+  }
+
+ private:
+  /// Writes the row of each entry of a batch, and returns the first row that does not end in it.
+  std::int64_t list_rows(std::int64_t row, std::int64_t last, std::int64_t start, int count,
+                         int* rows) const {
+    for (std::int64_t from = 0; row < last; ++row) {
+      const std::int64_t to = a.end(row) - start;
+      for (; from < lesser<std::int64_t>(to, count); from += stride)
+        std::fill_n(rows + from, stride, static_cast<int>(row));
+      if (to > count) break;
+      from = to;
+    }
+    return row;
+  }
+
+  /// Turns each entry's row into a number that is negative in the lower triangle, and positive in the upper.
+  template <class Column>
+  void find_sides(const Column* own_columns, int count, int colour, int* sides) const {
+    const int rows = a.rows;
+    alignas(64) int colours[batch];
+    for (int k = 0; k < count; ++k)
+      colours[k] = block_colours[lesser(static_cast<int>(own_columns[k]), rows - 1) >> layout.block_bits];
+    for (int k = 0; k < count; ++k) {
+      const auto column = static_cast<int>(own_columns[k]);
+      const int within_block = column - sides[k];
+      sides[k] = (colours[k] != colour ? colours[k] - colour : within_block) & -int{column < rows};
+    }
   }
 };
 

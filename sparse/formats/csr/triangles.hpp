@@ -17,7 +17,8 @@ struct CsrTriangles : CsrMatrix<Stored, Device> {
   CsrTriangles(const SpaceOf<Device>& space, const TriangleSource<Device>& source)
       : Matrix(source.nodes.size > 1
                    ? Matrix(space, source.nodes, source.schedule, Part::lower)
-                   : Matrix(space, source.a, source.schedule, source.selection.with(Part::lower))) {}
+                   : Matrix(space, source.a, source.schedule, source.selection.with(Part::lower))),
+        keeps_rows(source.schedule.keeps_rows()) {}
 
   template <class Value>
   Count copy_values(const SpaceOf<Device>& space, const Schedule<Device>& schedule, const Pattern& a,
@@ -32,7 +33,10 @@ struct CsrTriangles : CsrMatrix<Stored, Device> {
     return is_cuda<Device> ? this->chunks().warps()
                            : std::int64_t{schedule.slices} * Constants<Device>::threads_per_slice;
   }
-  bool takes_vectors_singly() const { return true; }
+  /// Rows in place have near columns, so several vectors stay in a cache beside a slice.
+  bool takes_vectors_singly() const { return !keeps_rows; }
+
+  bool keeps_rows = false;
 };
 
 }  // namespace ksparse::detail

@@ -37,7 +37,7 @@ struct HostDiaSlice {
   static constexpr bool reads_early = false;
 
   const DiaPass<Stored, Scalar>& pass;
-  DiaSlice<Stored> slice;
+  const DiaSlice<Stored>& slice;
   std::int64_t vector;
 
   template <class T>
@@ -87,20 +87,20 @@ void launch_dia_stage(HostSequence<Space>& sequence, const DiaPass<Stored, Scala
   sequence.launch(stage.tasks, [&](const SimdLanes& lanes, std::int64_t item) {
     const int first = pass.first_slice + static_cast<int>(item) * pass.stride;
     const int count = lesser(stage.depth, shape.slices() - first);
+    const DiaPass<Stored, Scalar> own = pass;  // local copies, which the calls cannot change
+    const Formula own_formula = formula;
+    const SliceSteps* const ranges = &lists.slices[pass.first_slice];
+    DiaSlice<Stored> slice{nullptr, lists.steps.data(), {}, 0, shape.rows, pass.forward, shape.is_chain()};
     for (int done = 0; done < count; done += cached) {
       for (std::int64_t j = 0; j < vectors; ++j) {
         for (int step = done; step < lesser(count, done + cached); ++step) {
-          const int k = pass.forward ? step : count - 1 - step;
-          const SliceTask task = pass.task(first + k, j);
-          const DiaSlice<Stored> slice{pass.values + task.slice * shape.slice_stride,
-                                       lists.steps.data(),
-                                       lists.slices[pass.first_slice + k],
-                                       task.rows.first,
-                                       shape.rows,
-                                       pass.forward,
-                                       shape.is_chain()};
-          apply_formula<Formula::known + 1>(lanes, formula, task,
-                                            HostDiaSlice<Stored, Scalar>{pass, slice, j});
+          const int k = own.forward ? step : count - 1 - step;
+          const SliceTask task = own.task(first + k, j);
+          slice.values = own.values + task.slice * own.shape.slice_stride;
+          slice.ranges = ranges[k];
+          slice.first = task.rows.first;
+          apply_formula<Formula::known + 1>(lanes, own_formula, task,
+                                            HostDiaSlice<Stored, Scalar>{own, slice, j});
         }
       }
     }

@@ -26,9 +26,26 @@ struct FillDiagonals {
   int kept;
   int offsets[most_kept + 1];  // rising from 0, with a guard at the end
 
+  /// Copies a row that has each diagonal of both sides once, in rising order, as most rows of a grid do.
+  /// False, with nothing done, for any other.
+  KOKKOS_FORCEINLINE_FUNCTION bool fill_complete_row(int row) const {
+    if (a.length(row) != 2 * kept - 1) return false;
+    const std::int64_t middle = a.begin(row) + kept - 1;
+    int differs = 0;
+    a.columns.visit([&](const auto* columns) {
+      for (int b = 0; b < kept; ++b)
+        differs |= ((static_cast<int>(columns[middle + b]) - row) ^ offsets[b]) |
+                   ((row - static_cast<int>(columns[middle - b])) ^ offsets[b]);
+    });
+    for (std::int64_t b = 0; b < kept && differs == 0; ++b)
+      stored[b * stride + row] = as_entry<Value>(values[middle + side * b]);
+    return differs == 0;
+  }
+
   /// Returns the row's entries beside the main diagonal. `Batch` of its entries are in flight.
   template <int Batch>
   KOKKOS_FORCEINLINE_FUNCTION int fill_row(int row) const {
+    if (Batch == 1 && fill_complete_row(row)) return kept - 1;
     const Pattern given = a;  // a local copy, which the stores cannot alias
     Count seen = 0;
     int count = 0;

@@ -102,49 +102,75 @@ inline void complex_sums(const DiaSlice<Stored>& a, StepRange range, std::int64_
   }
 }
 
-/// Each element from `Reach` places earlier in the sweep, or from `fill` if there is none.
-template <int Reach, class Values, int... K>
-inline Values shifted(Values values, Values fill, std::integer_sequence<int, K...>) {
+/// The elements `Sources` of two registers, which are numbered through.
+template <int... Sources, class Values>
+inline Values shuffled(Values first, Values second) {
+#ifdef __clang__
+  return __builtin_shufflevector(first, second, Sources...);
+#else
+  return __builtin_shuffle(first, second, decltype(first < second){Sources...});
+#endif
+}
+
+/// Composes each element's map, value -> x + gain value, with all earlier ones of its register. This is
+/// Sklansky's scan: in each pair of runs, the later run takes the last map of the earlier one.
+template <int Way, int Run, class Values, int... K>
+inline void compose(Values& x, Values& gain, std::integer_sequence<int, K...> elements) {
   constexpr int size = sizeof...(K);
-  return Values{(K - Reach >= 0 && K - Reach < size ? values[(K - Reach + size) % size] : fill[K])...};
-}
-
-/// Composes each element's map, value -> x + gain value, with all earlier ones of its register.
-template <int Way, int Reach, class Real, class Values>
-inline void compose(Values& x, Values& gain) {
-  constexpr int size = register_bytes / sizeof(Real);
-  if constexpr (Reach < size) {
-    x += gain * shifted<Way * Reach>(x, splat<Real>(0), std::make_integer_sequence<int, size>());
-    gain *= shifted<Way * Reach>(gain, splat<Real>(1), std::make_integer_sequence<int, size>());
-    compose<Way, 2 * Reach, Real>(x, gain);
+  if constexpr (Run < size) {
+    const auto carried = [](Values own, Values identity) {
+      return shuffled<(((K & Run) != 0) == (Way > 0) ? size + (K & -2 * Run) + Run - (Way > 0) : K)...>(
+          identity, own);
+    };
+    x += gain * carried(x, Values{});
+    gain *= carried(gain, Values{} + 1);
+    compose<Way, 2 * Run>(x, gain, elements);
   }
 }
 
-/// The inner sums, where each row is an affine map of the one before it.
-template <int Way, class Stored, class Real>
-void solve_chain(const Stored* values, const Sums<Real>& starts, const Sums<Real>& factors,
-                 Sums<Real>& inner) {
+/// Adds the inner sums, where each row is an affine map of the one before it. False, with nothing added, if
+/// one is a NaN.
+template <int Way, class Stored, class Real, int... K>
+bool solve_chain(const Stored* values, const Sums<Real>& starts, const Sums<Real>& factors, Sums<Real>& sums,
+                 std::integer_sequence<int, K...> elements) {
   using Values = typename Register<Real>::Values;
-  constexpr int size = register_bytes / sizeof(Real);
+  constexpr std::ptrdiff_t size = sizeof...(K);
+  constexpr int registers = lane_count / size;
+  constexpr int end = Way > 0 ? size - 1 : 0;
+  Values inner[registers];
+  Values total{};
   Values last{};
-  for (int done = 0; done < lane_count; done += size) {
-    const int at = Way > 0 ? done : lane_count - size - done;
-    const Values links = load_register<Real>(values + at);
-    Values x = load_register<Real>(starts.lane + at);
-    Values gain = -load_register<Real>(factors.lane + at) * links;
-    compose<Way, 1, Real>(x, gain);
-    x += gain * last;
-    const Values sums = links * shifted<Way>(x, last, std::make_integer_sequence<int, size>());
-    store_register(inner.lane + at, sums);
-    last = splat<Real>(x[Way > 0 ? size - 1 : 0]);
-  }
+  each_register<Real>([&](auto step) {
+    const int r = Way > 0 ? step : registers - 1 - step;
+    const Values links = load_register<Real>(values + r * size);
+    Values x = load_register<Real>(starts.lane + r * size);
+    Values gain = -load_register<Real>(factors.lane + r * size) * links;
+    compose<Way, 1>(x, gain, elements);
+    total += inner[r] =
+        links * shuffled<(K == size - 1 - end ? K : size + K - Way)...>(last, x + gain * last);
+    // The next register waits for one multiply-add only, and not for a shuffle too.
+    last = splat<Real>(x[end]) + splat<Real>(gain[end]) * last;
+  });
+  if (has_nan_in(total)) return false;
+  each_register<Real>([&](auto r) {
+    store_register(sums.lane + r * size, load_register<Real>(sums.lane + r * size) + inner[r]);
+  });
+  return true;
+}
+
+template <int Way, class Stored, class Real>
+bool solve_chain(const Stored* values, const Sums<Real>& starts, const Sums<Real>& factors,
+                 Sums<Real>& sums) {
+  return solve_chain<Way>(values, starts, factors, sums,
+                          std::make_integer_sequence<int, register_bytes / sizeof(Real)>());
 }
 
 /// The same for complex rows, in turn. Only one product waits for the row before.
 template <int Way, class Stored, class Real>
-void solve_chain(const Stored* values, const Sums<Kokkos::complex<Real>>& starts,
-                 const Sums<Kokkos::complex<Real>>& factors, Sums<Kokkos::complex<Real>>& inner) {
+bool solve_chain(const Stored* values, const Sums<Kokkos::complex<Real>>& starts,
+                 const Sums<Kokkos::complex<Real>>& factors, Sums<Kokkos::complex<Real>>& sums) {
   using Scalar = Kokkos::complex<Real>;
+  Sums<Scalar> inner;
   Scalar last{};
   for (int step = 0; step < lane_count; ++step) {
     const int lane = Way > 0 ? step : lane_count - 1 - step;
@@ -154,12 +180,15 @@ void solve_chain(const Stored* values, const Sums<Kokkos::complex<Real>>& starts
     last = Scalar((starts.lane[lane].real() - gain.real() * last.real()) + gain.imag() * last.imag(),
                   (starts.lane[lane].imag() - gain.real() * last.imag()) - gain.imag() * last.real());
   }
+  if (has_nan<Scalar>(inner)) return false;
+  for (int lane = 0; lane < lane_count; ++lane) sums[lane] += inner[lane];
+  return true;
 }
 
-/// The inner sums row by row, for any inner steps, and without padding.
+/// Adds the inner sums row by row, for any inner steps, and without padding.
 template <class Stored, class Scalar>
 void solve_by_rows(const DiaSlice<Stored>& a, const Sums<Scalar>& starts, const Sums<Scalar>& factors,
-                   Sums<Scalar>& inner) {
+                   Sums<Scalar>& sums) {
   Sums<Scalar> x = starts;
   for (int step = 0; step < lane_count; ++step) {
     const int lane = a.forward ? step : lane_count - 1 - step;
@@ -169,7 +198,7 @@ void solve_by_rows(const DiaSlice<Stored>& a, const Sums<Scalar>& starts, const 
       if ((a.steps[k].mask >> lane & 1U) != 0 && !is_padding(value))
         sum += convert<Scalar>(value) * x[lane + a.steps[k].offset];
     }
-    inner[lane] = sum;
+    sums[lane] += sum;
     x[lane] = Affine<Scalar, true>{x[lane], factors.lane[lane]}.at(sum);
   }
 }
@@ -192,15 +221,12 @@ void dia_row_sums(const DiaSlice<Stored>& a, StepRange range, std::int64_t ahead
 template <class Stored, class Scalar>
 void dia_solve_within(const DiaSlice<Stored>& a, const Sums<Scalar>& x, const Sums<Scalar>& factors,
                       Sums<Scalar>& sums) {
-  Sums<Scalar> inner;
-  bool is_solved = false;
   if (a.is_chain) {
     const Stored* links = a.values + a.steps[a.ranges.inner.begin].slot;
-    a.forward ? solve_chain<1>(links, x, factors, inner) : solve_chain<-1>(links, x, factors, inner);
-    is_solved = !has_nan<Scalar>(inner);
+    if (a.forward ? solve_chain<1>(links, x, factors, sums) : solve_chain<-1>(links, x, factors, sums))
+      return;
   }
-  if (!is_solved) solve_by_rows(a, x, factors, inner);
-  SimdLanes().each(lane_count, [&](int lane) { sums[lane] += inner[lane]; });
+  solve_by_rows(a, x, factors, sums);
 }
 
 #define KSPARSE_DIA_SUMS(Stored, Scalar)                                                            \

@@ -19,11 +19,26 @@ struct PlaceEntries {
   std::uint8_t* sources;
   Count* tally;
 
-  /// Returns the row's entries in the diagonals.
+  /// Whether the row has each diagonal once, in rising order, as most rows of a grid do.
+  KOKKOS_FORCEINLINE_FUNCTION bool is_complete(int row) const {
+    const int length = 2 * shape.width + 1;
+    if (a.length(row) != length || row >= a.rows - offsets[length - 1]) return false;
+    int differs = 0;
+    a.columns.visit([&, begin = a.begin(row)](const auto* columns) {
+      for (int k = 0; k < length; ++k) differs |= (static_cast<int>(columns[begin + k]) - row) ^ offsets[k];
+    });
+    return differs == 0;
+  }
+
+  /// Returns the row's entries in the diagonals. Its sources start as those of a complete row.
   KOKKOS_FORCEINLINE_FUNCTION int place_row(int row, std::uint8_t* __restrict__ own) const {
     const Pattern given = a;  // in registers, whatever the stores may alias
     const int* const known = offsets;
     const int width = shape.width;
+    if (row < a.rows && is_complete(row)) return 2 * width;
+    for (int slot = 0; slot < width * lane_count; slot += lane_count)
+      own[slot] = own[shape.side_stride + slot] = empty_slot;
+    if (row >= a.rows) return 0;
     const std::int64_t begin = given.begin(row);
     int kept = 0;
     for (int place = 0, length = static_cast<int>(given.length(row)), next = 0; place < length; ++place) {
@@ -61,11 +76,13 @@ struct PlaceEntries {
       for (int side = 0; side < 2; ++side) {
         for (int k = 0, width = shape.width; k < width; ++k) {
           std::uint8_t* diagonal = own + side * shape.side_stride + std::ptrdiff_t{k} * lane_count;
-          lanes.each(lane_count, [&](int lane) { diagonal[lane] = empty_slot; });
+          const auto place = static_cast<std::uint8_t>(side == 0 ? width - 1 - k : width + 1 + k);
+          lanes.each(lane_count, [&](int lane) { diagonal[lane] = place; });
         }
       }
-      lanes.each_scalar(rows_of_slice(static_cast<int>(slice), shape.rows).count, [&](int lane) {
-        kept[lane] += place_row(static_cast<int>(slice * lane_count) + lane, own + lane);
+      lanes.each_scalar(lane_count, [&](int lane) {
+        kept[lane] +=
+            place_row(static_cast<int>(lesser<std::int64_t>(slice * lane_count + lane, a.rows)), own + lane);
       });
     }
     const int total = lanes.sum(kept);
@@ -98,8 +115,13 @@ struct FillSlices {
          slice < lesser<std::int64_t>((item + 1) * slices_in_item, shape.slices()); ++slice) {
       PerLane<Lanes, std::int64_t> begins;
       lanes.each(lane_count, [&](int lane) { begins[lane] = begin_of(slice * lane_count + lane); });
-      lanes.add_range(begin_of(slice * lane_count), begin_of((slice + 1) * lane_count), hashes,
-                      [&](std::int64_t k) { return hash_of(read_only(given + k), k); });
+      const std::int64_t from = begin_of(slice * lane_count);
+      const std::int64_t to = begin_of((slice + 1) * lane_count);
+      if constexpr (std::is_same_v<Lanes, SimdLanes> && in_host_pass) {
+        hashes[0] += hash_run(given, from, to);
+      } else {
+        lanes.add_range(from, to, hashes, [&](std::int64_t k) { return hash_of(read_only(given + k), k); });
+      }
       for (int side = 0; side < (is_joined ? 1 : 2); ++side) {
         const std::int64_t first = slice * shape.slice_stride + side * shape.side_stride;
         lanes.across(shape.width * (is_joined ? 2 : 1), begins,
