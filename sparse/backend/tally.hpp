@@ -20,9 +20,10 @@ KOKKOS_FORCEINLINE_FUNCTION T peek(const T& value) {
   return *static_cast<const volatile T*>(&value);
 }
 
-// Kokkos 4.6 makes its atomics on Count from loops of compare-and-swap, which take seconds under contention.
+// On CUDA, Kokkos 4 and 5 make their atomics on Count from loops of compare-and-swap, which take minutes
+// under contention. So even the portable back end has CUDA's own there.
 
-#if defined(KSPARSE_CUDA) && defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
 /// Lets one of the lanes that are here for the same `target` do the atomic for them all. Those on one address
 /// take a nanosecond each.
 template <class Combine, class Atomic>
@@ -40,7 +41,7 @@ __device__ __forceinline__ void once_for_warp(Count& target, Count value, Combin
 
 KOKKOS_FORCEINLINE_FUNCTION void keep_least(Count& least, Count value) {
   if (value >= peek(least)) return;
-#if defined(KSPARSE_CUDA) && defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
   atomicMin(&least, value);
 #else
   Kokkos::atomic_fetch_min(&least, value);
@@ -49,7 +50,7 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_least(Count& least, Count value) {
 
 /// For many targets. It does not wait to read the old value.
 KOKKOS_FORCEINLINE_FUNCTION void keep_least(int& least, int value) {
-#if defined(KSPARSE_CUDA) && defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
   atomicMin(&least, value);
 #else
   Kokkos::atomic_fetch_min(&least, value);
@@ -57,7 +58,7 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_least(int& least, int value) {
 }
 
 KOKKOS_FORCEINLINE_FUNCTION void keep_greatest(Count& greatest, Count value) {
-#if defined(KSPARSE_CUDA) && defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
   once_for_warp(
       greatest, value, [](Count a, Count b) { return a < b ? b : a; },
       [&](Count own) {
@@ -69,7 +70,7 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_greatest(Count& greatest, Count value) {
 }
 
 KOKKOS_FORCEINLINE_FUNCTION void add_to(Count& total, Count value) {
-#if defined(KSPARSE_CUDA) && defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
   once_for_warp(
       total, value, [](Count a, Count b) { return a + b; },
       [&](Count own) {
@@ -82,7 +83,7 @@ KOKKOS_FORCEINLINE_FUNCTION void add_to(Count& total, Count value) {
 
 /// Gives each caller the next number.
 KOKKOS_FORCEINLINE_FUNCTION Count draw(Count& counter) {
-#if defined(KSPARSE_CUDA) && defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
   return atomicAdd(&counter, Count{1});
 #else
   return Kokkos::atomic_fetch_add(&counter, Count{1});
