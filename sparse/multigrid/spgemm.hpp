@@ -17,7 +17,7 @@ std::optional<BlockPattern> product_pattern(Workspace<Device>& work, Arena<Devic
   if constexpr (is_host<Device>) {
     return mark_patterns(work.space, arena, left, right, most, order);
   } else {
-    return merge_patterns(work.space, arena, left, right, most);
+    return merge_patterns(work, arena, left, right, most);
   }
 }
 
@@ -29,7 +29,7 @@ BlockMatrix<Value> product_values(Workspace<Device>& work, const BlockMatrix<Val
   if constexpr (is_host<Device>) {
     scatter_values(work.space, left, right, product, values);
   } else {
-    gather_values(work.space, left, right, product, values);
+    search_values(work.space, left, right, product, values);
   }
   return {product, left.height, right.width, values};
 }

@@ -67,20 +67,21 @@ struct WeighCouplings {
   Thresholds thresholds;
   StrengthGraph graph;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t node) const {
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t node) const {
     const int size = fixed_or<Size>(a.height);
     const int count = fixed_or<Size>(units.count);
     const int length = a.length(node);
     const int* columns = a.columns + a.begin(node);
     const Value* values = a.values + a.begin(node) * size * size;
     Link* links = graph.of(node);
-    for (int k = 0; Size != 1 && k < length; ++k) links[k].weight = 0;
+    for (int k = lanes.rank; Size != 1 && k < length; k += lanes.size) links[k].weight = 0;
     for (int i = 0; i < size; ++i) {
       const std::int64_t row = node * size + i;
       for (int mode = 0; mode < count; ++mode) {
         const Value own = units.values[row * count + mode] * (real_part(diagonal[row]) < 0 ? 1.0 : -1.0);
         if (Size != 1 && own == Value()) continue;
-        for (int k = 0; k < length; ++k) {
+        for (int k = lanes.rank; k < length; k += lanes.size) {
           const Value* block = values + (std::int64_t{i} * length + k) * size;
           const Value* other = units.values + std::int64_t{columns[k]} * size * count + mode;
           Value sum = block[0] * other[0];
@@ -90,18 +91,24 @@ struct WeighCouplings {
       }
     }
     float most = FLT_MIN;
-    for (int k = 0; k < length; ++k) most = greater(most, columns[k] == node ? 0.0F : links[k].weight);
     float opposed = 0;
-    for (int k = 0; k < length; ++k) opposed = greater(opposed, columns[k] == node ? 0.0F : -links[k].weight);
+    for (int k = lanes.rank; k < length; k += lanes.size) {
+      const float weight = columns[k] == node ? 0.0F : links[k].weight;
+      most = greater(most, weight);
+      opposed = greater(opposed, -weight);
+    }
+    most = lanes.greatest(most);
+    opposed = lanes.greatest(opposed);
     const float share = opposed >= thresholds.opposed * most ? thresholds.anisotropic : thresholds.link;
     const float least = greater(share * most, FLT_MIN);
     int kept = 0;
-    for (int k = 0; k < length; ++k) {
-      const Link link = links[kept] = {columns[k], links[k].weight};
-      kept += int{link.weight >= least} & int{link.node != node};
+    for (int first = 0; first < length; first += lanes.size) {
+      const int k = first + lanes.rank;
+      const Link link = k < length ? Link{columns[k], links[k].weight} : Link{};
+      lanes.append(links, kept, link, int{link.weight >= least} & int{link.node != node});
     }
-    graph.counts[node] = kept;
-    graph.strongest[node] = most;
+    if (lanes.leads()) graph.counts[node] = kept;
+    if (lanes.leads()) graph.strongest[node] = most;
   }
 };
 
@@ -132,18 +139,20 @@ KSPARSE_HAS_LAMBDA StrengthGraph find_strong_links(Workspace<Device>& work, cons
         }
       });
   constexpr const char* name = "KokkosSparse::multigrid::strength[weigh]";
-  const Load load{a.rows, a.point_entries()};
-  size == 1
-      ? for_each_row(name, work.space, load, WeighCouplings<1, Value>{a, diagonal, units, thresholds, graph})
-      : for_each_row(name, work.space, load, WeighCouplings<0, Value>{a, diagonal, units, thresholds, graph});
+  const Load load{a.rows, is_host<Device> ? a.point_entries() : a.entries};
+  const auto weigh = [&](const auto& kernel) { share_each_row(name, work.space, load, kernel); };
+  size == 1 ? weigh(WeighCouplings<1, Value>{a, diagonal, units, thresholds, graph})
+            : weigh(WeighCouplings<0, Value>{a, diagonal, units, thresholds, graph});
   for_each_row(
       "KokkosSparse::multigrid::strength[mutual]", work.space, a.load(), KOKKOS_LAMBDA(std::int64_t node) {
         Link* links = graph.of(node);
         int mutual = 0;
         for (int k = 0, count = graph.counts[node]; k < count; ++k) {
           const Link link = links[k];
-          links[k] = links[mutual];
-          links[mutual] = link;
+          if (is_host<Device> || k != mutual) {  // a CPU would mispredict, and a GPU's stores are scattered
+            links[k] = links[mutual];
+            links[mutual] = link;
+          }
           mutual += link.weight >= thresholds.mutual * graph.strongest[link.node] ? 1 : 0;
         }
         graph.mutual_counts[node] = mutual;

@@ -6,6 +6,8 @@
 
 namespace ksparse::detail {
 
+inline constexpr int entries_per_group_lane = 4;  // the loads that an unrolled loop has in flight
+
 /// Outside device code its members only let a kernel's body compile.
 struct SubWarp {
   int rank;
@@ -25,6 +27,27 @@ struct SubWarp {
   KOKKOS_FORCEINLINE_FUNCTION int least(int value) const {
     for (int distance = size / 2; distance > 0; distance /= 2) value = lesser(value, across(value, distance));
     return value;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION float greatest(float value) const {
+    for (int distance = size / 2; distance > 0; distance /= 2)
+      value = greater(value, across(value, distance));
+    return value;
+  }
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void append([[maybe_unused]] T* list, [[maybe_unused]] int& length,
+                                          [[maybe_unused]] const T& item,
+                                          [[maybe_unused]] int is_kept) const {
+#ifdef __CUDA_ARCH__
+    sync();
+    const unsigned kept = __ballot_sync(mask, is_kept) & mask;
+    if (is_kept != 0) list[length + __popc(kept & ((1U << threadIdx.x % lane_count) - 1))] = item;
+    length += __popc(kept);
+#endif
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void sync() const {
+#ifdef __CUDA_ARCH__
+    __syncwarp(mask);
+#endif
   }
   KOKKOS_FORCEINLINE_FUNCTION bool leads() const { return rank == 0; }
 
@@ -62,11 +85,11 @@ struct OnSubWarps {
 template <class Kernel>
 void launch_on_sub_warps(CudaSequence& sequence, std::int64_t rows, std::int64_t entries,
                          const Kernel& kernel) {
-  constexpr int entries_per_lane = 4;  // the loads that an unrolled loop has in flight
   int shift = 0;
   for (; (1 << shift) < lane_count; ++shift) {
     const std::int64_t lanes = rows << shift;
-    if (entries <= lanes * (2 * lanes > CudaConstants::interleaved_workers ? entries_per_lane : 1)) break;
+    if (entries <= lanes * (2 * lanes > CudaConstants::interleaved_workers ? entries_per_group_lane : 1))
+      break;
   }
   sequence.launch(divide_up(rows << shift, lane_count), OnSubWarps<Kernel>{rows, shift, kernel});
 }

@@ -86,11 +86,11 @@ TEST_CASE("Products and transposes of block matrices equal plain ones") {
     check(detail::product_values(work, a, a, own, room(own)), square);
     CHECK(!detail::product_pattern(work, work.arena, a, a, own.entries - 1, detail::Order::any));
 
-    const auto merged = *detail::merge_patterns(bench.space, work.arena, a, a, own.entries);
+    const auto merged = *detail::merge_patterns(work, work.arena, a, a, own.entries);
     double* values = room(merged);
-    detail::gather_values(bench.space, a, a, merged, values);
+    detail::search_values(bench.space, a, a, merged, values);
     check({merged, size, size, values}, square);
-    CHECK(!detail::merge_patterns(bench.space, work.arena, a, a, own.entries - 1));
+    CHECK(!detail::merge_patterns(work, work.arena, a, a, own.entries - 1));
 
     check(detail::transpose_values(work, a, detail::transpose_pattern(work, work.arena, a), room(a)),
           transposed(given));
