@@ -11,6 +11,18 @@ namespace ksparse::detail {
 template <class Lanes, class T>
 using PerLane = typename Lanes::template Values<T>;
 
+/// Two lane kernels in one launch of twice the items, so that they share what they load for an item.
+template <class Kernel>
+struct Alternating {
+  static constexpr int resident_warps = 48;
+  Kernel kernels[2];
+
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
+    kernels[item & 1](lanes, item >> 1);
+  }
+};
+
 /// The sum over the first `count` lanes. It overwrites `values`.
 template <class Lanes, class Values>
 KOKKOS_FORCEINLINE_FUNCTION auto sum_of_first(const Lanes& lanes, int count, Values& values) {

@@ -121,6 +121,10 @@ Choice choose(const Request& request, const MatrixFacts& facts, Backend backend)
   if (request.purpose == Purpose::product) {
     if (backend == Backend::cuda && may_be_csr && facts.lanes_in_use() < CudaConstants::fewest_lanes_in_use)
       return chosen(StorageKind::csr, Ordering::none, "neighbouring rows differ much in length");
+    // CSR's lanes load x along a row, where columns are nearer than between rows. Diagonals share offsets.
+    if (may_be_csr && facts.has_far_columns && facts.rows == facts.cols && choice.distances.empty() &&
+        facts.has_far_columns())
+      return chosen(StorageKind::csr, Ordering::none, "the numbering is scattered");
     // SELL has a lane for each row, until that is long enough for segments.
     const bool is_dense = facts.entries * (is_host ? 1 : 2) > longest_short_row * facts.rows;
     return may_be_csr && is_dense && !is_portable ? chosen(StorageKind::csr, Ordering::none, long_rows)

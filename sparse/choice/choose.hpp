@@ -38,7 +38,8 @@ struct MatrixFacts {
 
   std::function<int()> node_size{};  // of find_nodes; empty if the options or the type rule nodes out
   std::function<bool()> has_symmetric_values{};  // for a product
-  std::function<double()> lanes_in_use{};  // likewise: the share of a slice's rows that its mean step has
+  std::function<double()> lanes_in_use{};   // likewise: the share of a slice's rows that its mean step has
+  std::function<bool()> has_far_columns{};  // likewise; empty where that does not count
   std::function<bool(StorageKind)> has_cyclic_colouring{};  // for a sweep in that storage
   std::function<bool()> has_few_block_colours{};            // for a sweep; of the nodes, if it has them
   std::function<bool()> has_nodes_on_grid{};                // likewise

@@ -9,7 +9,6 @@
 #include <ksparse/ordering/graph.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 namespace ksparse::detail {
 
@@ -19,10 +18,13 @@ KOKKOS_FORCEINLINE_FUNCTION int sampled_vertex(std::int64_t sample, int vertices
   return static_cast<int>(scramble(sample, 0) % vertices);
 }
 
-/// Whether the graph is large, and under a quarter of a sample of its edges join near numbers.
+/// Whether the graph is large, and more than `share` of a sample of its edges span at least `distance`.
 template <class Device>
-KSPARSE_HAS_LAMBDA bool is_scattered(const SpaceOf<Device>& space, const Pattern& edges) {
-  constexpr int near = 256;
+KSPARSE_HAS_LAMBDA bool is_scattered(const SpaceOf<Device>& space, const Pattern& edges, int distance = 256,
+                                     double share = 0.75) {
+  constexpr int none = 0;
+  constexpr int near = 1;
+  constexpr int far = 2;
   if (edges.rows < CudaConstants::fewest_rows_for_pieces) return false;
   const Temporary<int, SpaceOf<Device>> room(space, vertex_samples);
   int* const votes = room.data();
@@ -35,11 +37,14 @@ KSPARSE_HAS_LAMBDA bool is_scattered(const SpaceOf<Device>& space, const Pattern
             length > 0
                 ? edges.column(edges.begin(vertex) + static_cast<std::int64_t>(scramble(sample, 1) % length))
                 : vertex;
-        const bool is_near = other > vertex - near && other - near < vertex;
-        votes[sample] = other == vertex || other >= edges.rows ? 0 : is_near ? -3 : 1;
+        const bool is_near = other > vertex - distance && other - distance < vertex;
+        votes[sample] = other == vertex || other >= edges.rows ? none : is_near ? near : far;
       });
   const std::vector<int> found = to_host<Device>(space, votes, vertex_samples);
-  return std::accumulate(found.begin(), found.end(), 0) > 0;
+  const auto count = [&](int kind) {
+    return static_cast<double>(std::count(found.begin(), found.end(), kind));
+  };
+  return count(far) > share * (count(near) + count(far));
 }
 
 /// One round. A key holds its vertex's distance from a seed, and below that its piece.

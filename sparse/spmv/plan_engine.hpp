@@ -4,6 +4,7 @@
 
 #include <ksparse/choice/choose.hpp>
 #include <ksparse/formats/symmetry.hpp>
+#include <ksparse/ordering/pieces.hpp>
 #include <ksparse/spmv/transpose.hpp>
 #include <ksparse/spmv/vendor.hpp>
 #include <ksparse/support/csr_arrays.hpp>
@@ -120,6 +121,10 @@ void PlanEngine<Arrays>::build(const char* function, const Space& space, const P
   facts.has_symmetric_values = [&] { return has_symmetric_values(space, a, values, tally_); };
   if constexpr (is_cuda<Device>)
     facts.lanes_in_use = [&] { return share_of_lanes_in_use<Device>(space, a, tally_); };
+  if constexpr (is_cuda<Device> && !is_complex<Value>)
+    facts.has_far_columns = [&] {
+      return is_scattered<Device>(space, a, 1 << 15, CudaConstants::most_far_columns);
+    };
   Nodes<Device> nodes;
   if constexpr (takes_nodes<Value, Device>)
     facts.node_size = [&] { return (nodes = find_nodes<Device>(space, a, DiagonalBlocks::any)).size; };

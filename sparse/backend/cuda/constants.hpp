@@ -29,8 +29,10 @@ struct CudaConstants {
   static constexpr int longest_csr_row =
       2048;  // a warp takes 11 turns for it; longer rows need SELL's segments
   static constexpr double fewest_lanes_in_use = 0.5;  // measured: SELL wins at 0.65, and CSR at 0.35
-  static constexpr int slices_in_small_stage = 1;     // a warp takes slices one after the other
-  static constexpr int cluster_size = 8;              // measured: larger clusters leave too few warps
+  // The share beyond 32,768 from the diagonal. Measured: CSR wins by 9 to 15% at 0.56, and loses at 0.
+  static constexpr double most_far_columns = 0.45;
+  static constexpr int slices_in_small_stage = 1;  // a warp takes slices one after the other
+  static constexpr int cluster_size = 8;           // measured: larger clusters leave too few warps
 
   // The model of a sweep's time, from which a cyclic colouring is chosen.
   static constexpr double bytes_per_second = 3e12;          // measured on an H100

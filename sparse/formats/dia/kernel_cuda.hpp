@@ -204,11 +204,13 @@ struct WarpDiaKernel {
   WarpDiaSteps steps;
 
   /// Loads the arguments before waiting for the previous kernel, since they miss the cache when first read.
-  __device__ __forceinline__ void touch_arguments() const {
+  /// Loads at a fixed address and those at a lane's own go through different caches.
+  __device__ __forceinline__ void touch_arguments(int lane) const {
     const auto* bytes = reinterpret_cast<const unsigned char*>(this);
     unsigned all = 0;
 #pragma unroll
-    for (std::size_t at = 0; at < sizeof pass + sizeof formula + 32; at += 32) all += bytes[at];
+    for (std::size_t at = 0; at < sizeof pass + sizeof formula + 32; at += 32)
+      all += bytes[at] + bytes[at + (lane & 1)];
     if (all == 1) __threadfence_block();  // a use, which keeps the loads
   }
 
@@ -218,7 +220,7 @@ struct WarpDiaKernel {
     const SliceTask task =
         pass.task(pass.first_slice + block * pass.stride, Width <= 2 ? 0 : item / Warps % groups * Width);
     const Rows rows(lanes, pass, steps, task, static_cast<int>(item % Warps));
-    if constexpr (Warps > 1) touch_arguments();
+    if constexpr (Warps > 1) touch_arguments(lanes.lane);
     lanes.await_previous_kernel();
     if constexpr (Warps > 1) {
       WarpLanes::Values<Scalar> sums[Width];

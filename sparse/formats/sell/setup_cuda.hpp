@@ -60,6 +60,12 @@ struct WarpSteps {
   __device__ int add(const KeptEntries& entry) {
     const int offset = entry.column - entry.position;
     int found = 0;
+#if __CUDA_ARCH__ >= 700
+    if (count == 0 && !failed) {  // most irregular slices can give up here
+      const unsigned same = __match_any_sync(WarpLanes::all, entry.present() ? offset : INT_MIN);
+      failed = __popc(__ballot_sync(WarpLanes::all, entry.present() && same >> lane == 1)) > limit;
+    }
+#endif
     for (unsigned left = __ballot_sync(WarpLanes::all, entry.present()); left != 0 && !failed;) {
       const int wanted = __shfl_sync(WarpLanes::all, offset, __ffs(left) - 1);
       const unsigned group = __ballot_sync(WarpLanes::all, entry.present() && offset == wanted);
@@ -165,12 +171,17 @@ struct WarpSlicePass {
 
 template <bool Writes, int Parts, class Device>
 void launch_slice_pass(const SellBuild<Parts, Device>& build) {
-  for (int part = 0; part < Parts; ++part) {
-    launch_on_lanes(Writes ? "KokkosSparse::sell::write[slices]" : "KokkosSparse::sell::measure[slices]",
-                    build.space, build.schedule.slices,
-                    WarpSlicePass<Writes>{build.sources[part], build.drafts[part].view(),
-                                          data_or_null(build.schedule.row_order), build.schedule.spans.data(),
-                                          build.operand_rows});
+  const char* name = Writes ? "KokkosSparse::sell::write[slices]" : "KokkosSparse::sell::measure[slices]";
+  const auto pass_of = [&](int part) {
+    return WarpSlicePass<Writes>{build.sources[part], build.drafts[part].view(),
+                                 data_or_null(build.schedule.row_order), build.schedule.spans.data(),
+                                 build.operand_rows};
+  };
+  if constexpr (Parts == 1) {
+    launch_on_lanes(name, build.space, build.schedule.slices, pass_of(0));
+  } else {
+    launch_on_lanes(name, build.space, 2LL * build.schedule.slices,
+                    Alternating<WarpSlicePass<Writes>>{{pass_of(0), pass_of(1)}});
   }
 }
 

@@ -28,7 +28,11 @@ struct SellTriangles {
     if constexpr (is_host<Device>) {
       if (schedule.size == a.rows) return copy_and_hash(space, schedule, a, values);
     }
-    for (const auto* part : {&lower, &upper}) part->copy_values(space, schedule, a.row_offsets, values);
+    launch_on_lanes("KokkosSparse::sell::copy_values", space,
+                    2 * (std::int64_t{schedule.slices} + schedule.whole.segments),
+                    Alternating<CopyValues<Stored, Value>>{{lower.copier(schedule, a.row_offsets, values),
+                                                            upper.copier(schedule, a.row_offsets, values)}},
+                    lower.template copy_work<Value>() + upper.template copy_work<Value>());
     return hash_values(space, a, values, tally);
   }
 

@@ -159,6 +159,9 @@ TEST_CASE("A scattered numbering is cut into compact pieces, which a GPU sweeps 
 
   const auto matrix = upload(a);
   const auto regular = upload(grid);
+  const ksparse::SpmvPlan plan(Space(), matrix);
+  CHECK((plan.choice().reason == "the numbering is scattered") == detail::is_cuda<Space>);
+  check_products<double>(random, plan, a, {ksparse::Mode::normal});
   const detail::Region region("KokkosSparse::gauss_seidel::setup[ETI]");
   const detail::Pattern edges = detail::pattern_of("", detail::borrow("", matrix));
   CHECK(detail::is_scattered<Device>(Space(), edges));
