@@ -25,6 +25,13 @@
 #define KSPARSE_UNROLL_BY_8
 #endif
 
+/// Before a loop whose turns do not depend on each other. Clang would warn wherever it cannot follow.
+#if defined(_OPENMP) && defined(KSPARSE_HOST_PASS) && !defined(__clang__)
+#define KSPARSE_SIMD _Pragma("omp simd")
+#else
+#define KSPARSE_SIMD
+#endif
+
 namespace ksparse::detail {
 
 #ifdef KSPARSE_HOST_PASS

@@ -173,23 +173,24 @@ struct SmoothScalarRow {
     Value moved{};
     double kept = 0;
     for (int first = 0; first < length; first += held) {
-      int wanted[held];
+      std::int64_t wanted[held];
       Value sums[held] = {};
+      double sizes[held] = {};
       Value all{};
       KSPARSE_UNROLL
       for (int h = 0; h < held; ++h) wanted[h] = first + h < length ? listed[first + h] : INT_MAX;
       for (auto k = a.begin(row), end = omega != 0 ? a.end(row) : k; k < end; ++k) {
         const int aggregate = aggregates[a.columns[k]];
         const Value term = kept_if(aggregate != no_aggregate, a.values[k] * modes.values[a.columns[k]]);
-        int found = 0;
-        KSPARSE_UNROLL
+        const double size = magnitude(term);
+        KSPARSE_SIMD
         for (int h = 0; h < held; ++h) {
           sums[h] += kept_if(aggregate == wanted[h], term);
-          found |= int{aggregate == wanted[h]};
+          sizes[h] += kept_if(aggregate == wanted[h], size);
         }
         all += term;
-        kept += kept_if(found != 0, magnitude(term));
       }
+      kept += (sizes[0] + sizes[1]) + (sizes[2] + sizes[3]);
       if (first == 0) moved = all;
       KSPARSE_UNROLL
       for (int h = 0; h < held; ++h) {

@@ -4,69 +4,85 @@
 #include <array>
 
 #ifdef KSPARSE_HOST_PASS
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 namespace ksparse::detail {
 namespace {
 
 // The right factor's rows are short and of varying lengths, so a loop over one would mispredict its end each
-// time. Instead they are copied in strides into a batch that one long loop then takes, a group at a time. A
-// group is from one row, so its columns differ and its loads need not wait for its stores. It is filled up
-// with the spare column `right.cols`.
-constexpr int group = 4;
-constexpr int stride = 8;
-constexpr int batch = 1024;
-constexpr std::int64_t ahead = 12;  // entries of the left factor
+// time. These loops take whole groups instead, and make all of a group's loads before its stores.
 
-/// Fills `columns` from the rows that a left row names. Calls copy(k, from, to) for each stride, and
-/// take(first) for each group.
-template <class Copy, class Take>
-[[gnu::always_inline]] inline void in_batches(const BlockPattern& left, const BlockPattern& right, int row,
-                                              const double* values, int* columns, Copy copy, Take take) {
-  using Stride [[gnu::vector_size(stride * sizeof(int))]] = int;
-  int count = 0;
-  const auto flush = [&] {
-    for (int first = 0; first < count; first += group) take(first);
-    count = 0;
-  };
-  for (std::int64_t k = left.begin(row), end = left.end(row); k < end; ++k) {
-    // The rows that are named next may lie anywhere.
-    prefetch_line(right.offsets + left.columns[lesser(k + 2 * ahead, left.entries - 1)]);
-    const std::int64_t next = right.begin(left.columns[lesser(k + ahead, left.entries - 1)]);
-    prefetch_line(right.columns + next);
-    if (values != nullptr) prefetch_line(values + next);
-    std::int64_t from = right.begin(left.columns[k]);
-    int remaining = right.length(left.columns[k]);
-    for (;; from += stride, remaining -= stride) {
-      Stride own;
-      std::memcpy(&own, right.columns + from, sizeof own);
-      own = Stride{0, 1, 2, 3, 4, 5, 6, 7} < remaining ? own : right.cols;
-      std::memcpy(columns + count, &own, sizeof own);
-      copy(k, from, count);
-      count += lesser((remaining + group - 1) & -group, stride);
-      if (count >= batch) flush();
-      if (remaining <= stride) break;
-    }
+/// The right factor's rows that are named next may lie anywhere.
+[[gnu::always_inline]] inline void prefetch_right_rows(const BlockPattern& left, const BlockPattern& right,
+                                                       std::int64_t k, const double* values) {
+  constexpr std::int64_t ahead = 12;  // entries of the left factor
+  prefetch_line(right.offsets + left.columns[lesser(k + 2 * ahead, left.entries - 1)]);
+  const std::int64_t next = right.begin(left.columns[lesser(k + ahead, left.entries - 1)]);
+  prefetch_line(right.columns + next);
+  if (values != nullptr) prefetch_line(values + next);
+}
+
+constexpr int columns_at_once = 16;
+
+/// A bit for each of the 8 places from `first` on, which is set if its column's mark is that place.
+[[gnu::always_inline]] inline Count find_last(const int* list, std::int64_t first, const int* marks) {
+  const auto at = [&](int j) { return marks[list[first + j]]; };
+#ifdef __AVX2__
+  using Ints [[gnu::vector_size(8 * sizeof(int))]] = int;
+  const Ints found{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
+  return _mm256_movemask_ps((__m256)(found == Ints{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<int>(first)));
+#else
+  Count bits = 0;
+  unrolled<8>([&](auto j) { bits |= Count{at(j) == static_cast<int>(first + j)} << j; });
+  return bits;
+#endif
+}
+
+/// Keeps the last of each column in a list, and returns how many those are. Each column's mark is set to its
+/// last place. The list is filled up with the column `spare`.
+std::int64_t keep_distinct(int* list, std::int64_t count, int* marks, int spare) {
+  constexpr int group = 8;
+  constexpr int word = 64;
+  std::fill_n(list + count, group, spare);
+  for (std::int64_t k = 0; k < count; k += group) {
+    int own[group];
+    unrolled<group>([&](auto j) { own[j] = list[k + j]; });
+    unrolled<group>([&](auto j) { marks[own[j]] = static_cast<int>(k + j); });
   }
-  flush();
+  marks[spare] = -1;
+  std::int64_t kept = 0;
+  for (std::int64_t first = 0; first < count; first += word) {
+    Count is_last = 0;
+    for (std::int64_t k = first, end = lesser(count, first + word); k < end; k += group)
+      is_last |= find_last(list, k, marks) << (k - first);
+    for (; is_last != 0; is_last &= is_last - 1) list[kept++] = list[first + __builtin_ctzll(is_last)];
+  }
+  return kept;
 }
 
 /// `sums` has a zero for each column, and is left so.
 void multiply_scalars(const BlockMatrix<double> left, const BlockMatrix<double> right,
                       const BlockPattern product, int first, int last, double* values, double* sums) {
-  alignas(64) int columns[batch + stride];
-  alignas(64) double terms[batch + stride];
+  constexpr int group = 4;
   for (int row = first; row < last; ++row) {
-    in_batches(
-        left, right, row, right.values, columns,
-        [&](std::int64_t k, std::int64_t from, int to) {
-          double scaled[stride];
-          unrolled<stride>([&](auto j) { scaled[j] = left.values[k] * right.values[from + j]; });
-          std::memcpy(terms + to, scaled, sizeof scaled);
-        },
-        [&](int at) {
-          double next[group];
-          unrolled<group>([&](auto j) { next[j] = sums[columns[at + j]] + terms[at + j]; });
-          unrolled<group>([&](auto j) { sums[columns[at + j]] = next[j]; });
+    for (std::int64_t k = left.begin(row), end = left.end(row); k < end; ++k) {
+      prefetch_right_rows(left, right, k, right.values);
+      const double factor = left.values[k];
+      const int middle = left.columns[k];
+      for (std::int64_t e = right.begin(middle), stop = right.end(middle); e < stop; e += group) {
+        double* targets[group];
+        double next[group];
+        // The row's last entry stands in for those past its end, so its sum is only stored again.
+        unrolled<group>([&](auto j) {
+          const std::int64_t at = lesser(e + j, stop - 1);
+          targets[j] = sums + right.columns[at];
+          next[j] = *targets[j] + factor * right.values[at];
         });
+        unrolled<group>([&](auto j) { *targets[j] = next[j]; });
+      }
+    }
     for (std::int64_t k = product.begin(row), end = product.end(row); k < end; ++k)
       values[k] = std::exchange(sums[product.columns[k]], 0);
   }
@@ -147,31 +163,29 @@ std::vector<int> RowMultiplier::list(const BlockPattern& given_left, const Block
                                      std::int64_t* lengths) {
   const BlockPattern left = given_left;  // in registers, whatever the stores may alias
   const BlockPattern right = given_right;
-  marks_.resize(right.cols + std::size_t{1}, -1);
-  columns_.resize(right.cols + std::size_t{1});
-  int* last_rows = marks_.data();  // that had each column
-  int* listed = columns_.data();
+  marks_.resize(right.cols + std::size_t{1});
   std::vector<int> found;
   found.reserve(left.begin(last) - left.begin(first));
-  alignas(64) int columns[batch + stride];
   for (int row = first; row < last && static_cast<std::int64_t>(found.size()) <= most; ++row) {
-    int length = 0;
-    last_rows[right.cols] = row;
-    in_batches(
-        left, right, row, nullptr, columns, [](std::int64_t, std::int64_t, int) {},
-        [&](int at) {
-          int own[group];
-          int before[group];
-          unrolled<group>([&](auto j) { before[j] = last_rows[own[j] = columns[at + j]]; });
-          unrolled<group>([&](auto j) { last_rows[own[j]] = row; });
-          unrolled<group>([&](auto j) {
-            listed[length] = own[j];
-            length += before[j] != row ? 1 : 0;
-          });
-        });
-    if (order == Order::rising) std::sort(listed, listed + length);
-    found.insert(found.end(), listed, listed + length);
-    lengths[row] = length;
+    std::int64_t count = 0;
+    for (std::int64_t k = left.begin(row), end = left.end(row); k < end; ++k) {
+      prefetch_right_rows(left, right, k, nullptr);
+      const int* named = right.columns + right.begin(left.columns[k]);
+      const int length = right.length(left.columns[k]);
+      if (count + length + columns_at_once > static_cast<std::int64_t>(columns_.size())) {
+        count = keep_distinct(columns_.data(), count, marks_.data(), right.cols);
+        columns_.resize(greater<std::size_t>(columns_.size(), 2 * (count + length) + columns_at_once));
+      }
+      int copied = 0;
+      do {
+        std::memcpy(columns_.data() + count + copied, named + copied, columns_at_once * sizeof(int));
+      } while ((copied += columns_at_once) < length);
+      count += length;
+    }
+    int* const listed = columns_.data();
+    lengths[row] = count = keep_distinct(listed, count, marks_.data(), right.cols);
+    if (order == Order::rising) std::sort(listed, listed + count);
+    found.insert(found.end(), listed, listed + count);
   }
   return found;
 }
@@ -181,7 +195,7 @@ void RowMultiplier::multiply(const BlockMatrix<Value>& left, const BlockMatrix<V
                              const BlockPattern& product, int first, int last, Value* values) {
   if constexpr (!is_complex<Value>) {
     if (left.is_scalar() && right.is_scalar()) {
-      sums_.resize(right.cols + std::size_t{1});
+      sums_.resize(right.cols);
       return multiply_scalars(left, right, product, first, last, values, sums_.data());
     }
   }

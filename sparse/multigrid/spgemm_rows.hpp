@@ -25,7 +25,8 @@ class RowMultiplier {
 
  private:
   std::vector<int> marks_;  // one for each column
-  std::vector<int> columns_;
+  std::vector<int> columns_ =
+      std::vector<int>(4096);  // of one row, with repeats; it grows when they are gone
   std::vector<double> sums_;
 };
 

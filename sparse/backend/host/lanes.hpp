@@ -19,9 +19,7 @@ struct SimdLanes : SerialLanes {
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void each(int count, Visit visit) const {
     if (count != lane_count) return each_scalar(count, visit);
-#if defined(_OPENMP) && defined(KSPARSE_HOST_PASS) && !defined(__clang__)
-#pragma omp simd
-#endif
+    KSPARSE_SIMD
     for (int lane = 0; lane < lane_count; ++lane) visit(lane);
   }
 
