@@ -31,7 +31,7 @@ void multiply_csr(const SpaceOf<typename Arrays::Device>& space, const Arrays& a
       sequence.launch_threads(divide_up(a.entries, Scatter::run), Scatter{product});
     });
   }
-  const std::int64_t chunks = a.entries / chunk_length;
+  const std::int64_t chunks = sums_chunks<Space> ? a.entries / chunk_length : 0;
   const Temporary<Scalar, Space> chunk_sums(space, chunks * operands.y.count);
   product.chunk_sums = chunk_sums.data();
   Sequence<Space>::run(name, space, work, [&](auto& sequence) {

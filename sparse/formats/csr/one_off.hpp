@@ -13,6 +13,10 @@ namespace ksparse::detail {
 
 inline constexpr std::int64_t chunk_length = 1024;
 
+/// Plain Kokkos has no memory for the chunks' sums that it could free without waiting for the device.
+template <class Device>
+inline constexpr bool sums_chunks = !is_portable<Device>;
+
 template <class Arrays, class Scalar>
 struct OneOffProduct {
   Arrays a;
@@ -94,7 +98,7 @@ struct SumRows : OneOffProduct<Arrays, Scalar> {
       for (std::int64_t row = first; row < last; ++row) {
         std::int64_t k = own.offset(row);
         const std::int64_t end = own.offset(row + 1);
-        if (end - k >= chunk_length) {
+        if (sums_chunks<typename Arrays::Device> && end - k >= chunk_length) {
           own.finish(row, j, this->sum_long_row(lanes, k, end, j));
           continue;
         }
