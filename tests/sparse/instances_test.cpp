@@ -81,8 +81,9 @@ TEST_CASE("Work on one stream ends while another stream is held up") {
 }
 #elif defined(KSPARSE_HAVE_PARTITIONS) && defined(KOKKOS_ENABLE_OPENMP)
 TEST_CASE("Two partitions work at once, each from its own thread") {
-  const auto parts = Space().concurrency() > 1 ? Kokkos::Experimental::partition_space(Space(), 1, 1)
-                                               : std::vector<Space>(2);
+  const auto parts = Space().concurrency() > 1
+                         ? Kokkos::Experimental::partition_space(Space(), std::vector{1, 1})
+                         : std::vector<Space>(2);
   const Worker workers[] = {{parts[0], laplacian(60, 2)}, {parts[1], laplacian(17, 3)}};
   const auto run = [](const Worker* worker) {
     for (int repeat = 0; repeat < 20; ++repeat) worker->launch();
