@@ -55,7 +55,7 @@ struct ReadDiagonal {
     const ReadDiagonal local = *this;  // in registers, whatever the stores may alias
     for (int row = first; row < first + count; ++row) {
       // Each diagonal entry has a cache line of its own, and so have its results if the rows are permuted.
-      const auto next = lesser<std::int64_t>(std::int64_t{row} + 2 * lane_count, local.a.rows - 1);
+      const auto next = lesser<std::int64_t>(row + std::int64_t{2} * lane_count, local.a.rows - 1);
       prefetch_line(local.values + local.a.begin(next) + local.places[next]);
       if (local.positions != nullptr) {
         prefetch_line(local.blocks + local.positions[next]);

@@ -43,7 +43,11 @@ class WarpDiaSlice {
 #pragma unroll
       for (int k = 0; k < Batch; ++k) {
         const WarpStep& step = steps.step[part * Batch + k];
-        held_[k] = (step.mask >> lanes.lane & 1U) != 0 ? load_once(values_ + step.slot) : Stored();
+        const unsigned column = unsigned(task.rows.first + lanes.lane) + step.offset;
+        const bool present =
+            (step.mask >> lanes.lane & 1U) != 0 && column < static_cast<unsigned>(pass.shape.rows);
+        held_[k] = present ? load_once(values_ + step.slot) : Stored();
+        held_columns_[k] = present ? static_cast<int>(column) : -1;
       }
     }
     if (!pass.solves_within || part > 0) return;
@@ -59,6 +63,14 @@ class WarpDiaSlice {
 
   /// Which of the slice's warps this is. Only the first gets the sums.
   __device__ __forceinline__ int part() const { return part_; }
+
+  /// A number that depends on all that has been loaded ahead.
+  __device__ __forceinline__ unsigned use_held() const {
+    unsigned all = is_padding(link_) ? 1 : 0;
+#pragma unroll
+    for (int k = 0; k < Batch; ++k) all += held_columns_[k] + (is_padding(held_[k]) ? 1 : 0);
+    return all;
+  }
 
   template <class T>
   __device__ __forceinline__ void prefetch(const T* inputs) const {
@@ -100,8 +112,25 @@ class WarpDiaSlice {
     const unsigned own_bit = pinned(1U << lanes_.lane);
 #pragma unroll
     for (int w = 0; w < Width; ++w) sums[w].own = Scalar();
+    const auto is_wanted = [&](int step, int w) {
+      return w < vectors && (Known == 0 || w < Known || step < steps_.outer);
+    };
+    constexpr bool takes_held = Warps > 1 && !Careful;
+    if constexpr (takes_held) {
+      Scalar loaded[Batch * Width];
+#pragma unroll
+      for (int e = 0; e < Batch * Width; ++e) {
+        const int column = held_columns_[e / Width];
+        const bool is_loaded = column >= 0 && is_wanted(part() * Batch + e / Width, e % Width);
+        loaded[e] = is_loaded ? (first + e % Width * x.stride)[column] : Scalar();
+      }
+#pragma unroll
+      for (int e = 0; e < Batch * Width; ++e)
+        sums[e % Width].own += convert<Scalar>(held_[e / Width]) * loaded[e];
+    }
 #pragma unroll 1
-    for (int start = part() * Batch; start < steps_.count; start += Warps * Batch) {
+    for (int start = (part() + (takes_held ? Warps : 0)) * Batch; start < steps_.count;
+         start += Warps * Batch) {
 #pragma unroll 1
       for (int next = start; next < start + Batch; next += Steps) {
         const WarpStep* own = steps_.step + next;
@@ -113,14 +142,10 @@ class WarpDiaSlice {
           const unsigned column = pinned(row + step.offset);
           const Stored* value_at = pinned(values_ + step.slot);
           const bool present = (step.mask & own_bit) != 0 && column < static_cast<unsigned>(pass_.shape.rows);
-          value[k] = Warps > 1 && !Careful && next < Warps * Batch ? held_[k]
-                     : present                                     ? load_once(value_at)
-                                                                   : Stored();
+          value[k] = present ? load_once(value_at) : Stored();
 #pragma unroll
-          for (int w = 0; w < Width; ++w) {
-            const bool wanted = w < vectors && (Known == 0 || w < Known || next + k < steps_.outer);
-            loaded[k][w] = present && wanted ? (first + w * x.stride)[column] : Scalar();
-          }
+          for (int w = 0; w < Width; ++w)
+            loaded[k][w] = present && is_wanted(next + k, w) ? (first + w * x.stride)[column] : Scalar();
         }
 #pragma unroll
         for (int k = 0; k < Steps * Width; ++k) {
@@ -191,6 +216,7 @@ class WarpDiaSlice {
   int part_;
   const Stored* values_;             // the lane's
   Stored held_[Batch];               // the first batch, if several warps share the slice
+  int held_columns_[Batch];          // of those, or -1
   Stored link_ = padding<Stored>();  // in a chain, the entry for the row before
 };
 
@@ -204,10 +230,10 @@ struct WarpDiaKernel {
   WarpDiaSteps steps;
 
   /// Loads the arguments before waiting for the previous kernel, since they miss the cache when first read.
-  /// Loads at a fixed address and those at a lane's own go through different caches.
-  __device__ __forceinline__ void touch_arguments(int lane) const {
+  /// It also uses what the slice has loaded, or a later wait for that might hold up the loads of x.
+  __device__ __forceinline__ void touch_arguments(int lane, unsigned all) const {
     const auto* bytes = reinterpret_cast<const unsigned char*>(this);
-    unsigned all = 0;
+    // Loads at a fixed address and those at a lane's own go through different caches.
 #pragma unroll
     for (std::size_t at = 0; at < sizeof pass + sizeof formula + 32; at += 32)
       all += bytes[at] + bytes[at + (lane & 1)];
@@ -220,7 +246,7 @@ struct WarpDiaKernel {
     const SliceTask task =
         pass.task(pass.first_slice + block * pass.stride, Width <= 2 ? 0 : item / Warps % groups * Width);
     const Rows rows(lanes, pass, steps, task, static_cast<int>(item % Warps));
-    if constexpr (Warps > 1) touch_arguments(lanes.lane);
+    if constexpr (Warps > 1) touch_arguments(lanes.lane, rows.use_held());
     lanes.await_previous_kernel();
     if constexpr (Warps > 1) {
       WarpLanes::Values<Scalar> sums[Width];
