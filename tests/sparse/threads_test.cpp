@@ -4,6 +4,10 @@
 
 #include "support/device.hpp"
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
 namespace testing {
 namespace {
 
@@ -27,9 +31,12 @@ TEST_CASE("Set-up works inside an OpenMP region, and on a thread of the caller's
   REQUIRE(norm(expected) > 0);
 #ifdef _OPENMP
   Vector inside;
+  const int levels = omp_get_max_active_levels();
+  if (KOKKOS_VERSION >= 50000) omp_set_max_active_levels(2);  // or it aborts any launch in a region
 #pragma omp parallel num_threads(2)
 #pragma omp single
   inside = set_up_and_apply(a, b, x, y);
+  omp_set_max_active_levels(levels);
   CHECK((inside == expected));
 #endif
   CHECK((std::async(std::launch::async, [&] { return set_up_and_apply(a, b, x, y); }).get() == expected));
