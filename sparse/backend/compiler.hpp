@@ -70,16 +70,18 @@ KOKKOS_FORCEINLINE_FUNCTION int lowest_clear_bit(Count bits) {
 #endif
 }
 
-/// The high half of the 128-bit product.
-KOKKOS_FORCEINLINE_FUNCTION Count high_product(Count a, Count b) {
+/// The two halves of the 128-bit product, joined by exclusive or.
+KOKKOS_FORCEINLINE_FUNCTION Count folded_product(Count a, Count b) {
 #if defined(__CUDA_ARCH__)
-  return __umul64hi(a, b);
+  return (a * b) ^ __umul64hi(a, b);
 #elif defined(KSPARSE_HOST_PASS)
-  return static_cast<Count>(static_cast<__uint128_t>(a) * b >> 64);
+  const auto product = static_cast<__uint128_t>(a) * b;
+  return static_cast<Count>(product) ^ static_cast<Count>(product >> 64);
 #else
   constexpr Count low = 0xffffffffU;
   const Count middle = (a >> 32) * (b & low) + ((a & low) * (b & low) >> 32);
-  return (a >> 32) * (b >> 32) + (middle >> 32) + (((a & low) * (b >> 32) + (middle & low)) >> 32);
+  return (a * b) ^
+         ((a >> 32) * (b >> 32) + (middle >> 32) + (((a & low) * (b >> 32) + (middle & low)) >> 32));
 #endif
 }
 

@@ -90,11 +90,9 @@ KOKKOS_FORCEINLINE_FUNCTION Count draw(Count& counter) {
 #endif
 }
 
-/// Mixes two words into one: the halves of their 128-bit product.
+/// Mixes two words into one.
 KOKKOS_FORCEINLINE_FUNCTION Count mix(Count a, Count b) {
-  a ^= 0x9e3779b97f4a7c15ULL;
-  b = (b + 1) * 0xd6e8feb86659fd93ULL;
-  return (a * b) ^ high_product(a, b);
+  return folded_product(a ^ 0x9e3779b97f4a7c15ULL, (b + 1) * 0xd6e8feb86659fd93ULL);
 }
 
 /// Like mix, but with no pattern left between neighbouring arguments.

@@ -114,21 +114,14 @@ void mark_blocks(const Pattern& a, std::int64_t begin, std::int64_t end, int blo
 
 Count sum_asymmetry(const Pattern& given, std::int64_t begin, std::int64_t end) {
   constexpr int batch = 512;
-  constexpr int stride = 32;
   const Pattern a = given;  // in registers, whatever the stores may alias
   Count total = 0;
   auto row = partition_point(a.rows, [&](std::int64_t r) { return a.end(r) <= begin; });
   for (; begin < end; begin += batch) {
-    const std::int64_t count = lesser<std::int64_t>(batch, end - begin);
-    // Each entry gets its row's hash, in strides that few rows exceed, and one SIMD loop then takes them all.
-    std::uint32_t of_rows[batch + stride];
-    for (std::int64_t from = 0;; ++row) {
-      const std::int64_t to = lesser(count, a.end(row) - begin);
-      for (const std::uint32_t own = odd_hash(row); from < to; from += stride)
-        std::fill_n(of_rows + from, stride, own);
-      if (to == count) break;
-      from = to;
-    }
+    const auto count = static_cast<int>(lesser<std::int64_t>(batch, end - begin));
+    // Each entry gets its row's hash, and one SIMD loop then takes them all.
+    std::uint32_t of_rows[batch + label_stride];
+    row = label_entries(a, row, a.rows, begin, count, of_rows, [](int of) { return odd_hash(of); });
     a.columns.visit([&](const auto* columns) {
       prefetch_ahead(columns + begin, batch * sizeof *columns);
       for (std::int64_t k = 0; k < count; ++k) {

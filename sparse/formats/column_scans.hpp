@@ -20,6 +20,24 @@ KOKKOS_FORCEINLINE_FUNCTION Count hash_of_pair(Count first, Count second, std::i
 /// Of the pairs of entries in [begin, end). An odd last entry is paired with itself.
 ColumnScan scan_pairs(const Pattern& a, std::int64_t begin, std::int64_t end);
 
+inline constexpr int label_stride = 32;  // which few rows exceed
+
+/// Gives each of `count` entries from `start` on the label of its row, and writes up to `label_stride` more.
+/// `row` has the first entry. Returns the first row that does not end among them, or else `last`.
+template <class Label, class LabelOf>
+std::int64_t label_entries(const Pattern& a, std::int64_t row, std::int64_t last, std::int64_t start,
+                           int count, Label* labels, LabelOf label_of) {
+  for (std::int64_t from = 0; row < last; ++row) {
+    const std::int64_t to = a.end(row) - start;
+    for (const Label own = label_of(static_cast<int>(row)); from < lesser<std::int64_t>(to, count);
+         from += label_stride)
+      std::fill_n(labels + from, label_stride, own);
+    if (to > count) break;
+    from = to;
+  }
+  return row;
+}
+
 /// For a row without exactly one entry on the diagonal, or with it too far on.
 inline constexpr int no_place = 0xffff;
 

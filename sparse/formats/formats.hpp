@@ -13,10 +13,11 @@
 //   work(part, vectors), takes_vectors_singly(), summary(), bytes()
 //
 // A plan's matrix is a ProductOrder, and has:
-//   F(space, a, ...), copy_values(space, a, values)    the pattern and the values; either may throw a Misfit
+//   F(space, a, ...)                                 the pattern
+//   copy_values(space, a, values, tally)             as above; may throw a Misfit
 //   multiply(sequence, x, product)
-//   transposed(), or else slots() and list_slots(space, rows, columns)
-//   work(vectors), takes_vectors_singly(), summary(), bytes()
+//   transposed(), or else slots(), list_slots(space, rows, columns) and gather_values(space, a, values,
+//   order) work(vectors), takes_vectors_singly(), summary(), bytes()
 
 #include <ksparse/formats/csr/product.hpp>
 #include <ksparse/formats/csr/triangles.hpp>

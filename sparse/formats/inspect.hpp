@@ -3,6 +3,7 @@
 // Checks of the caller's CSR arrays, and fingerprints that tell later whether a matrix is the same one.
 
 #include <ksparse/backend/host/prefetch.hpp>
+#include <ksparse/backend/lanes.hpp>
 #include <ksparse/backend/sort.hpp>
 #include <ksparse/backend/tally.hpp>
 #include <ksparse/formats/column_scans.hpp>
@@ -149,6 +150,19 @@ Count hash_run(const Value* values, std::int64_t begin, std::int64_t end) {
   return sum;
 }
 
+/// Adds the fingerprint of the values in [begin, end) to the lanes' sums, which also brings them into a
+/// cache.
+template <class Lanes, class Value>
+KOKKOS_FORCEINLINE_FUNCTION void add_hashes([[maybe_unused]] const Lanes& lanes, const Value* values,
+                                            std::int64_t begin, std::int64_t end,
+                                            PerLane<Lanes, Count>& sums) {
+  if constexpr (std::is_same_v<Lanes, SimdLanes> && in_host_pass) {
+    sums[0] += hash_run(values, begin, end);
+  } else {
+    lanes.add_range(begin, end, sums, [&](std::int64_t k) { return hash_of(read_only(values + k), k); });
+  }
+}
+
 /// A worker's share of the values.
 template <class Device, class Value>
 KOKKOS_FORCEINLINE_FUNCTION Count hash_share(const Value* values, const Share<Device>& entries,
@@ -171,15 +185,6 @@ KSPARSE_HAS_LAMBDA Count hash_values(const SpaceOf<Device>& space, const Pattern
       "KokkosSparse::inspect::values", range(space, entries.workers()),
       KOKKOS_LAMBDA(std::int64_t worker) { add_to(tally(0), hash_share(values, entries, worker)); });
   return to_host(space, tally)[0];
-}
-
-/// inspect_pattern, and the fingerprint of the values.
-template <class Device, class Value>
-Inspection inspect(const char* function, const SpaceOf<Device>& space, Pattern& a, const Value* values,
-                   const Array<Count, Device>& tally) {
-  Inspection inspection = inspect_pattern(function, space, a, tally);
-  inspection.fingerprint.values = hash_values(space, a, values, tally);
-  return inspection;
 }
 
 inline void require_same_pattern(const char* function, const Fingerprint& before, const Fingerprint& now) {

@@ -17,11 +17,18 @@ struct WeighTriangles {
   const Value* values;
   Count* balance;
 
-  KOKKOS_FORCEINLINE_FUNCTION Count weigh_row(std::int64_t row) const {
+  template <class Column>
+  KOKKOS_FORCEINLINE_FUNCTION Count weigh_row(const Column* columns, std::int64_t row) const {
+    const std::int64_t begin = a.begin(row);
+    const std::int64_t end = a.end(row);
+    if constexpr (in_host_pass) {
+      prefetch_ahead(values + begin, static_cast<int>((end - begin) * sizeof(Value)));
+      prefetch_ahead(columns + begin, static_cast<int>((end - begin) * sizeof(Column)));
+    }
     Count sum = 0;
     KSPARSE_UNROLL_BY_8
-    for (std::int64_t k = a.begin(row), end = a.end(row); k < end; ++k) {
-      const std::int64_t column = a.columns[k];
+    for (std::int64_t k = begin; k < end; ++k) {
+      const std::int64_t column = columns[k];
       const Count place = lesser(row, column) << 32 | greater(row, column);
       Count hash = scramble(bits_of(real_part(values[k])), place);
       if (is_complex<Value>) hash += scramble(bits_of(imaginary_part(values[k])), ~place);
@@ -35,8 +42,9 @@ struct WeighTriangles {
     PerLane<Lanes, Count> sums{};
     for (int slice = 0; slice < slices_in_item; ++slice) {
       const std::int64_t first = (item * slices_in_item + slice) * lane_count;
-      lanes.each_scalar(static_cast<int>(lesser<std::int64_t>(lane_count, a.rows - first)),
-                        [&](int lane) { sums[lane] += weigh_row(first + lane); });
+      lanes.each_scalar(static_cast<int>(lesser<std::int64_t>(lane_count, a.rows - first)), [&](int lane) {
+        a.columns.visit([&](const auto* columns) { sums[lane] += weigh_row(columns, first + lane); });
+      });
     }
     const Count total = lanes.sum(sums);
     if (lanes.leads()) add_to(*balance, total);

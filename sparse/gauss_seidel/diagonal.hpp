@@ -38,8 +38,12 @@ struct ReadDiagonal {
     return a.column(k) >= a.rows ? magnitude(values[k]) : 0;
   }
 
+  /// Whether a row's diagonal entry, at its known place, is all that is needed of it.
+  KOKKOS_FORCEINLINE_FUNCTION bool can_be_direct() const {
+    return knows_places && !l1 && own.data == nullptr;
+  }
   KOKKOS_FORCEINLINE_FUNCTION bool is_direct(int row) const {
-    return knows_places && !l1 && own.data == nullptr && places[row] != no_place;
+    return can_be_direct() && places[row] != no_place;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void read_direct(int row) const {
@@ -50,7 +54,7 @@ struct ReadDiagonal {
 
   /// A CPU's loop over rows that are all swept and direct. False, with nothing done, if one is not.
   bool read_all_direct(int first, int count) const {
-    if (!knows_places || l1 || own.data != nullptr || stride < a.rows) return false;
+    if (!can_be_direct() || stride < a.rows) return false;
     if (std::count(places + first, places + first + count, no_place) > 0) return false;
     const ReadDiagonal local = *this;  // in registers, whatever the stores may alias
     for (int row = first; row < first + count; ++row) {

@@ -24,19 +24,24 @@ struct BlockPattern {
     return static_cast<int>(end(node) - begin(node));
   }
 
+  /// The last place in a row whose column is at most `column`, or else 0. It has no branch on the columns.
+  KOKKOS_FORCEINLINE_FUNCTION static int search(const int* row, int length, int column) {
+    int place = 0;
+    for (int span = length; span > 1; span -= span / 2)
+      place += row[place + span / 2] <= column ? span / 2 : 0;
+    return place;
+  }
+
   /// How many of a row's columns lie before `column`.
   KOKKOS_FORCEINLINE_FUNCTION int place_of(std::int64_t node, int column) const {
-    const int* row = columns + begin(node);
-    int place = 0;
-    for (int left = length(node); left > 0; left /= 2)
-      place += row[place + (left - 1) / 2] < column ? (left + 1) / 2 : 0;
-    return place;
+    const int place = search(columns + begin(node), length(node), column);
+    return place + (length(node) > 0 && columns[begin(node) + place] < column ? 1 : 0);
   }
 
   /// The column's place in its row, or -1.
   KOKKOS_FORCEINLINE_FUNCTION int find(std::int64_t node, int column) const {
-    const int place = place_of(node, column);
-    return place < length(node) && columns[begin(node) + place] == column ? place : -1;
+    const int place = search(columns + begin(node), length(node), column);
+    return length(node) > 0 && columns[begin(node) + place] == column ? place : -1;
   }
 
   Load load() const { return {rows, entries}; }

@@ -126,10 +126,7 @@ struct AddRightRows {
       const Value* b = right.values + begin * inner * width;
       lanes.sync();
       for (int e = lanes.rank; e < count; e += lanes.size) {
-        const int column = right.columns[begin + e / width];
-        int place = 0;
-        for (int span = length; span > 1; span -= span / 2)
-          place += listed[place + span / 2] <= column ? span / 2 : 0;
+        const int place = BlockPattern::search(listed, length, right.columns[begin + e / width]);
         Value* target = sums + std::int64_t{place} * width + e % width;
         for (int top = 0; top < height; top += at_once) {
           Value own[at_once];

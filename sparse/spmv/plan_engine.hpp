@@ -97,13 +97,14 @@ PlanEngine<Arrays>::PlanEngine(const Space& space, const Arrays& a, const SpmvOp
       tally_(make_inspection_tally<Device>(space)) {
   require_backend(options, is_gpu<Device>);
   Pattern pattern = pattern_of("SpmvPlan", a);
-  const Inspection found = inspect("SpmvPlan", space, pattern, a.values, tally_);
+  const Inspection found = inspect_pattern("SpmvPlan", space, pattern, tally_);
   fingerprint_ = found.fingerprint;
   if (backend_ == SpmvBackend::native) {
     build("SpmvPlan", space, pattern, a.values, found.longest_row);
     if (options.prepare_transpose) transpose_ = transpose_of(space, matrix_);
   } else {
     choice_.storage = {StorageKind::csr, "a vendor's library has the matrix"};
+    fingerprint_.values = hash_values(space, pattern, a.values, tally_);
     if (pattern.entries > 0)
       vendor_ = std::make_unique<VendorProduct<Value, Device>>(space, pattern, a.values);
   }
@@ -129,6 +130,7 @@ void PlanEngine<Arrays>::build(const char* function, const Space& space, const P
   if constexpr (takes_nodes<Value, Device>)
     facts.node_size = [&] { return (nodes = find_nodes<Device>(space, a, DiagonalBlocks::any)).size; };
   PlanMatrix<Value, Device> matrix;
+  Count hash = 0;
   const Choice choice = choose_and_build(
       {function, Purpose::product, asked_, {}}, facts, backend_of<Device>, [&](const Choice& chosen) {
         matrix = {};
@@ -140,13 +142,14 @@ void PlanEngine<Arrays>::build(const char* function, const Space& space, const P
             matrix = SellProduct<Value, Device>(space, a, longest_row);
           if (chosen.storage.kind == StorageKind::dia)
             matrix = DiaMatrix<Value, Device>(space, a, chosen.distances,
-                                              chosen.is_mirrored ? Mirror::upper : Mirror::none, tally_);
+                                              chosen.is_mirrored ? Mirror::upper : Mirror::none);
         }
-        std::visit([&](auto& format) { format.copy_values(space, a, values); }, matrix);
+        hash = std::visit([&](auto& format) { return format.copy_values(space, a, values, tally_); }, matrix);
       });
   if (transpose_) transpose_ = transpose_of(space, matrix);
   matrix_ = std::move(matrix);
   choice_ = choice;
+  fingerprint_.values = hash;
 }
 
 template <class Arrays>
@@ -164,17 +167,18 @@ template <class Arrays>
 void PlanEngine<Arrays>::update_values(const Space& space, const Arrays& a) {
   constexpr const char* function = "SpmvPlan::update_values";
   Pattern pattern = pattern_of(function, a);
-  const Inspection found = inspect(function, space, pattern, a.values, tally_);
+  const Inspection found = inspect_pattern(function, space, pattern, tally_);
   require_same_pattern(function, fingerprint_, found.fingerprint);
   if (backend_ != SpmvBackend::native) {
     if (vendor_) vendor_->update_values(space, a.values);
+    fingerprint_.values = hash_values(space, pattern, a.values, tally_);
   } else if (choice_.is_mirrored && !has_symmetric_values(space, pattern, a.values, tally_)) {
     build(function, space, pattern, a.values, found.longest_row);
   } else {
-    std::visit([&](auto& format) { format.copy_values(space, pattern, a.values); }, matrix_);
+    fingerprint_.values = std::visit(
+        [&](auto& format) { return format.copy_values(space, pattern, a.values, tally_); }, matrix_);
     if (transpose_) transpose_->refresh(space);
   }
-  fingerprint_ = found.fingerprint;
   space.fence();
 }
 

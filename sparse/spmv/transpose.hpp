@@ -77,7 +77,7 @@ class Transpose {
     std::visit(
         [&](auto& format) {
           if constexpr (!std::is_same_v<decltype(format), DiaMatrix<Value, Device>&>)
-            format.copy_values(space, pattern_, values_, slots_.members.data());
+            format.gather_values(space, pattern_, values_, slots_.members.data());
         },
         matrix_);
   }

@@ -46,6 +46,16 @@ struct Pattern {
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t end(std::int64_t row) const { return row_offsets[row + 1]; }
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t length(std::int64_t row) const { return end(row) - begin(row); }
   KOKKOS_FORCEINLINE_FUNCTION int column(std::int64_t k) const { return static_cast<int>(columns[k]); }
+
+  /// Whether the row's columns are row + offsets[0], ... row + offsets[count - 1], as in most rows of a grid.
+  KOKKOS_FORCEINLINE_FUNCTION bool has_offsets(int row, const int* offsets, int count) const {
+    if (length(row) != count) return false;
+    int differs = 0;
+    columns.visit([&, first = begin(row)](const auto* given) {
+      for (int k = 0; k < count; ++k) differs |= (static_cast<int>(given[first + k]) - row) ^ offsets[k];
+    });
+    return differs == 0;
+  }
 };
 
 }  // namespace ksparse::detail

@@ -12,6 +12,7 @@ add_executable(sparse_tests
   formats/dia_sweep_test.cpp
   formats/every_format_test.cpp
   formats/nodes_test.cpp
+  formats/sell_product_test.cpp
   formats/storage_test.cpp
   gauss_seidel/dilu_test.cpp
   gauss_seidel/gauss_seidel_test.cpp

@@ -38,9 +38,13 @@ struct HostConstants {
   static constexpr int slots_in_cache = 1 << 14;         // 128 kB of doubles, which any L2 cache holds
 
   // Software prefetch.
-  static constexpr int prefetch_bytes = 2048;  // measured: how far ahead a matrix is fetched
-  static constexpr int prefetch_rows = 96;     // measured: likewise for vectors
-  static constexpr int prefetch_streams = 9;   // measured: diagonals that the hardware follows at once
+  static constexpr int prefetch_bytes = 2048;   // measured: how far ahead a matrix is fetched
+  static constexpr int prefetch_rows = 96;      // measured: likewise for vectors
+  static constexpr int prefetch_entries = 128;  // measured: likewise for x at far columns; level to 256
+  // Of x. Measured on Zen 3: prefetch costs 12% at 590,000 rows, and gains 25% at 2.3 million. Xeons are
+  // level.
+  static constexpr int rows_in_cache = 1 << 20;
+  static constexpr int prefetch_streams = 9;  // measured: diagonals that the hardware follows at once
 };
 
 }  // namespace ksparse::detail

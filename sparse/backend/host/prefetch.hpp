@@ -13,13 +13,6 @@ inline void prefetch_ahead(const void* address, int bytes) {
     prefetch_line(static_cast<const char*>(address) + HostConstants::prefetch_bytes + at);
 }
 
-/// Asks for one line twice as far ahead, into the L2 cache.
-inline void prefetch_far(const void* address) {
-  __builtin_prefetch(static_cast<const char*>(address) + std::ptrdiff_t{2} * HostConstants::prefetch_bytes, 0,
-                     2);
-  asm volatile("");
-}
-
 /// Asks for a CSR row, which in sweep order is far from the one before. Short rows all take as many requests,
 /// which spares a branch.
 template <class T>

@@ -87,6 +87,15 @@ class CsrMatrix {
     has_columns_ = true;
   }
 
+  /// Waits, and returns the fingerprint of the swept rows' values.
+  template <class Value>
+  Count copy_and_hash(const Space& space, const Pattern& a, const Value* given,
+                      const Array<Count, Device>& tally) {
+    copy_to_device<Device>(space, tally.data(), std::vector<Count>{0});
+    copy_values(space, a, given, nullptr, tally.data());
+    return to_host(space, tally)[0];
+  }
+
   /// Makes what CUDA's solves need for vectors of this type, the first time.
   template <class Scalar>
   void prepare([[maybe_unused]] const Space& space) {

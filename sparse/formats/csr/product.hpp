@@ -39,8 +39,12 @@ struct CsrProduct : ProductOrder<Device> {
       : ProductOrder<Device>{unordered_schedule<Device>(nodes.blocks.rows), {}},
         matrix(space, nodes, this->schedule, Part::whole) {}
 
-  void copy_values(const Space& space, const Pattern& a, const Value* given,
-                   const std::int64_t* order = nullptr) {
+  Count copy_values(const Space& space, const Pattern& a, const Value* given,
+                    const Array<Count, Device>& tally) {
+    return matrix.copy_and_hash(space, a, given, tally);
+  }
+
+  void gather_values(const Space& space, const Pattern& a, const Value* given, const std::int64_t* order) {
     // A transpose has dropped its columns, and this matrix has the same.
     Pattern source = a;
     if (a.columns.data == nullptr) source.columns = Indices(matrix.view().columns);

@@ -27,7 +27,6 @@ struct CopyBlock {
   };
 
   static constexpr int batch = 512;
-  static constexpr int stride = 32;  // which few rows exceed
 
   /// The entries go in batches, so that no loop ends with each row. Every entry is written to the free slots
   /// at both ends, and its side only decides which of them is then taken.
@@ -48,8 +47,8 @@ struct CopyBlock {
     for (std::int64_t start = front, row = first; row < last; start += batch) {
       const auto count = static_cast<int>(lesser<std::int64_t>(batch, end - start));
       const std::int64_t first_row = row;
-      alignas(64) int sides[batch + stride];
-      row = own.list_rows(row, last, start, count, sides);
+      alignas(64) int sides[batch + label_stride];
+      row = label_entries(own.a, row, last, start, count, sides, [](int of) { return of; });
       own.find_sides(given_columns + start, count, block_colours[block], sides);
       Offset fronts[batch + 1];  // before each entry
       Offset backs[batch + 1];
@@ -82,19 +81,6 @@ struct CopyBlock {
   }
 
  private:
-  /// Writes the row of each entry of a batch, and returns the first row that does not end in it.
-  std::int64_t list_rows(std::int64_t row, std::int64_t last, std::int64_t start, int count,
-                         int* rows) const {
-    for (std::int64_t from = 0; row < last; ++row) {
-      const std::int64_t to = a.end(row) - start;
-      for (; from < lesser<std::int64_t>(to, count); from += stride)
-        std::fill_n(rows + from, stride, static_cast<int>(row));
-      if (to > count) break;
-      from = to;
-    }
-    return row;
-  }
-
   /// Turns each entry's row into a number that is negative in the lower triangle, and positive in the upper.
   template <class Column>
   void find_sides(const Column* own_columns, int count, int colour, int* sides) const {

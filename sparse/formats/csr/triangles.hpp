@@ -23,9 +23,8 @@ struct CsrTriangles : CsrMatrix<Stored, Device> {
   template <class Value>
   Count copy_values(const SpaceOf<Device>& space, const Schedule<Device>& schedule, const Pattern& a,
                     const Value* given, const Array<Count, Device>& tally) {
-    copy_to_device<Device>(space, tally.data(), std::vector<Count>{0});
-    Matrix::copy_values(space, a, given, nullptr, tally.data());
-    return schedule.size < a.rows ? hash_values(space, a, given, tally) : to_host(space, tally)[0];
+    const Count swept = this->copy_and_hash(space, a, given, tally);
+    return schedule.size < a.rows ? hash_values(space, a, given, tally) : swept;
   }
 
   Work work(Part, std::int64_t count) const { return Matrix::work(count) * 0.5; }

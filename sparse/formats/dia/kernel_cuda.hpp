@@ -29,6 +29,8 @@ template <int Width, int Batch, int Warps, int Known, class Stored, class Scalar
 class WarpDiaSlice {
  public:
   static constexpr bool reads_early = true;
+  /// In a small stage, all that can be loaded ahead counts. Many vectors need the registers.
+  static constexpr bool loads_ahead = Warps > 1 && Width <= 2;
 
   __device__ __forceinline__ WarpDiaSlice(const WarpLanes& lanes, const DiaPass<Stored, Scalar>& pass,
                                           const WarpDiaSteps& steps, const SliceTask& task, int part)
@@ -39,7 +41,7 @@ class WarpDiaSlice {
         part_(part),
         values_(pinned(pass.values + std::int64_t{task.slice} * static_cast<int>(pass.shape.slice_stride) +
                        lanes.lane)) {
-    if constexpr (Warps > 1) {  // a small stage, in which all that can be done ahead counts
+    if constexpr (loads_ahead) {
 #pragma unroll
       for (int k = 0; k < Batch; ++k) {
         const WarpStep& step = steps.step[part * Batch + k];
@@ -68,7 +70,7 @@ class WarpDiaSlice {
   __device__ __forceinline__ unsigned use_held() const {
     unsigned all = is_padding(link_) ? 1 : 0;
 #pragma unroll
-    for (int k = 0; k < Batch; ++k) all += held_columns_[k] + (is_padding(held_[k]) ? 1 : 0);
+    for (int k = 0; loads_ahead && k < Batch; ++k) all += held_columns_[k] + (is_padding(held_[k]) ? 1 : 0);
     return all;
   }
 
@@ -115,7 +117,7 @@ class WarpDiaSlice {
     const auto is_wanted = [&](int step, int w) {
       return w < vectors && (Known == 0 || w < Known || step < steps_.outer);
     };
-    constexpr bool takes_held = Warps > 1 && !Careful;
+    constexpr bool takes_held = loads_ahead && !Careful;
     if constexpr (takes_held) {
       Scalar loaded[Batch * Width];
 #pragma unroll
@@ -143,9 +145,12 @@ class WarpDiaSlice {
           const Stored* value_at = pinned(values_ + step.slot);
           const bool present = (step.mask & own_bit) != 0 && column < static_cast<unsigned>(pass_.shape.rows);
           value[k] = present ? load_once(value_at) : Stored();
+          const Scalar* at = first + column;
 #pragma unroll
-          for (int w = 0; w < Width; ++w)
-            loaded[k][w] = present && is_wanted(next + k, w) ? (first + w * x.stride)[column] : Scalar();
+          for (int w = 0; w < Width; ++w) {
+            loaded[k][w] = present && is_wanted(next + k, w) ? *at : Scalar();
+            at = Width > 2 ? pinned(at + x.stride) : at + x.stride;
+          }
         }
 #pragma unroll
         for (int k = 0; k < Steps * Width; ++k) {
@@ -215,7 +220,7 @@ class WarpDiaSlice {
   const SliceTask& task_;
   int part_;
   const Stored* values_;             // the lane's
-  Stored held_[Batch];               // the first batch, if several warps share the slice
+  Stored held_[Batch];               // the first batch, if it loads ahead
   int held_columns_[Batch];          // of those, or -1
   Stored link_ = padding<Stored>();  // in a chain, the entry for the row before
 };

@@ -18,10 +18,9 @@ class DiaMatrix : public ProductOrder<Device> {
   using Space = SpaceOf<Device>;
 
  public:
-  /// `distances` are those of the diagonals from the main one, rising. It keeps `tally` as work space.
-  DiaMatrix(const Space& space, const Pattern& a, const std::vector<int>& distances, Mirror mirror,
-            const Array<Count, Device>& tally)
-      : diagonals_{{0, 0}}, rows_(a.rows), mirror_(mirror), tally_(tally) {
+  /// `distances` are those of the diagonals from the main one, rising.
+  DiaMatrix(const Space& space, const Pattern& a, const std::vector<int>& distances, Mirror mirror)
+      : diagonals_{{0, 0}}, rows_(a.rows), mirror_(mirror) {
     const std::int64_t side = static_cast<std::int64_t>(distances.size() + 1) * work_stride(rows_);
     for (const int distance : distances) {
       const std::int64_t start = diagonals_.back().start + work_stride(rows_);
@@ -32,24 +31,26 @@ class DiaMatrix : public ProductOrder<Device> {
                                                   mirror == Mirror::upper ? side : 2 * side);
   }
 
-  /// Throws a Misfit on a duplicate, or an entry off the diagonals. Waits for `space`.
-  void copy_values(const Space& space, const Pattern& a, const Value* given) {
+  /// Throws a Misfit on a duplicate, or an entry off the diagonals.
+  Count copy_values(const Space& space, const Pattern& a, const Value* given,
+                    const Array<Count, Device>& tally) {
     using Fill = FillDiagonals<Value>;
-    Fill fill{a, given, values_.data(), work_stride(rows_), tally_.data(), 1, 0, {}};
-    for (const DiagonalRef& diagonal : diagonals_) {
-      if (diagonal.offset >= 0) fill.offsets[fill.kept++] = diagonal.offset;
-    }
-    fill.offsets[fill.kept] = INT_MAX;
-    copy_to_device<Device>(space, tally_.data(), std::vector<Count>{0, 0});
+    const auto count = static_cast<int>(diagonals_.size());
+    Fill fill{a, given, values_.data(), work_stride(rows_), tally.data(), 1, count / 2 + 1, {}};
+    for (int k = 0; k < count; ++k) fill.all_offsets[k] = diagonals_[k].offset;
+    std::sort(fill.all_offsets, fill.all_offsets + count);
+    fill.all_offsets[count] = INT_MAX;
+    copy_to_device<Device>(space, tally.data(), std::vector<Count>{0, 0, 0});
     for (; fill.side >= (mirror_ == Mirror::upper ? 1 : -1);
          fill.side -= 2, fill.stored += fill.kept * fill.stride)
       launch_on_lanes("KokkosSparse::dia::copy_values", space,
                       divide_up(rows_, Fill::slices_in_item * lane_count), fill);
-    const auto found = to_host(space, tally_);
+    const auto found = to_host(space, tally);
     if (found[Fill::misfit] != 0) throw Misfit();
     const auto mirrored = static_cast<std::int64_t>(mirror_ == Mirror::upper ? found[Fill::beside] : 0);
     const std::int64_t kept = mirror_ == Mirror::upper ? fill.kept : 2 * fill.kept - 1;
     summary_ = {a.entries, 0, 0, 0, kept * rows_ - (a.entries - mirrored), mirrored};
+    return found[Fill::hash];
   }
 
   /// It shares this matrix's values.
@@ -77,7 +78,6 @@ class DiaMatrix : public ProductOrder<Device> {
   std::vector<DiagonalRef> diagonals_;
   int rows_;
   Mirror mirror_;
-  Array<Count, Device> tally_;
   Array<Value, Device> values_;
   StorageSummary summary_;
 };

@@ -2,16 +2,17 @@
 
 // The copy of a matrix's values into a plan's diagonals.
 
-#include <ksparse/backend/tally.hpp>
 #include <ksparse/formats/dia/padding.hpp>
+#include <ksparse/formats/inspect.hpp>
 #include <ksparse/formats/schedule.hpp>
 
 namespace ksparse::detail {
 
 /// Copies the main diagonal and one side of it. A duplicate, or an entry off the diagonals, is a misfit.
+/// The upper side's pass also takes the values' fingerprint.
 template <class Value>
 struct FillDiagonals {
-  enum { misfit, beside };
+  enum { misfit, beside, hash };
   static constexpr int resident_warps = 32;
   static constexpr int slices_in_item = 4;  // which share one atomic addition
   static constexpr int most_kept = most_diagonals / 2 + 1;
@@ -24,29 +25,18 @@ struct FillDiagonals {
   Count* tally;
   int side;  // 1 for the upper triangle, and -1 for the lower
   int kept;
-  int offsets[most_kept + 1];  // rising from 0, with a guard at the end
-
-  /// Copies a row that has each diagonal of both sides once, in rising order, as most rows of a grid do.
-  /// False, with nothing done, for any other.
-  KOKKOS_FORCEINLINE_FUNCTION bool fill_complete_row(int row) const {
-    if (a.length(row) != 2 * kept - 1) return false;
-    const std::int64_t middle = a.begin(row) + kept - 1;
-    int differs = 0;
-    a.columns.visit([&](const auto* columns) {
-      for (int b = 0; b < kept; ++b)
-        differs |= ((static_cast<int>(columns[middle + b]) - row) ^ offsets[b]) |
-                   ((row - static_cast<int>(columns[middle - b])) ^ offsets[b]);
-    });
-    for (std::int64_t b = 0; b < kept && differs == 0; ++b)
-      stored[b * stride + row] = as_entry<Value>(values[middle + side * b]);
-    return differs == 0;
-  }
+  int all_offsets[2 * most_kept];  // of both sides, rising, with a guard at the end
 
   /// Returns the row's entries beside the main diagonal. `Batch` of its entries are in flight.
   template <int Batch>
   KOKKOS_FORCEINLINE_FUNCTION int fill_row(int row) const {
-    if (Batch == 1 && fill_complete_row(row)) return kept - 1;
     const Pattern given = a;  // a local copy, which the stores cannot alias
+    if (Batch == 1 && given.has_offsets(row, all_offsets, 2 * kept - 1)) {
+      const Value* middle = values + given.begin(row) + kept - 1;
+      for (std::int64_t b = 0; b < kept; ++b) stored[b * stride + row] = as_entry<Value>(middle[side * b]);
+      return kept - 1;
+    }
+    const int* offsets = all_offsets + kept - 1;
     Count seen = 0;
     int count = 0;
     int b = 0;
@@ -78,14 +68,20 @@ struct FillDiagonals {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::int64_t item) const {
     constexpr int batch = Lanes::is_warp ? 8 : 1;
     PerLane<Lanes, int> counts{};
-    for (int slice = 0; slice < slices_in_item; ++slice) {
-      const std::int64_t first = (item * slices_in_item + slice) * lane_count;
-      lanes.each_scalar(static_cast<int>(lesser<std::int64_t>(lane_count, a.rows - first)),
+    PerLane<Lanes, Count> hashes{};
+    const std::int64_t end = lesser<std::int64_t>((item + 1) * slices_in_item * lane_count, a.rows);
+    for (std::int64_t first = item * slices_in_item * lane_count; first < end; first += lane_count) {
+      const auto count = static_cast<int>(lesser<std::int64_t>(lane_count, end - first));
+      if (side > 0) add_hashes(lanes, values, a.begin(first), a.begin(first + count), hashes);
+      lanes.each_scalar(count,
                         [&](int lane) { counts[lane] += fill_row<batch>(static_cast<int>(first) + lane); });
       lanes.sync();
     }
     const int total = lanes.sum(counts);
-    if (lanes.leads()) add_to(tally[beside], total);
+    const Count fingerprint = lanes.sum(hashes);
+    if (!lanes.leads()) return;
+    add_to(tally[beside], total);
+    add_to(tally[hash], fingerprint);
   }
 };
 

@@ -19,23 +19,12 @@ struct PlaceEntries {
   std::uint8_t* sources;
   Count* tally;
 
-  /// Whether the row has each diagonal once, in rising order, as most rows of a grid do.
-  KOKKOS_FORCEINLINE_FUNCTION bool is_complete(int row) const {
-    const int length = 2 * shape.width + 1;
-    if (a.length(row) != length || row >= a.rows - offsets[length - 1]) return false;
-    int differs = 0;
-    a.columns.visit([&, begin = a.begin(row)](const auto* columns) {
-      for (int k = 0; k < length; ++k) differs |= (static_cast<int>(columns[begin + k]) - row) ^ offsets[k];
-    });
-    return differs == 0;
-  }
-
-  /// Returns the row's entries in the diagonals. Its sources start as those of a complete row.
+  /// Returns the row's entries in the diagonals. Its sources start as those of a row that has them all.
   KOKKOS_FORCEINLINE_FUNCTION int place_row(int row, std::uint8_t* __restrict__ own) const {
     const Pattern given = a;  // in registers, whatever the stores may alias
     const int* const known = offsets;
     const int width = shape.width;
-    if (row < a.rows && is_complete(row)) return 2 * width;
+    if (row < a.rows - known[2 * width] && given.has_offsets(row, known, 2 * width + 1)) return 2 * width;
     for (int slot = 0; slot < width * lane_count; slot += lane_count)
       own[slot] = own[shape.side_stride + slot] = empty_slot;
     if (row >= a.rows) return 0;
@@ -115,13 +104,7 @@ struct FillSlices {
          slice < lesser<std::int64_t>((item + 1) * slices_in_item, shape.slices()); ++slice) {
       PerLane<Lanes, std::int64_t> begins;
       lanes.each(lane_count, [&](int lane) { begins[lane] = begin_of(slice * lane_count + lane); });
-      const std::int64_t from = begin_of(slice * lane_count);
-      const std::int64_t to = begin_of((slice + 1) * lane_count);
-      if constexpr (std::is_same_v<Lanes, SimdLanes> && in_host_pass) {
-        hashes[0] += hash_run(given, from, to);
-      } else {
-        lanes.add_range(from, to, hashes, [&](std::int64_t k) { return hash_of(read_only(given + k), k); });
-      }
+      add_hashes(lanes, given, begin_of(slice * lane_count), begin_of((slice + 1) * lane_count), hashes);
       for (int side = 0; side < (is_joined ? 1 : 2); ++side) {
         const std::int64_t first = slice * shape.slice_stride + side * shape.side_stride;
         lanes.across(shape.width * (is_joined ? 2 : 1), begins,

@@ -111,8 +111,8 @@ KSPARSE_HAS_LAMBDA void place_slices(const SpaceOf<Device>& space, const Schedul
       uninitialised<Array<Segment, Device>>("KokkosSparse::sell::segments", space, schedule.whole.segments);
   const std::int64_t segment_slots = measure_segments(space, source, schedule, segments);
 
-  const auto words = pattern.words =
-      uninitialised<Array<Word, Device>>("KokkosSparse::sell::words", space, word_count + segment_slots);
+  const auto words = pattern.words = with_spare<Word, Device>(
+      "KokkosSparse::sell::words", space, word_count + segment_slots, HostConstants::prefetch_entries);
   pattern.sources = uninitialised<Array<std::uint8_t, Device>>("KokkosSparse::sell::sources", space, slots);
   const auto segment_sources = pattern.segment_sources =
       uninitialised<Array<std::uint16_t, Device>>("KokkosSparse::sell::sources", space, segment_slots);
@@ -142,6 +142,7 @@ struct SellBuild {
   const SpaceOf<Device>& space;
   const Schedule<Device>& schedule;
   int operand_rows;
+  Array<char, Device> idle;  // memory that it may overwrite
   SelectedRows sources[Parts];
   SellDraft<Device> drafts[Parts];
 

@@ -110,7 +110,10 @@ class WarpSellSlice {
   static __device__ __forceinline__ void gather(bool present, const Scalar* x, std::int64_t stride,
                                                 int vectors, Scalar (&loaded)[Width]) {
 #pragma unroll
-    for (int w = 0; w < Width; ++w) loaded[w] = present && w < vectors ? x[w * stride] : Scalar();
+    for (int w = 0; w < Width; ++w) {
+      loaded[w] = present && w < vectors ? *x : Scalar();
+      x = Width > 2 ? pinned(x + stride) : x + stride;
+    }
   }
 
   template <int Width>

@@ -3,6 +3,7 @@
 // A SELL pattern with its values, and their refresh from CSR order.
 
 #include <ksparse/backend/sequence.hpp>
+#include <ksparse/formats/inspect.hpp>
 #include <ksparse/formats/sell/pattern.hpp>
 
 namespace ksparse::detail {
@@ -97,9 +98,16 @@ struct SellMatrix {
   Array<Stored, Device> values;
 
   SellMatrix() = default;
-  SellMatrix(const SpaceOf<Device>& space, const SellPattern<Device>& built)
+  /// The values go into `room`, from make_room, unless that is empty.
+  SellMatrix(const SpaceOf<Device>& space, const SellPattern<Device>& built,
+             const Array<Stored, Device>& room = {})
       : pattern(built),
-        values(with_spare<Stored, Device>("KokkosSparse::sell::values", space, built.slots(), listed_step)) {}
+        values(room.size() > 0 ? room : make_room(space, built.slots()),
+               std::pair<std::int64_t, std::int64_t>(0, built.slots())) {}
+
+  static Array<Stored, Device> make_room(const SpaceOf<Device>& space, std::int64_t slots) {
+    return with_spare<Stored, Device>("KokkosSparse::sell::values", space, slots, listed_step);
+  }
 
   template <class Value>
   CopyValues<Stored, Value> copier(const Schedule<Device>& schedule, Indices row_offsets, const Value* given,
@@ -122,14 +130,6 @@ struct SellMatrix {
     return {static_cast<double>(values.size() * (sizeof(Stored) + sizeof(Value) + 1)), 0};
   }
 
-  template <class Value>
-  void copy_values(const SpaceOf<Device>& space, const Schedule<Device>& schedule, Indices row_offsets,
-                   const Value* given, const std::int64_t* order = nullptr) const {
-    if (empty()) return;
-    launch_on_lanes("KokkosSparse::sell::copy_values", space, schedule.slices + pattern.segments.size(),
-                    copier(schedule, row_offsets, given, order), copy_work<Value>());
-  }
-
   bool empty() const { return values.size() == 0; }
   SellView<Stored> for_kernels() const { return {pattern.tables(), values.data()}; }
   std::size_t bytes() const { return pattern.bytes() + bytes_of(values); }
@@ -139,5 +139,45 @@ struct SellMatrix {
     return matrix_work<Stored>(pattern.streamed_bytes() + bytes_of(values), pattern.summary.entries(), count);
   }
 };
+
+/// Copies the values of a whole matrix or of both triangles, waits, and returns their fingerprint. A CPU
+/// needs one pass: the slices go in the order of their rows, so hashing a little ahead streams those into the
+/// cache.
+template <class Device, class Value, class... Matrices>
+Count copy_and_hash(const SpaceOf<Device>& space, const Schedule<Device>& schedule, const Pattern& a,
+                    const Value* values, const Array<Count, Device>& tally, const Matrices&... parts) {
+  const std::int64_t count = std::int64_t{schedule.slices} + schedule.whole.segments;
+  const auto launch = [&](std::int64_t items, const auto& kernel) {
+    launch_on_lanes("KokkosSparse::sell::copy_values", space, items, kernel,
+                    (parts.template copy_work<Value>() + ...));
+  };
+  const std::array copies{parts.copier(schedule, a.row_offsets, values)...};
+  if constexpr (is_host<Device>) {
+    if (schedule.size == a.rows) {
+      constexpr int run = 16;  // slices
+      const Share<Device> items(count, run);
+      const auto first_hashed = [&](std::int64_t worker) {
+        const std::int64_t slice =
+            worker == 0 ? 0 : lesser<std::int64_t>((worker + 1) * run, schedule.slices);
+        return a.begin(slice * a.rows / schedule.slices);
+      };
+      Count hash = 0;
+      launch(items.workers(), [&](const SimdLanes& lanes, std::int64_t worker) {
+        add_to(hash, hash_run(values, first_hashed(worker), first_hashed(worker + 1)));
+        items.each(worker, [&](std::int64_t item) {
+          for (const auto& copy : copies) copy(lanes, item);
+        });
+      });
+      space.fence();
+      return hash;
+    }
+  }
+  if constexpr (sizeof...(parts) == 1) {
+    launch(count, copies[0]);
+  } else {
+    launch(2 * count, Alternating<typename decltype(copies)::value_type>{{copies[0], copies[1]}});
+  }
+  return hash_values(space, a, values, tally);
+}
 
 }  // namespace ksparse::detail

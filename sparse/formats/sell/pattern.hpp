@@ -62,6 +62,7 @@ struct SellTables {
   const Word* words;
   const Segment* segments;
   const int* segment_starts;
+  bool prefetches_x;  // on a CPU, which then reads a little past the last columns
 
   KOKKOS_FORCEINLINE_FUNCTION const SharedOffset* steps(const Slice& slice) const {
     return reinterpret_cast<const SharedOffset*>(words + slice.word);
@@ -91,9 +92,13 @@ struct SellPattern {
   Array<std::uint8_t, Device> sources;
   Array<std::uint16_t, Device> segment_sources;
   StorageSummary summary;
+  int operand_rows = 0;
 
   std::int64_t slots() const { return sources.size() + segment_sources.size(); }
-  SellTables tables() const { return {slices.data(), words.data(), segments.data(), segment_starts.data()}; }
+  SellTables tables() const {
+    return {slices.data(), words.data(), segments.data(), segment_starts.data(),
+            operand_rows > HostConstants::rows_in_cache && has_far_columns(summary)};
+  }
   std::size_t streamed_bytes() const { return bytes_of(slices, words, segments); }
   std::size_t bytes() const { return streamed_bytes() + bytes_of(sources, segment_sources); }
 };

@@ -92,10 +92,15 @@ struct SellProduct : ProductOrder<Device> {
   SellMatrix<Value, Device> matrix;
 
   SellProduct(const Space& space, const Pattern& a, std::int64_t longest_row) {
+    // A CPU is slow to touch fresh memory, so its set-up first uses the room for the values. They fit there
+    // unless shared offsets add padding.
+    auto room = is_host<Device> ? matrix.make_room(space, a.entries + 4 * divide_up(a.rows, lane_count))
+                                : Array<Value, Device>();
+    const Array<char, Device> idle(reinterpret_cast<char*>(room.data()), bytes_of(room));
     const auto build = [&](int node_size) {
       ProductOrder<Device>::operator=(group_by_unknown<Device>(space, a, longest_row, node_size));
-      return build_sell<1>(space, a, schedule, {Part::whole, data_or_null(column_positions), a.cols},
-                           a.cols)[0];
+      return build_sell<1>(space, a, schedule, {Part::whole, data_or_null(column_positions), a.cols}, a.cols,
+                           idle)[0];
     };
     const int node_size = longest_row <= longest_short_row ? find_node_size<Device>(space, a) : 1;
     SellPattern<Device> pattern = build(node_size);
@@ -104,13 +109,21 @@ struct SellProduct : ProductOrder<Device> {
       pattern = {};
       pattern = build(1);
     }
-    matrix = {space, pattern};
+    if (pattern.slots() > static_cast<std::int64_t>(room.size())) room = {};
+    matrix = {space, pattern, room};
     schedule.spans = {};
   }
 
-  void copy_values(const Space& space, const Pattern& a, const Value* given,
-                   const std::int64_t* order = nullptr) const {
-    matrix.copy_values(space, schedule, a.row_offsets, given, order);
+  Count copy_values(const Space& space, const Pattern& a, const Value* given,
+                    const Array<Count, Device>& tally) const {
+    return copy_and_hash(space, schedule, a, given, tally, matrix);
+  }
+
+  void gather_values(const Space& space, const Pattern& a, const Value* given,
+                     const std::int64_t* order) const {
+    launch_on_lanes("KokkosSparse::sell::copy_values", space,
+                    schedule.slices + matrix.pattern.segments.size(),
+                    matrix.copier(schedule, a.row_offsets, given, order), matrix.template copy_work<Value>());
   }
 
   const Array<Value, Device>& slots() const { return matrix.values; }

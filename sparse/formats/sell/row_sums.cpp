@@ -52,39 +52,63 @@ void shared_sums(const SharedOffset* steps, int width, const Stored* values, con
   }
 }
 
-/// The sums by rank. `rows` has the number of rows in each step. The registers in use fall with it, in a few
-/// phases, and only the last ones are masked. So no branch depends on a single row's length.
-template <class Column, class Stored, class Real>
-void jagged_real_sums(const std::uint8_t* rows, const Stored* values, const Column* columns, const Real* x,
-                      Sums<Real>& result) {
+/// Four consecutive slots of a narrow or wide slice.
+template <class Column, class Real>
+class SlotQuad {
+ public:
   using Values = typename Register<Real>::Quad;
+
+  template <class Stored>
+  [[gnu::always_inline]] SlotQuad(const Stored* v, const Column* columns)
+      : values_{Real(v[0]), Real(v[1]), Real(v[2]), Real(v[3])} {
+    std::memcpy(words_, columns, sizeof words_);
+  }
+
+  [[gnu::always_inline]] void add_to(Values& sum, const Real* x) const {
+    sum += values_ * Values{at(x, 0), at(x, 1), at(x, 2), at(x, 3)};
+  }
+
+  /// Only the first `count` slots, which is from -4 to 8.
+  [[gnu::always_inline]] void add_to(Values& sum, const Real* x, int count) const {
+    Bits mask;
+    std::memcpy(&mask, masks + listed_step - count, sizeof mask);
+    sum += (Values)((Bits)values_ & mask) *
+           (Values)((Bits)Values{at(x, 0), at(x, 1), at(x, 2), at(x, 3)} & mask);
+  }
+
+ private:
   using Bits = typename Register<Real>::QuadBits;
-  constexpr int quads = lane_count / 4;
+  static constexpr int bits = 8 * sizeof(Column);
   alignas(64) static constexpr
       typename Register<Real>::Bit masks[2 * listed_step] = {-1, -1, -1, -1, -1, -1, -1, -1};
-  Values sums[quads] = {};
+
+  /// Columns are loaded a word at a time, since loads are scarcer than shifts.
+  [[gnu::always_inline]] Real at(const Real* x, int k) const {
+    static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+    return x[static_cast<Column>(words_[k * bits / 64] >> k * bits % 64)];
+  }
+
+  Values values_;
+  std::uint64_t words_[bits / 16];
+};
+
+/// The sums by rank. `rows` has the number of rows in each step. The registers in use fall with it, in a few
+/// phases, and only the last ones are masked. So no branch depends on a single row's length.
+template <bool PrefetchesX, class Column, class Stored, class Real>
+void jagged_real_sums(const std::uint8_t* rows, const Stored* values, const Column* columns, const Real* x,
+                      Sums<Real>& result) {
+  constexpr int quads = lane_count / 4;
+  typename Register<Real>::Quad sums[quads] = {};
   const auto phase = [&](auto in_use, auto unmasked) __attribute__((always_inline)) {
     for (; *rows > 4 * unmasked; values += *rows, columns += *rows, ++rows) {
-      const auto* mask_bits = masks + listed_step - (*rows - 4 * unmasked);
       unrolled<in_use>([&](auto q) __attribute__((always_inline)) {
-        if (q * 4 * sizeof(Stored) % 64 == 0) prefetch_far(values + 4 * q);
-        if (q * 4 * sizeof(Column) % 64 == 0) prefetch_far(columns + 4 * q);
-        const Stored* v = values + 4 * q;
-        // Columns are loaded a word at a time, since loads are scarcer than shifts.
-        static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
-        constexpr int bits = 8 * sizeof(Column);
-        std::uint64_t words[bits / 16];
-        std::memcpy(words, columns + 4 * q, sizeof words);
-        const auto at = [&](int k) { return x[static_cast<Column>(words[k * bits / 64] >> k * bits % 64)]; };
-        Values own{Real(v[0]), Real(v[1]), Real(v[2]), Real(v[3])};
-        Values operand{at(0), at(1), at(2), at(3)};
-        if (q >= unmasked) {
-          Bits mask;
-          std::memcpy(&mask, mask_bits + 4 * (q - unmasked), sizeof mask);
-          own = (Values)((Bits)own & mask);
-          operand = (Values)((Bits)operand & mask);
-        }
-        sums[q] += own * operand;
+        if (q * 4 * sizeof(Stored) % 64 == 0) prefetch_ahead(values + 4 * q, 1);
+        if (q * 4 * sizeof(Column) % 64 == 0) prefetch_ahead(columns + 4 * q, 1);
+        unrolled<PrefetchesX ? 4 : 0>([&](auto j) __attribute__((always_inline)) {
+          prefetch_line(x + columns[4 * q + j + HostConstants::prefetch_entries]);
+        });
+        const SlotQuad<Column, Real> slots(values + 4 * q, columns + 4 * q);
+        q < unmasked ? slots.add_to(sums[q], x) : slots.add_to(sums[q], x, *rows - 4 * static_cast<int>(q));
       });
     }
   };
@@ -93,7 +117,31 @@ void jagged_real_sums(const std::uint8_t* rows, const Stored* values, const Colu
   phase(Int<4>(), Int<2>());
   phase(Int<2>(), Int<1>());
   phase(Int<1>(), Int<0>());
-  unrolled<quads>([&](auto q) { std::memcpy(result.lane + 4 * q, &sums[q], sizeof(Values)); });
+  unrolled<quads>([&](auto q) { std::memcpy(result.lane + 4 * q, &sums[q], sizeof sums[q]); });
+}
+
+/// The same sums for `Width` vectors, which share each load of the matrix. Four ranks at a time go through
+/// all their steps, while the next slice is fetched.
+template <int Width, class Column, class Stored, class Real>
+void jagged_sums_together(const std::uint8_t* rows, const Stored* values, const Column* columns, int slots,
+                          const Real* x, std::int64_t stride, Sums<Real>* results) {
+  for (int first = 0; first < lane_count; first += 4) {
+    typename Register<Real>::Quad sums[Width] = {};
+    int slot = first;
+    const std::uint8_t* step = rows;
+    for (; *step >= first + 4; slot += *step++, slots += 4) {
+      prefetch_line(values + slots);
+      prefetch_line(columns + slots + 64);
+      const SlotQuad<Column, Real> own(values + slot, columns + slot);
+      unrolled<Width>([&](auto w) __attribute__((always_inline)) { own.add_to(sums[w], x + w * stride); });
+    }
+    for (; *step > first; slot += *step++) {
+      const SlotQuad<Column, Real> own(values + slot, columns + slot);
+      unrolled<Width>(
+          [&](auto w) __attribute__((always_inline)) { own.add_to(sums[w], x + w * stride, *step - first); });
+    }
+    unrolled<Width>([&](auto w) { std::memcpy(results[w].lane + first, &sums[w], sizeof sums[w]); });
+  }
 }
 
 /// A few ranks at a time go through all their steps, while the next slice is fetched.
@@ -113,17 +161,29 @@ void jagged_complex_sums(const std::uint8_t* rows, const Stored* values, const C
 }
 
 template <class Column, class Stored, class Scalar>
-void listed_sums(const SellView<Stored>& a, const Slice& slice, const Scalar* x, Sums<Scalar>& result) {
+void listed_sums(const SellView<Stored>& a, const Slice& slice, const Scalar* x, std::int64_t stride,
+                 int vectors, Sums<Scalar>* results) {
+  constexpr int together = 4;
   const std::uint8_t* header = a.header(slice);
+  const std::uint8_t* rows = header + lane_count;
   const Stored* values = a.values + slice.slot;
   const Column* columns = a.template columns<Column>(slice);
-  Sums<Scalar> ranked;
-  if constexpr (is_complex<Scalar>) {
-    jagged_complex_sums(header + lane_count, values, columns, slice.slots, x, ranked);
-  } else {
-    jagged_real_sums(header + lane_count, values, columns, x, ranked);
+  Sums<Scalar> ranked[together];
+  for (int done = 0, taken = 1; done < vectors; done += taken, x += taken * stride) {
+    taken = !is_complex<Scalar> && done + together <= vectors ? together : 1;
+    if constexpr (is_complex<Scalar>) {
+      jagged_complex_sums(rows, values, columns, slice.slots, x, ranked[0]);
+    } else if (taken > 1) {
+      jagged_sums_together<together>(rows, values, columns, slice.slots, x, stride, ranked);
+    } else if (a.prefetches_x) {
+      jagged_real_sums<std::is_same_v<Column, Word>>(rows, values, columns, x, ranked[0]);
+    } else {
+      jagged_real_sums<false>(rows, values, columns, x, ranked[0]);
+    }
+    for (int w = 0; w < taken; ++w) {
+      for (int rank = 0; rank < lane_count; ++rank) results[done + w][header[rank]] = ranked[w][rank];
+    }
   }
-  for (int rank = 0; rank < lane_count; ++rank) result[header[rank]] = ranked[rank];
 }
 
 }  // namespace
@@ -147,7 +207,7 @@ void sell_row_sums(const SellView<Stored>& a, const Slice& slice, const Operand<
   } else {
     const auto sum = slice.form == Form::narrow ? listed_sums<std::uint16_t, Stored, Scalar>
                                                 : listed_sums<Word, Stored, Scalar>;
-    for (int w = 0; w < vectors; ++w) sum(a, slice, x.vector(first_vector + w) + slice.base, sums[w]);
+    sum(a, slice, x.vector(first_vector) + slice.base, x.stride, vectors, sums);
   }
   for (int lane = 0; slice.has_long_rows && lane < slice.lanes; ++lane) {
     for (int s = a.segment_starts[slice.first + lane]; s < a.segment_starts[slice.first + lane + 1]; ++s) {

@@ -49,9 +49,12 @@ void reverse_tasks(const Schedule<Device>& schedule, const DraftView& draft) {
 template <int Parts, class Device>
 void build_slices(const SimdLanes&, SellBuild<Parts, Device>& build) {
   const Schedule<Device>& schedule = build.schedule;
-  const auto bytes = uninitialised<Array<char, Device>>(
-      "KokkosSparse::sell::staged", build.space,
-      StagingArea::room(build.sources[0].a.entries, std::int64_t{Parts} * schedule.slices));
+  const std::int64_t room =
+      StagingArea::room(build.sources[0].a.entries, std::int64_t{Parts} * schedule.slices);
+  const auto bytes =
+      static_cast<std::int64_t>(build.idle.size()) >= room
+          ? build.idle
+          : uninitialised<Array<char, Device>>("KokkosSparse::sell::staged", build.space, room);
   const auto starts =
       uninitialised<Array<std::int64_t, Device>>("KokkosSparse::sell::staged", build.space, schedule.slices);
   std::atomic<std::int64_t> used{0};

@@ -2,7 +2,6 @@
 
 // A smoother's two triangles in SELL, with the rows permuted into sweep order.
 
-#include <ksparse/formats/inspect.hpp>
 #include <ksparse/formats/sell/builder.hpp>
 #include <ksparse/formats/sell/kernel.hpp>
 
@@ -25,15 +24,7 @@ struct SellTriangles {
   template <class Value>
   Count copy_values(const SpaceOf<Device>& space, const Schedule<Device>& schedule, const Pattern& a,
                     const Value* values, const Array<Count, Device>& tally) const {
-    if constexpr (is_host<Device>) {
-      if (schedule.size == a.rows) return copy_and_hash(space, schedule, a, values);
-    }
-    launch_on_lanes("KokkosSparse::sell::copy_values", space,
-                    2 * (std::int64_t{schedule.slices} + schedule.whole.segments),
-                    Alternating<CopyValues<Stored, Value>>{{lower.copier(schedule, a.row_offsets, values),
-                                                            upper.copier(schedule, a.row_offsets, values)}},
-                    lower.template copy_work<Value>() + upper.template copy_work<Value>());
-    return hash_values(space, a, values, tally);
+    return copy_and_hash(space, schedule, a, values, tally, lower, upper);
   }
 
   const SellMatrix<Stored, Device>& operator[](Part part) const {
@@ -46,33 +37,6 @@ struct SellTriangles {
   bool takes_vectors_singly() const { return has_far_columns(summary()); }
   StorageSummary summary() const { return lower.pattern.summary + upper.pattern.summary; }
   std::size_t bytes() const { return lower.bytes() + upper.bytes(); }
-
- private:
-  /// In one pass. The slices go in the order of their rows, so hashing a little ahead streams those into the
-  /// cache.
-  template <class Value>
-  Count copy_and_hash(const SpaceOf<Device>& space, const Schedule<Device>& schedule, const Pattern& a,
-                      const Value* values) const {
-    const std::array copies{lower.copier(schedule, a.row_offsets, values),
-                            upper.copier(schedule, a.row_offsets, values)};
-    constexpr int run = 16;  // slices
-    const Share<Device> items(std::int64_t{schedule.slices} + schedule.whole.segments, run);
-    const auto first_hashed = [&](std::int64_t worker) {
-      const std::int64_t slice = worker == 0 ? 0 : lesser<std::int64_t>((worker + 1) * run, schedule.slices);
-      return a.begin(slice * a.rows / schedule.slices);
-    };
-    Count hash = 0;
-    const auto kernel = [&](const SimdLanes& lanes, std::int64_t worker) {
-      add_to(hash, hash_run(values, first_hashed(worker), first_hashed(worker + 1)));
-      items.each(worker, [&](std::int64_t item) {
-        for (const auto& copy : copies) copy(lanes, item);
-      });
-    };
-    launch_on_lanes("KokkosSparse::sell::copy_values", space, items.workers(), kernel,
-                    lower.template copy_work<Value>() + upper.template copy_work<Value>());
-    space.fence();
-    return hash;
-  }
 };
 
 template <class Sequence, class Stored, class Device, class Scalar, class Formula>

@@ -54,6 +54,29 @@ TEMPLATE_TEST_CASE("Every storage multiplies in every mode, and takes new values
   }
 }
 
+TEMPLATE_TEST_CASE("Every storage of a plan takes the same fingerprint of its values", "", double, Complex) {
+  using M = MatrixOf<TestType>;
+  const auto hash = [](const auto& plan) {
+    return ksparse::detail::EngineAccess::of("test", plan).fingerprint().values;
+  };
+  for (int seed = 0; seed < seeds(8); ++seed) {
+    Random random(seed);
+    const Sparse before =
+        seed % 2 == 0 ? laplacian(seed + 30, 2) : few_diagonals(random, 0, is_complex<TestType>);
+    const Sparse after = revalued(random, before, is_complex<TestType>);
+    std::set<std::pair<std::uint64_t, std::uint64_t>> found;
+    for (const StorageKind storage : storages()) {
+      ksparse::SpmvPlan plan(Space(), upload<M>(before), {ksparse::SpmvBackend::native, false, storage});
+      const auto first = hash(plan);
+      plan.update_values(Space(), upload<M>(after));
+      found.emplace(first, hash(plan));
+    }
+    CAPTURE(seed);
+    CHECK(found.size() == 1);
+    CHECK(found.begin()->first != found.begin()->second);
+  }
+}
+
 TEMPLATE_TEST_CASE("Sweeps in every storage match the reference, with every option that it takes", "", double,
                    Complex) {
   using M = MatrixOf<TestType>;
