@@ -14,10 +14,11 @@
 //
 // A plan's matrix is a ProductOrder, and has:
 //   F(space, a, ...)                                 the pattern
-//   copy_values(space, a, values, tally)             as above; may throw a Misfit
+//   copy_values(space, a, values, tally)             the values, as above; may throw a Misfit
 //   multiply(sequence, x, product)
-//   transposed(), or else slots(), list_slots(space, rows, columns) and gather_values(space, a, values,
-//   order) work(vectors), takes_vectors_singly(), summary(), bytes()
+//   transposed()                                     or else these three, from which a transpose is made:
+//     slots(), list_slots(space, rows, columns), gather_values(space, a, values, order)
+//   work(vectors), takes_vectors_singly(), summary(), bytes()
 
 #include <ksparse/formats/csr/product.hpp>
 #include <ksparse/formats/csr/triangles.hpp>

@@ -41,10 +41,10 @@ struct HostConstants {
   static constexpr int prefetch_bytes = 2048;   // measured: how far ahead a matrix is fetched
   static constexpr int prefetch_rows = 96;      // measured: likewise for vectors
   static constexpr int prefetch_entries = 128;  // measured: likewise for x at far columns; level to 256
-  // Of x. Measured on Zen 3: prefetch costs 12% at 590,000 rows, and gains 25% at 2.3 million. Xeons are
-  // level.
+  static constexpr int prefetch_streams = 9;    // measured: diagonals that the hardware follows at once
+  // A longer x is prefetched at far columns. Measured on Zen 3: that costs 12% at 590,000 rows, and gains 25%
+  // at 2.3 million. It changes little on Xeons.
   static constexpr int rows_in_cache = 1 << 20;
-  static constexpr int prefetch_streams = 9;  // measured: diagonals that the hardware follows at once
 };
 
 }  // namespace ksparse::detail

@@ -58,7 +58,7 @@ struct Register<float> {
 
 template <class Real, class Given>
 inline auto load_register(const Given* given) {
-  typename Register<Real>::Values loaded;
+  typename Register<Real>::Values loaded{};
   if constexpr (std::is_same_v<Real, Given>) {
     std::memcpy(&loaded, given, sizeof loaded);
   } else {

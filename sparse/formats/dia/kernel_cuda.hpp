@@ -145,11 +145,15 @@ class WarpDiaSlice {
           const Stored* value_at = pinned(values_ + step.slot);
           const bool present = (step.mask & own_bit) != 0 && column < static_cast<unsigned>(pass_.shape.rows);
           value[k] = present ? load_once(value_at) : Stored();
+          // One pointer steps through the vectors, but for the shape in which that measured slower.
+          constexpr bool steps_through = Width <= 2 || Batch * Warps > 1;
           const Scalar* at = first + column;
 #pragma unroll
           for (int w = 0; w < Width; ++w) {
-            loaded[k][w] = present && is_wanted(next + k, w) ? *at : Scalar();
-            at = Width > 2 ? pinned(at + x.stride) : at + x.stride;
+            loaded[k][w] = present && is_wanted(next + k, w)
+                               ? (steps_through ? *at : (first + w * x.stride)[column])
+                               : Scalar();
+            at = steps_through && Width > 2 ? pinned(at + x.stride) : at + x.stride;
           }
         }
 #pragma unroll
@@ -283,8 +287,11 @@ void launch_dia_kernel(CudaSequence& sequence, const DiaPass<Stored, Scalar>& pa
   };
   constexpr int batch = Width > 2 ? 1 : 4;
   if constexpr (!is_complex<Scalar>) {
-    if (stage.tasks <= sequence.warps_on_device(CudaConstants::warps_in_small_stage) && pass.shape.width > 4)
-      return launch(Int<batch>(), Int<warps_per_block>(), Int<Width == 1 ? 40 : 24>());
+    constexpr int resident = Width == 1 ? 40 : 24;
+    constexpr int in_small_stage =
+        Width > 2 ? resident / warps_per_block : CudaConstants::warps_in_small_stage;
+    if (stage.tasks <= sequence.warps_on_device(in_small_stage) && pass.shape.width > 4)
+      return launch(Int<batch>(), Int<warps_per_block>(), Int<resident>());
     if (stage.tasks <= sequence.warps_on_device(CudaConstants::warps_in_one_wave) ||
         (Width == 2 && steps.count > batch))
       return launch(Int<2 * batch>(), Int<1>(), Int<Width == 1 ? 32 : 20>());

@@ -33,6 +33,26 @@ void read_singly(const SelectedRows source, Span span, const GivenRow* rows, Kep
   }
 }
 
+/// For consecutive rows that keep all their entries and columns.
+void read_whole(const Indices& columns, Span span, const GivenRow* rows, KeptRows& kept) {
+  constexpr int stride = 32;
+  static constexpr auto rising = [] {
+    std::array<std::uint8_t, longest_short_row + 1> table{};
+    for (std::size_t k = 0; k < table.size(); ++k) table[k] = static_cast<std::uint8_t>(k);
+    return table;
+  }();
+  int count = 0;
+  for (int lane = 0; lane < span.count; kept.starts[++lane] = count) {
+    for (int place = 0; place < rows[lane].length; place += stride)
+      std::memcpy(kept.places + count + place, &rising[place], stride);
+    count += rows[lane].length;
+  }
+  columns.visit([&](const auto* given) {
+    prefetch_ahead(given + rows[0].begin, count * static_cast<int>(sizeof *given));
+    std::copy_n(given + rows[0].begin, count, kept.columns);
+  });
+}
+
 #ifdef __AVX2__
 using Ints [[gnu::vector_size(32)]] = int;
 
@@ -111,6 +131,9 @@ void read_in_blocks(const SelectedRows& source, Span span, const GivenRow* rows,
 
 template <int Parts>
 void read_rows(SelectedRows source, Span span, const GivenRow* rows, KeptRows (&kept)[Parts]) {
+  source.a.columns.visit([&](const auto* given) {
+    for (int lane = 0; lane < span.count; ++lane) prefetch_row(given + rows[lane].begin, rows[lane].length);
+  });
 #ifdef __AVX2__
   const Selection& selection = source.selection;
   if (!source.a.columns.wide && selection.block_size == 1 && !selection.by_row_order)
@@ -133,13 +156,12 @@ void read_kept_rows(const SelectedRows& source, Span span, KeptRows (&kept)[Part
     const int row = source.row(span.first + lane);
     const std::int64_t length = source.a.length(row);
     has_long_rows = has_long_rows || length > longest_short_row;
-    const GivenRow own =
-        rows[lane] = {source.a.begin(row), length > longest_short_row ? 0 : static_cast<int>(length)};
-    longest = greater(longest, own.length);
-    source.a.columns.visit(
-        [begin = own.begin, count = own.length](const auto* given) { prefetch_row(given + begin, count); });
+    rows[lane] = {source.a.begin(row), length > longest_short_row ? 0 : static_cast<int>(length)};
+    longest = greater(longest, rows[lane].length);
   }
-  read_rows(source, span, rows, kept);
+  const bool is_whole = source.selection.part == Part::whole && source.selection.positions == nullptr &&
+                        source.rows == nullptr && !has_long_rows;
+  is_whole ? read_whole(source.a.columns, span, rows, kept[0]) : read_rows(source, span, rows, kept);
   for (KeptRows& part : kept) {
     part.longest = longest;
     part.has_long_rows = has_long_rows;
