@@ -92,7 +92,8 @@ struct DiaRun {
       for (int b = 0; b < group.count; ++b) {
         const Stored* diagonal = values + first + group.diagonals[b].start;
         const Scalar* part = operand + first + group.diagonals[b].offset;
-        if (Width > 1) __builtin_prefetch(diagonal + lane_count);
+        for (std::size_t k = 0; k < rows; k += 64 / sizeof(Stored))
+          __builtin_prefetch(diagonal + k + (Width == 1 ? lead : lane_count));
         each_sum([&](Values& sum, auto w, auto k) {
           sum += load_register<Scalar>(diagonal + k) * load_register<Scalar>(part + w * stride + k);
         });
