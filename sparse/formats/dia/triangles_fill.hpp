@@ -24,7 +24,8 @@ struct PlaceEntries {
     const Pattern given = a;  // in registers, whatever the stores may alias
     const int* const known = offsets;
     const int width = shape.width;
-    if (row < a.rows - known[2 * width] && given.has_offsets(row, known, 2 * width + 1)) return 2 * width;
+    const int count = 2 * width + 1;
+    if (row < a.rows - known[count - 1] && given.has_offsets(row, known, count)) return count - 1;
     for (int slot = 0; slot < width * lane_count; slot += lane_count)
       own[slot] = own[shape.side_stride + slot] = empty_slot;
     if (row >= a.rows) return 0;
