@@ -70,7 +70,12 @@ void multiply_scalar_rows(const BlockMatrix<Stored>& given, const double* x,
         sums[0] += add_terms(terms, lesser<std::int64_t>(end - k, terms_in_batch));
       }
     }
-    for (int r = 0; r < rows; ++r) update(first + r, sums[r]);
+    for (int r = 0; r < rows; ++r) {
+      update(first + r, sums[r]);
+      // Keeps the loop scalar. A vector loop would load from the update's null pointers under an empty mask,
+      // which takes a hundred cycles.
+      asm volatile("");
+    }
     first += rows;
   }
 }
