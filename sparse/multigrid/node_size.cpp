@@ -1,6 +1,7 @@
 #include <ksparse/multigrid/node_size.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace ksparse::detail {
 namespace {
@@ -30,6 +31,13 @@ double block_fill(const PatternSample& sample, int size, int shift) {
   return entries / std::max(slots, 1.0);
 }
 
+/// Whether a row sums to nearly zero over the places whose bits are set.
+bool vanishes(int size, const double* sums, unsigned places) {
+  double sum = 0;
+  for (int place = 0; place < size; ++place) sum += (places >> place & 1) != 0 ? sums[place] : 0;
+  return std::abs(sum) <= 0.005 * sums[size];
+}
+
 }  // namespace
 
 int guess_node_size(const PatternSample& sample) {
@@ -45,6 +53,29 @@ int guess_node_size(const PatternSample& sample) {
     best_fill = fill;
   }
   return best;
+}
+
+int true_node_size(int size, const std::vector<double>& sums) {
+  const unsigned all = (1U << size) - 1;
+  std::vector<const double*> inner;  // rows that no boundary or mass term keeps from summing to zero
+  for (std::size_t first = 0; first < sums.size(); first += size + 1) {
+    if (vanishes(size, &sums[first], all)) inner.push_back(&sums[first]);
+  }
+  if (4 * inner.size() * (size + 1) < sums.size()) return size;
+  const auto is_null_vector = [&](unsigned places) {
+    const std::size_t misfits = std::count_if(
+        inner.begin(), inner.end(), [&](const double* row) { return !vanishes(size, row, places); });
+    return 10 * misfits <= inner.size();
+  };
+  for (int divisor = 1; divisor < size; ++divisor) {
+    bool explains = size % divisor == 0;
+    for (unsigned places = all; explains && places > 0; --places) {
+      const bool is_periodic = places >> divisor == (places & all >> divisor);
+      explains = is_null_vector(places) == is_periodic;
+    }
+    if (explains) return divisor;
+  }
+  return size;
 }
 
 }  // namespace ksparse::detail

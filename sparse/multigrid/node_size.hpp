@@ -1,6 +1,6 @@
 #pragma once
 
-// Finds the unknowns at a node from a sample of a pattern, also where zeros or constrained rows leave its
+// Finds the unknowns at a node from a sample of the rows, also where zeros or constrained rows leave the
 // blocks incomplete.
 
 #include <vector>
@@ -22,10 +22,19 @@ struct PatternSample {
   static constexpr int first_row(int rows, int run) {
     return static_cast<int>((rows - run_rows) * (2LL * run + 1) / (2LL * runs));
   }
+  static constexpr int row_at(int rows, int index) {
+    return first_row(rows, index / run_rows) + index % run_rows;
+  }
 };
 
 /// The size whose blocks are full, or else much fuller than blocks that start one row later. 1 if there is
 /// none.
 int guess_node_size(const PatternSample& sample);
+
+/// High-order and discontinuous elements have full blocks too, and so have fields that exchange heat or mass.
+/// But only in a true node is the constant for each unknown a null vector. So this returns the divisor of
+/// `size` that explains which sums vanish, or else `size`. `sums` has size + 1 numbers for each sampled row:
+/// its sum over the columns at each place in a block, and the sum of its magnitudes.
+int true_node_size(int size, const std::vector<double>& sums);
 
 }  // namespace ksparse::detail

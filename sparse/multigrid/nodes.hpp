@@ -9,8 +9,8 @@
 
 namespace ksparse::detail {
 
-template <class Device>
-KSPARSE_HAS_LAMBDA int find_block_size(Workspace<Device>& work, const BlockPattern& a) {
+template <class Device, class Value>
+KSPARSE_HAS_LAMBDA int find_block_size(Workspace<Device>& work, const BlockMatrix<Value>& a) {
   using Sample = PatternSample;
   if (a.rows < Sample::run_rows) return 1;
   const ArenaScope scope(work.arena);
@@ -19,14 +19,30 @@ KSPARSE_HAS_LAMBDA int find_block_size(Workspace<Device>& work, const BlockPatte
   share_each_row(
       "KokkosSparse::multigrid::sample_pattern", work.space, {rows, rows * 16},
       KOKKOS_LAMBDA(const Group<Device>& lanes, std::int64_t index) {
-        const auto row =
-            Sample::first_row(a.rows, static_cast<int>(index / Sample::run_rows)) + index % Sample::run_rows;
+        const int row = Sample::row_at(a.rows, static_cast<int>(index));
         const int count = lesser(a.length(row), +Sample::row_entries);
         int* slot = slots + index * Sample::slot;
         for (int k = lanes.rank; k < count; k += lanes.size) slot[1 + k] = a.columns[a.begin(row) + k];
         if (lanes.leads()) slot[0] = count;
       });
-  return guess_node_size({a.rows, to_host<Device>(work.space, slots, rows * Sample::slot)});
+  const int size = guess_node_size({a.rows, to_host<Device>(work.space, slots, rows * Sample::slot)});
+  if (size == 1) return 1;
+  const std::int64_t count = rows * (size + 1);
+  auto* sums = work.template take<double>(count);
+  share_each_row(
+      "KokkosSparse::multigrid::sample_sums", work.space, {count, count * 16},
+      KOKKOS_LAMBDA(const Group<Device>& lanes, std::int64_t index) {
+        const int row = Sample::row_at(a.rows, static_cast<int>(index / (size + 1)));
+        const auto place = static_cast<int>(index % (size + 1));
+        double sum = 0;
+        for (auto k = a.begin(row) + lanes.rank; k < a.end(row); k += lanes.size)
+          sum += place == size                  ? magnitude(a.values[k])
+                 : a.columns[k] % size == place ? real_part(a.values[k])
+                                                : 0;
+        sum = lanes.sum(sum);
+        if (lanes.leads()) sums[index] = sum;
+      });
+  return true_node_size(size, to_host<Device>(work.space, sums, count));
 }
 
 /// Whether the columns rise in each row, and form whole blocks that are the same in all rows of a node.
