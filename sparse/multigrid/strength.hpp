@@ -5,8 +5,12 @@
 //
 //   w_ij = -Re(u_i^H A_ij u_j),
 //
-// summed over the translations. For a scalar that is -a_ij / sqrt(a_ii a_jj). Couplings of the other sign, as
-// stretched and high-order elements have, are never strong.
+// summed over the translations, with each row turned so that its diagonal is positive. For a scalar that is
+// -a_ij / sqrt(a_ii a_jj). Couplings of the other sign, as stretched and high-order elements have, are never
+// strong.
+//
+// Several modes without nodes mean a system whose rows are of different kinds, which an aggregate must mix.
+// The signs say nothing then, and the weight is |a_ij| / sqrt(a_ii a_jj).
 
 #include <ksparse/multigrid/modes.hpp>
 
@@ -40,6 +44,15 @@ inline Thresholds choose_thresholds(const MultigridOptions& options, Strictness 
   return {0.1F, 0.1F, 0.25F, load.entries <= 10 * load.rows ? 0.18F : 0.4F, 0.45F};
 }
 
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION Value phase_of(const Value& value) {
+  if constexpr (is_complex<Value>) {
+    return value / magnitude(value);
+  } else {
+    return value < 0 ? -1 : 1;
+  }
+}
+
 struct Link {
   int node;
   float weight;
@@ -64,6 +77,7 @@ struct WeighCouplings {
   BlockMatrix<Value> a;
   const Value* diagonal;
   Modes<Value> units;
+  bool is_signed;
   Thresholds thresholds;
   StrengthGraph graph;
 
@@ -79,14 +93,15 @@ struct WeighCouplings {
     for (int i = 0; i < size; ++i) {
       const std::int64_t row = node * size + i;
       for (int mode = 0; mode < count; ++mode) {
-        const Value own = units.values[row * count + mode] * (real_part(diagonal[row]) < 0 ? 1.0 : -1.0);
+        const Value own = units.values[row * count + mode] * -phase_of(diagonal[row]);
         if (Size != 1 && own == Value()) continue;
         for (int k = lanes.rank; k < length; k += lanes.size) {
           const Value* block = values + (std::int64_t{i} * length + k) * size;
           const Value* other = units.values + std::int64_t{columns[k]} * size * count + mode;
           Value sum = block[0] * other[0];
           for (int j = 1; j < size; ++j) sum += block[j] * other[std::int64_t{j} * count];
-          links[k].weight = (Size == 1 ? 0 : links[k].weight) + static_cast<float>(real_product(own, sum));
+          const double weight = is_signed ? real_product(own, sum) : magnitude(own * sum);
+          links[k].weight = (Size == 1 ? 0 : links[k].weight) + static_cast<float>(weight);
         }
       }
     }
@@ -112,11 +127,12 @@ struct WeighCouplings {
   }
 };
 
-/// The first `translations` modes give the weights. The graph is in the workspace.
+/// `node_size` is the finest level's. That many modes are translations, and give the weights; if it is 1, any
+/// may be. The graph is in the workspace.
 template <class Device, class Value>
 KSPARSE_HAS_LAMBDA StrengthGraph find_strong_links(Workspace<Device>& work, const BlockMatrix<Value>& a,
                                                    const Value* diagonal, const Modes<Value>& modes,
-                                                   int translations, const Thresholds& thresholds) {
+                                                   int node_size, const Thresholds& thresholds) {
   const StrengthGraph graph{a,
                             thresholds.interpolation,
                             work.template take<Link>(a.entries),
@@ -124,11 +140,18 @@ KSPARSE_HAS_LAMBDA StrengthGraph find_strong_links(Workspace<Device>& work, cons
                             work.template take<int>(a.rows),
                             work.template take<float>(a.rows)};
   const ArenaScope scope(work.arena);
-  const Modes<Value> units{work.template take<Value>(a.point_rows() * translations), translations};
   const int size = a.height;
+  const int translations = lesser(modes.count, node_size > 1 ? node_size : size);
+  const bool is_signed = size > 1 || modes.count == 1;
+  const Modes<Value> units{work.template take<Value>(a.point_rows() * translations), translations};
   for_each_row(
       "KokkosSparse::multigrid::strength[scale]", work.space, {a.rows, 4 * a.point_rows()},
       KOKKOS_LAMBDA(std::int64_t node) {
+        if (!is_signed) {
+          bool has_modes = false;
+          for (int mode = 0; mode < modes.count; ++mode) has_modes |= modes.row(node)[mode] != Value();
+          return void(units.values[node] = has_modes ? 1 / ::sqrt(magnitude(diagonal[node])) : 0);
+        }
         for (int mode = 0; mode < translations; ++mode) {
           double energy = 0;
           for (auto row = node * size; row < (node + 1) * size; ++row)
@@ -141,8 +164,8 @@ KSPARSE_HAS_LAMBDA StrengthGraph find_strong_links(Workspace<Device>& work, cons
   constexpr const char* name = "KokkosSparse::multigrid::strength[weigh]";
   const Load load{a.rows, is_host<Device> ? a.point_entries() : a.entries};
   const auto weigh = [&](const auto& kernel) { share_each_row(name, work.space, load, kernel); };
-  size == 1 ? weigh(WeighCouplings<1, Value>{a, diagonal, units, thresholds, graph})
-            : weigh(WeighCouplings<0, Value>{a, diagonal, units, thresholds, graph});
+  size == 1 ? weigh(WeighCouplings<1, Value>{a, diagonal, units, is_signed, thresholds, graph})
+            : weigh(WeighCouplings<0, Value>{a, diagonal, units, is_signed, thresholds, graph});
   for_each_row(
       "KokkosSparse::multigrid::strength[mutual]", work.space, a.load(), KOKKOS_LAMBDA(std::int64_t node) {
         Link* links = graph.of(node);
