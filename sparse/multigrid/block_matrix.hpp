@@ -47,6 +47,16 @@ struct BlockPattern {
   Load load() const { return {rows, entries}; }
 };
 
+/// A row of a matrix with `size` rows to a node.
+struct NodeRow {
+  int node;
+  int within;
+
+  KOKKOS_FORCEINLINE_FUNCTION NodeRow(std::int64_t row, int size)
+      : node(size == 1 ? static_cast<int>(row) : static_cast<int>(row) / size),
+        within(static_cast<int>(row) - node * size) {}
+};
+
 /// The values lie as in plain CSR: a node's first row through all its blocks, then its second, and so on.
 /// So a caller's matrix with whole blocks lends its values as they are.
 template <class Value>
@@ -61,6 +71,11 @@ struct BlockMatrix : BlockPattern {
   }
   KOKKOS_FORCEINLINE_FUNCTION const Value* row(std::int64_t node, int i) const {
     return values + start(node, i);
+  }
+  /// Zero if it is not stored.
+  KOKKOS_FORCEINLINE_FUNCTION Value entry(NodeRow at, NodeRow column) const {
+    const std::int64_t place = find(at.node, column.node);
+    return place < 0 ? Value() : row(at.node, at.within)[place * width + column.within];
   }
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t point_rows() const { return std::int64_t{rows} * height; }
@@ -81,16 +96,6 @@ KOKKOS_FORCEINLINE_FUNCTION void transpose_block(const BlockMatrix<Value>& a, st
     for (int i = 0; i < a.height; ++i) target[i] = conjugate(block[i * stride + j]);
   }
 }
-
-/// A row of a matrix with `size` rows to a node.
-struct NodeRow {
-  int node;
-  int within;
-
-  KOKKOS_FORCEINLINE_FUNCTION NodeRow(std::int64_t row, int size)
-      : node(size == 1 ? static_cast<int>(row) : static_cast<int>(row) / size),
-        within(static_cast<int>(row) - node * size) {}
-};
 
 /// A kernel's size: `Fixed` if that is not 0, so that its loops unroll, and otherwise the one given.
 template <int Fixed>

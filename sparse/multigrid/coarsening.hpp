@@ -2,10 +2,9 @@
 
 // From one level to the next, in two parts: the patterns, which update_values keeps, and the numbers.
 
-#include <ksparse/multigrid/prolongator.hpp>
+#include <ksparse/multigrid/restriction.hpp>
 #include <ksparse/multigrid/sample.hpp>
 #include <ksparse/multigrid/spectrum.hpp>
-#include <ksparse/multigrid/spgemm.hpp>
 
 namespace ksparse::detail {
 
@@ -117,18 +116,21 @@ LevelValues<Value> coarsen(Workspace<Device>& work, LevelValues<Value>& level, c
                          : a.height == 1 && count == 1 ? 1.7
                                                        : 1.4 / largest_eigenvalue(work, level, lanczos_steps);
     const ArenaScope scope(work.arena);
+    const auto factors =
+        level.sample.skew > 0 ? find_restriction_factors(work, a, level.rows) : RestrictionFactors{};
     const Modes<Value> tentative{work.template take<Value>(a.point_rows() * count), count};
     share_each_row(
         "KokkosSparse::multigrid::prolongator[tentative]", work.space,
         {plan.members.rows, is_host<Device> ? a.point_rows() * count * count : plan.members.entries},
         Orthonormalise<Value>{plan.members, a.height, level.modes, level.rows.diagonal, level.scales,
-                              tentative, next.modes, scales});
+                              factors.weights, tentative, next.modes, scales});
     smooth_prolongator(work.space,
                        ProlongatorParts<Value>{a, level.rows.inverse, plan.aggregates, level.modes, tentative,
                                                next.modes, omega, plan.p, p});
+    level.p = {plan.p, a.height, count, p};
+    level.r = transpose_values(work, adjoint_restriction(work, level.p, tentative, plan.aggregates, factors),
+                               plan.r, r);
   }
-  level.p = {plan.p, a.height, count, p};
-  level.r = transpose_values(work, level.p, plan.r, r);
   const ArenaScope scope(work.arena);
   const BlockMatrix<Value> ap = product_values(work, a, level.p, plan.ap, take_values(plan.ap, a.height));
   next.a = product_values(work, level.r, ap, plan.coarse, coarse);

@@ -111,11 +111,7 @@ void MultigridEngine<Value, Device>::take_values(const char* function, Workspace
     if (level.sample.is_convective())
       level.divisors = dominant_diagonal(work, level.rows, level.a.point_rows());
     if (choose_method(level) == LevelMethod::chebyshev) largest_eigenvalue(work, level, lanczos_steps);
-    if (depth == 0) {
-      level.modes = finest_modes(work, level.a, level.rows, given_modes_);
-      if (given_modes_.count == 0 && level.a.is_scalar() && level.sample.unbalanced > 0.15)
-        relax_mode(work, level.a, level.rows, level.modes.values);
-    }
+    if (depth == 0) level.modes = finest_modes(work, level.a, level.rows, level.sample, given_modes_);
     if (patterns == Patterns::find ? plan_next_level(work, level) : depth < coarsenings_.size())
       values.push_back(coarsen(work, level, coarsenings_[depth]));
   }
@@ -133,15 +129,12 @@ bool MultigridEngine<Value, Device>::plan_next_level(Workspace<Device>& work,
   const int modes = level.modes.count;
   const std::size_t taken = patterns_.bytes_taken();
   const auto mark = patterns_.mark();
-  // Smoothing a prolongator against strong convection would give coarse levels on which sweeps diverge.
-  const Prolongator kind = level.sample.is_convective() ? Prolongator::tentative : Prolongator::smoothed;
   std::int64_t coarse_rows = 0;
   for (const Strictness strictness : {Strictness::usual, Strictness::loose}) {
     const ArenaScope scope(work.arena);
-    Aggregates aggregates{
-        find_strong_links(work, a, level.rows.diagonal, level.modes, lesser(modes, options_.block_size),
-                          choose_thresholds(options_, strictness, depth, modes, a.load())),
-        patterns_.template take<int>(work.space, a.rows), 0};
+    Aggregates aggregates{find_strong_links(work, a, level.rows.diagonal, level.modes, options_.block_size,
+                                            choose_thresholds(options_, strictness, depth, modes, a.load())),
+                          patterns_.template take<int>(work.space, a.rows), 0};
     aggregates.count =
         aggregate(work, aggregates.graph, choose_crowding(a.load(), a.height, modes), aggregates.of_nodes);
     coarse_rows = std::int64_t{aggregates.count} * modes;
@@ -153,7 +146,7 @@ bool MultigridEngine<Value, Device>::plan_next_level(Workspace<Device>& work,
     }
     std::optional<Coarsening> plan;
     if (5 * coarse_rows <= 4 * a.point_rows() && depth + 1 < most_levels) {
-      plan = plan_coarsening(work, patterns_, level, aggregates, kind);
+      plan = plan_coarsening(work, patterns_, level, aggregates, Prolongator::smoothed);
       if (!plan && strictness == Strictness::loose)
         plan = plan_coarsening(work, patterns_, level, aggregates, Prolongator::tentative);
     }
@@ -221,7 +214,8 @@ void MultigridEngine<Value, Device>::store(Workspace<Device>& work, const BlockM
   numbers_ = std::move(numbers);
 }
 
-/// A tentative prolongator corrects too little, so up to `branchings` such levels visit the next one twice.
+/// A level with strong convection or a tentative prolongator corrects too little, so up to `branchings` such
+/// levels visit the next one twice.
 template <class Value, class Device>
 void MultigridEngine<Value, Device>::cycle(const Space& space, int depth, const Value* b, Value* x,
                                            Guess guess, int branchings) {
@@ -233,8 +227,8 @@ void MultigridEngine<Value, Device>::cycle(const Space& space, int depth, const 
   Level<Value, Device>& level = levels_[depth];
   if (&level == &levels_.back()) return in_region([&] { level.solve(space, b, x, guess); });
   const Level<Value, Device>& next = levels_[depth + 1];
-  const bool branches = branchings > 0 && coarsenings_[depth].kind == Prolongator::tentative &&
-                        next.form().method != LevelMethod::direct;
+  const bool falls_short = level.form().has_divisors || coarsenings_[depth].kind == Prolongator::tentative;
+  const bool branches = branchings > 0 && falls_short && next.form().method != LevelMethod::direct;
   in_region([&] { level.down(space, b, x, guess, next.b); });
   cycle(space, depth + 1, next.b, next.x, Guess::zero, branchings - branches);
   if (branches) cycle(space, depth + 1, next.b, next.x, Guess::given, branchings - 1);

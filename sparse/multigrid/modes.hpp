@@ -3,7 +3,7 @@
 // The near null space: the vectors that the smoother cannot reduce, and that the coarse levels must hold.
 
 #include <ksparse/multigrid/product.hpp>
-#include <ksparse/multigrid/survey.hpp>
+#include <ksparse/multigrid/sample.hpp>
 
 namespace ksparse::detail {
 
@@ -104,7 +104,7 @@ KSPARSE_HAS_LAMBDA Modes<Value> read_modes(Workspace<Device>& work, Arena<Device
   return modes;
 }
 
-/// Jacobi steps on A v = 0, which fit a constant to rows that have been scaled. Dividing by the rows' sums
+/// Jacobi steps on A v = 0, which fit a guess to rows that have been scaled. Dividing by the rows' sums
 /// of magnitudes keeps them stable, and the weights are the inverse roots of a Chebyshev polynomial.
 template <class Device, class Value>
 KSPARSE_HAS_LAMBDA void relax_mode(Workspace<Device>& work, const BlockMatrix<Value>& a,
@@ -129,14 +129,43 @@ KSPARSE_HAS_LAMBDA void relax_mode(Workspace<Device>& work, const BlockMatrix<Va
   }
 }
 
-/// The finest level's modes: the given ones, or else a constant for each unknown of a node. They are zero in
-/// rows that hold little but their diagonal.
+/// sum_j |a_ij v_j| / |a_ii v_i|: the rows' spreads in the units in which the mode v is constant.
+template <class Device, class Value>
+KSPARSE_HAS_LAMBDA const float* spread_in_mode(Workspace<Device>& work, const BlockMatrix<Value>& a,
+                                               const Value* diagonal, const Value* mode) {
+  auto* spread = work.template take<float>(a.rows);
+  share_each_row(
+      "KokkosSparse::multigrid::modes[spread]", work.space, a.load(),
+      KOKKOS_LAMBDA(const Group<Device>& lanes, std::int64_t row) {
+        double sum = 0;
+        for (auto k = a.begin(row) + lanes.rank; k < a.end(row); k += lanes.size)
+          sum += magnitude(a.values[k] * mode[a.columns[k]]);
+        sum = lanes.sum(sum);
+        const double own = magnitude(diagonal[row] * mode[row]);
+        if (lanes.leads()) spread[row] = own > 0 ? static_cast<float>(lesser(sum / own, double{FLT_MAX})) : 1;
+      });
+  return spread;
+}
+
+/// The finest level's modes: the given ones, or else a constant for each unknown of a node. A scalar problem
+/// whose rows do not sum to zero gets the better of that and D^-1/2, relaxed. They are zero in rows that hold
+/// little but their diagonal.
 template <class Device, class Value>
 KSPARSE_HAS_LAMBDA Modes<Value> finest_modes(Workspace<Device>& work, const BlockMatrix<Value>& a,
-                                             const RowSurvey<Value>& rows, const Modes<Value>& given) {
+                                             RowSurvey<Value> rows, const RowSample& sample,
+                                             Modes<Value> given) {
   const int size = a.height;
+  const bool is_guessed = given.count == 0 && size == 1;
   const int count = given.count > 0 ? given.count : size;
   const Modes<Value> modes{work.template take<Value>(a.point_rows() * count), count};
+  const ArenaScope scope(work.arena);
+  if (is_guessed && sample.is_rescaled()) {
+    for_each_row(
+        "KokkosSparse::multigrid::modes[rescaled]", work.space, {a.rows, a.rows},
+        KOKKOS_LAMBDA(std::int64_t row) { modes.values[row] = 1 / ::sqrt(magnitude(rows.diagonal[row])); });
+    given = modes;
+  }
+  if (size == 1 && given.count == 1) rows.spread = spread_in_mode(work, a, rows.diagonal, given.values);
   for_each_row(
       "KokkosSparse::multigrid::modes[finest]", work.space, {a.point_rows(), a.point_rows() * count},
       KOKKOS_LAMBDA(std::int64_t row) {
@@ -146,6 +175,7 @@ KSPARSE_HAS_LAMBDA Modes<Value> finest_modes(Workspace<Device>& work, const Bloc
                                                    : Value(mode == NodeRow(row, size).within ? 1 : 0);
         }
       });
+  if (is_guessed && sample.is_unbalanced()) relax_mode(work, a, rows, modes.values);
   return modes;
 }
 

@@ -71,7 +71,8 @@ struct Orthonormalise {
   int size;
   Modes<Value> modes;
   const Value* diagonal;
-  const double* scales;  // or null, on the finest level
+  const double* scales;   // or null, on the finest level
+  const double* weights;  // of the rows in R, or null
   Modes<Value> tentative;
   Modes<Value> coarse;
   double* coarse_scales;
@@ -113,7 +114,7 @@ struct Orthonormalise {
       double sign = 0;
       each_row([&](std::int64_t row) {
         const Value entry = tentative.row(row)[mode] *= factor;
-        const double weight = real_product(entry, entry);
+        const double weight = real_product(entry, entry) * (weights != nullptr ? weights[row] : 1);
         scale += weight * (scales != nullptr ? ::fabs(scales[row]) : magnitude(diagonal[row]));
         sign += weight * (scales != nullptr ? scales[row] : real_part(diagonal[row]));
       });

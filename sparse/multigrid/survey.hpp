@@ -120,11 +120,10 @@ template <class Device, class Value>
 KSPARSE_HAS_LAMBDA const Value* dominant_diagonal(Workspace<Device>& work, const RowSurvey<Value>& survey,
                                                   std::int64_t rows) {
   Value* divisors = work.template take<Value>(rows);
-  constexpr double share = 0.8;  // of the whole row, since a triangle has only a part of it
   for_each_row(
       "KokkosSparse::multigrid::dominant_diagonal", work.space, {rows, rows},
       KOKKOS_LAMBDA(std::int64_t row) {
-        divisors[row] = survey.diagonal[row] * greater(1.0, share * (survey.spread[row] - 1.0));
+        divisors[row] = survey.diagonal[row] * greater(1.0, survey.spread[row] - 1.0);
       });
   return divisors;
 }

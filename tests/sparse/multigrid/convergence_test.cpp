@@ -1,10 +1,34 @@
 // The kinds of problem that a multigrid must solve with its default options. The bounds leave room for the
 // back ends' different aggregates.
 
+#include <numeric>
+
 #include "harness.hpp"
 
 namespace testing::multigrid {
 namespace {
+
+/// Of those rows, translations first.
+std::vector<Vector> rigid_body_modes(const Grid& grid, const std::vector<int>& rows) {
+  const int size = grid.dimensions;
+  std::vector<Vector> modes(size * (size + 1) / 2, Vector(rows.size()));
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const int own = rows[k] % size;
+    const Point point = grid.point(rows[k] / size);
+    modes[own][k] = 1;
+    for (int axis = 0; size + axis < static_cast<int>(modes.size()); ++axis) {
+      const int next = (axis + 1) % size;
+      modes[size + axis][k] = own == axis ? -point[next] : own == next ? point[axis] : 0;
+    }
+  }
+  return modes;
+}
+
+std::vector<int> first_rows(int count) {
+  std::vector<int> rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
 
 TEST_CASE("Multigrid's iterations stay level as the mesh is refined") {
   const auto level = [](const auto& solve, int coarse, int fine) {
@@ -50,6 +74,8 @@ TEST_CASE("Multigrid solves quadratic and cubic elements") {
     CAPTURE(grid.dimensions, grid.order);
     CHECK(iterations(clamped(diffusion(grid), grid)) <= 25);
   }
+  const Grid grid{2, 21, 3};
+  CHECK(iterations(selected(clamped(diffusion(grid), grid), nodes_by_entity(grid))) <= 25);
 }
 
 TEST_CASE("Multigrid solves singular systems with several components, and rows with only a diagonal") {
@@ -86,21 +112,49 @@ TEST_CASE("Multigrid solves elasticity, and rigid-body modes help it") {
   CHECK(with_modes < iterations(a));
   CHECK(iterations(a, with_coordinates(grid, 1e9)) <= with_modes + 1);
 
-  std::vector<Vector> modes(6, Vector(a.size()));
-  for (int node = 0; node < grid.nodes(); ++node) {
-    for (int axis = 0; axis < 3; ++axis) {
-      const int next = (axis + 1) % 3;
-      modes[axis][3 * node + axis] = 1;
-      modes[3 + axis][3 * node + axis] = -grid.point(node)[next];
-      modes[3 + axis][3 * node + next] = grid.point(node)[axis];
-    }
-  }
+  auto modes = rigid_body_modes(grid, first_rows(a.size()));
   MultigridOptions given;
   given.near_null_space = upload_columns<Kokkos::View<double**, Kokkos::LayoutRight, Device>>(modes);
   CHECK(iterations(a, given) <= with_modes + 1);
   modes.push_back(modes[0]);  // a vector that adds nothing
   given.near_null_space = upload_columns<Vectors<float>>(modes);
   CHECK(iterations(a, given) <= with_modes + 2);
+}
+
+TEST_CASE("Multigrid solves elasticity without whole nodes, from its near null space") {
+  for (const Grid grid : {Grid{2, 40}, Grid{3, 9}}) {
+    CAPTURE(grid.dimensions);
+    const int size = grid.dimensions;
+    const Sparse a = elasticity(grid);
+    const auto solve = [&](const std::vector<int>& rows) {
+      MultigridOptions options;
+      options.block_size = 1;
+      options.near_null_space = upload_columns<Vectors<double>>(rigid_body_modes(grid, rows));
+      return iterations(selected(a, rows), options);
+    };
+    std::vector<int> free;  // with rollers on a face across each axis
+    for (int row = 0; row < a.size(); ++row) {
+      if (grid.point(row / size)[row % size] > 0) free.push_back(row);
+    }
+    CHECK(solve(free) <= 28);
+    std::stable_sort(free.begin(), free.end(), [&](int i, int j) { return i % size < j % size; });
+    CHECK(solve(free) <= 28);
+  }
+}
+
+TEST_CASE("Multigrid solves two fields with a strong exchange in a part of the domain") {
+  const Grid grid{2, 40};
+  const Sparse field = clamped(diffusion(grid), grid);
+  Sparse a{2 * field.size(), {}};
+  for (int row = 0; row < a.cols; ++row) {
+    const double exchange = grid.point(row / 2)[1] > 0.7 ? 1e4 : 0;
+    a.rows.push_back({{row, exchange}, {row ^ 1, -exchange}});
+    for (const Entry& entry : field.rows[row / 2]) {
+      a.rows[row].push_back({2 * entry.column + row % 2, entry.value});
+      a.rows[row].push_back({2 * entry.column + 1 - row % 2, 0});
+    }
+  }
+  CHECK(iterations(a) <= 25);
 }
 
 TEST_CASE("Multigrid coarsens further where the strongest couplings only join pairs") {
@@ -138,7 +192,7 @@ TEST_CASE("Multigrid solves convection-diffusion under GMRES") {
     CAPTURE(diffusivity);
     const Sparse a = convection(80, diffusivity);
     const int count = iterations(a, {}, Krylov::gmres);
-    CHECK(count <= 45);
+    CHECK(count <= 22);
     ksparse::SolveOptions twice;
     twice.max_iterations = 2 * count;
     CHECK(!ksparse::gmres(Space(), ksparse::SpmvPlan(Space(), upload(a)),
@@ -155,7 +209,37 @@ TEST_CASE("Multigrid solves central differences on which plain sweeps amplify er
   ksparse::GaussSeidelOptions in_order;
   in_order.kind = ksparse::SmootherKind::sequential;
   CHECK(norm(applied(ksparse::GaussSeidel(Space(), upload(a), in_order), some_vector(a.size()))) > 1e10);
-  CHECK(iterations(a, {}, Krylov::gmres) <= 60);
+  CHECK(iterations(a, {}, Krylov::gmres) <= 30);
+  // Here it reaches 6, in a flow that circles.
+  CHECK(iterations(convection(80, 1e-3, Differences::central), {}, Krylov::gmres) <= 35);
+}
+
+TEST_CASE("Multigrid solves equations that were each divided by a number of their own") {
+  events() = {};
+  CHECK(iterations(stretched_differences(80, 1e3), {}, Krylov::gmres) <= 25);
+  CHECK(events().kernels.count("KokkosSparse::multigrid::restriction[weights]") > 0);
+  CHECK(iterations(with_scaled_rows(laplacian(60, 2)), {}, Krylov::gmres) <= 25);
+  CHECK(iterations(with_scaled_rows(convection(60, 1e-3)), {}, Krylov::gmres) <= 25);
+  const Grid grid{2, 30};
+  CHECK(iterations(with_scaled_rows(clamped(elasticity(grid), grid)), with_coordinates(grid),
+                   Krylov::gmres) <= 35);
+  CHECK(iterations<Complex>(with_scaled_rows(magnetic(60)), {}, Krylov::gmres) <= 25);
+}
+
+TEST_CASE("Multigrid solves unknowns that are each in a unit of their own") {
+  const auto rescaled = [](const Sparse& a) {
+    return changed(a, [](int i, int j, Number value) { return odd_unit(i) * odd_unit(j) * value; });
+  };
+  CHECK(iterations(rescaled(laplacian(60, 2))) <= 20);
+  // Here the diagonal does not show the units.
+  const Grid grid{2, 60};
+  const Sparse a =
+      clamped(diffusion(grid, [](Point p) { return std::sin(30 * p[0] * p[1]) > 0 ? 1e3 : 1; }), grid);
+  Vector mode(a.size());
+  for (int row = 0; row < a.size(); ++row) mode[row] = 1 / odd_unit(row);
+  MultigridOptions options;
+  options.near_null_space = vector_of(mode);
+  CHECK(iterations(rescaled(a), options) <= iterations(a) + 4);
 }
 
 TEST_CASE("Multigrid solves complex Hermitian systems") {
@@ -169,6 +253,18 @@ TEST_CASE("Multigrid solves complex Hermitian systems") {
   MultigridOptions options;
   options.near_null_space = vector_of<Complex>(mode);
   CHECK(iterations<Complex>(a, options) <= 18);
+}
+
+TEST_CASE("Multigrid solves complex symmetric systems under GMRES") {
+  const Grid grid{2, 60};
+  const auto is_metal = [](Point p) { return std::sin(20 * p[0] * p[1]) > 0; };
+  const Sparse real = diffusion(grid, [&](Point p) { return is_metal(p) ? 1 : 1e-3; });
+  Sparse a = changed(diffusion(grid, [&](Point p) { return is_metal(p) ? 1e-2 : 3; }),
+                     [](int, int, Number value) { return Number(0, 1) * value; });
+  CHECK(iterations<Complex>(clamped(a, grid), {}, Krylov::gmres) <= 20);
+  for (int row = 0; row < a.size(); ++row)
+    a.rows[row].insert(a.rows[row].end(), real.rows[row].begin(), real.rows[row].end());
+  CHECK(iterations<Complex>(clamped(a, grid), {}, Krylov::gmres) <= 25);
 }
 
 TEST_CASE("Multigrid takes as many iterations in any units, and of either sign") {

@@ -19,6 +19,13 @@ inline Sparse scaled(const Sparse& a, double factor) {
   return changed(a, [&](int, int, Number value) { return factor * value; });
 }
 
+/// Factors from 0.01 to 100 with no pattern, which give a row or an unknown other units.
+inline double odd_unit(int row) { return std::pow(100.0, std::sin(1.7 * row * row)); }
+
+inline Sparse with_scaled_rows(const Sparse& a) {
+  return changed(a, [](int i, int, Number value) { return odd_unit(i) * value; });
+}
+
 /// Hermitian and definite, with phases that no change of basis removes: a magnetic field.
 inline Sparse magnetic(int side) {
   return changed(laplacian(side, 2), [&](int i, int j, Number value) {

@@ -138,6 +138,12 @@ TEST_CASE("A multigrid finds the unknowns at a node") {
     CHECK(found(diffusion(grid)) == 1);
   }
   CHECK(found(diffusion({2, 13, 3})) == 1);
+  // Each edge of a cubic element has two nodes with the same neighbours.
+  const Grid cubic{2, 13, 3};
+  std::vector<int> rows;
+  for (const int node : nodes_by_entity(cubic)) rows.insert(rows.end(), {2 * node, 2 * node + 1});
+  CHECK(found(selected(diffusion(cubic), nodes_by_entity(cubic))) == 1);
+  CHECK(found(selected(elasticity(cubic), rows)) == 2);
   CHECK(found(laplacian(840, 1)) == 1);
   CHECK(found(cloud(840)) == 1);
   MultigridOptions options;
@@ -222,6 +228,7 @@ TEST_CASE("New values give the multigrid that a set-up with the same aggregates 
       {laplacian(40, 2), {}},
       {cloud(2000), {}},
       {laplacian(4, 2), {}},
+      {convection(30, 1e-3), {}},
       {clamped(elasticity(grid), grid), with_coordinates(grid)}};
   for (const MultigridSmoother smoother : smoothers) {
     for (const auto& [a, given] : cases) {
@@ -344,6 +351,7 @@ TEST_CASE("Hierarchies and cycles have the same bits each time", "[.same_bits]")
   const std::pair<Matrix, MultigridOptions> cases[] = {
       {ksparse::generate_matrix<Matrix>("stencil7", 65), {}},
       {ksparse::generate_matrix<Matrix>("powerlaw", 8000), {}},
+      {upload(with_scaled_rows(convection(150, 1e-3))), {}},
       {upload(elasticity(grid)), with_coordinates(grid)}};
   for (const auto& [a, options] : cases) {
     const Vector b = some_vector(a.numRows());

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <tuple>
 
 namespace problems {
 namespace {
@@ -121,7 +123,7 @@ Sparse elasticity(const Grid& grid) {
                   {});
 }
 
-Sparse convection(int side, double diffusivity) {
+Sparse convection(int side, double diffusivity, Differences differences) {
   Sparse a = empty(side * side);
   for (int row = 0; row < a.size(); ++row) {
     const int place[] = {row % side, row / side};
@@ -130,7 +132,9 @@ Sparse convection(int side, double diffusivity) {
     const double flow[] = {4 * x * (x - 1) * (1 - 2 * y), -4 * y * (y - 1) * (1 - 2 * x)};
     for (int axis = 0; axis < 2; ++axis) {
       for (const int step : {-1, 1}) {
-        const double weight = diffusivity * (side + 1) + std::max(0.0, -step * flow[axis]);
+        const double inflow = -step * flow[axis];
+        const double weight = diffusivity * (side + 1) +
+                              (differences == Differences::upwind ? std::max(0.0, inflow) : inflow / 2);
         a.rows[row].push_back({row, weight});
         if (place[axis] + step >= 0 && place[axis] + step < side)
           a.rows[row].push_back({row + step * (axis == 0 ? 1 : side), -weight});
@@ -138,6 +142,46 @@ Sparse convection(int side, double diffusivity) {
     }
   }
   return merged(std::move(a));
+}
+
+Sparse stretched_differences(int side, double ratio) {
+  Sparse a = empty(side * side);
+  const auto spacing = [&](int before) { return std::pow(ratio, static_cast<double>(before) / side); };
+  for (int row = 0; row < a.size(); ++row) {
+    for (const int stride : {1, side}) {
+      const int place = row / stride % side;
+      for (const int step : {-1, 1}) {
+        const double weight = 2 / (spacing(place) + spacing(place + 1)) / spacing(place + (step + 1) / 2);
+        a.rows[row].push_back({row, weight});
+        if (place + step >= 0 && place + step < side) a.rows[row].push_back({row + step * stride, -weight});
+      }
+    }
+  }
+  return merged(std::move(a));
+}
+
+std::vector<int> nodes_by_entity(const Grid& grid) {
+  const auto key = [&](int node) {
+    const int x = node % grid.side();
+    const int y = node / grid.side();
+    return std::tuple(x % grid.order > 0, y % grid.order > 0, y / grid.order, x / grid.order, node);
+  };
+  std::vector<int> nodes(grid.nodes());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  std::sort(nodes.begin(), nodes.end(), [&](int i, int j) { return key(i) < key(j); });
+  return nodes;
+}
+
+Sparse selected(const Sparse& a, const std::vector<int>& rows) {
+  Sparse part = empty(static_cast<int>(rows.size()));
+  std::vector<int> places(a.size(), -1);
+  for (int place = 0; place < part.size(); ++place) places[rows[place]] = place;
+  for (int place = 0; place < part.size(); ++place) {
+    for (const Entry& entry : a.rows[rows[place]]) {
+      if (places[entry.column] >= 0) part.rows[place].push_back({places[entry.column], entry.value});
+    }
+  }
+  return merged(std::move(part));
 }
 
 Sparse clamped(Sparse a, const Grid& grid, Constraint how, int only) {

@@ -30,14 +30,21 @@ Sparse diffusion(const Grid& grid, const std::function<double(Point)>& factor = 
                  double angle = 0);
 /// Linear elasticity with a Poisson's ratio of 0.3, and free boundaries.
 Sparse elasticity(const Grid& grid);
-/// Upwind differences of a flow that circles in the square, against this much diffusion.
-Sparse convection(int side, double diffusivity);
+enum class Differences { upwind, central };
+/// A flow that circles in the square, against this much diffusion.
+Sparse convection(int side, double diffusivity, Differences differences = Differences::upwind);
+/// Finite differences of -div grad u, on a square whose spacing grows by `ratio` along each axis.
+Sparse stretched_differences(int side, double ratio);
+/// The nodes as most codes number them: the vertices, then each edge's, and then each cell's. Only in 2D.
+std::vector<int> nodes_by_entity(const Grid& grid);
 
 enum class Constraint { identity_rows, identity_rows_and_columns, penalty };
 /// Fixes the unknowns on the face x = 0: all of them, or only that one of each node.
 Sparse clamped(Sparse a, const Grid& grid, Constraint how = Constraint::identity_rows_and_columns,
                int only = -1);
 
+/// Only these rows and columns, in this order.
+Sparse selected(const Sparse& a, const std::vector<int>& rows);
 Sparse side_by_side(Sparse a, const Sparse& b);
 /// With rising columns and no duplicates.
 Sparse product(const Sparse& a, const Sparse& b);

@@ -131,10 +131,9 @@ TEST_CASE("A coarse level is the Galerkin product, and holds the null vectors") 
   const Grid square{2, 14};
   const Grid cube{3, 4};
   const std::tuple<Sparse, int, MultigridOptions> cases[] = {
-      {diffusion(square, {}, 0.01, 0.5), 1, {}},
-      {diffusion({2, 5, 3}), 1, {}},
-      {elasticity(square), 2, with_coordinates(square)},
-      {elasticity(cube), 3, with_coordinates(cube)}};
+      {diffusion(square, {}, 0.01, 0.5), 1, {}},     {diffusion({2, 5, 3}), 1, {}},
+      {with_scaled_rows(diffusion(square)), 1, {}},  {elasticity(square), 2, with_coordinates(square)},
+      {with_scaled_rows(elasticity(square)), 2, {}}, {elasticity(cube), 3, with_coordinates(cube)}};
   for (const auto& [a, size, options] : cases) {
     Bench bench;
     auto& work = bench.work;
@@ -142,7 +141,8 @@ TEST_CASE("A coarse level is the Galerkin product, and holds the null vectors") 
     detail::LevelValues<double> level;
     level.a = bench.blocks(a, size);
     level.rows = detail::survey_rows("test", work, level.a);
-    level.modes = detail::finest_modes(work, level.a, level.rows,
+    level.sample = detail::sample_rows(work, level.a, level.rows, 0);
+    level.modes = detail::finest_modes(work, level.a, level.rows, level.sample,
                                        detail::read_modes<double>(work, patterns, options, a.size(), size));
     // These thresholds leave many couplings outside P's pattern.
     detail::Aggregates aggregates{detail::find_strong_links(work, level.a, level.rows.diagonal, level.modes,
@@ -155,9 +155,9 @@ TEST_CASE("A coarse level is the Galerkin product, and holds the null vectors") 
     CHECK(plan.p.entries > level.a.rows);
 
     const Sparse p = bench.plain(level.p);
-    const Sparse expected = product(transposed(p), product(a, p));
-    CHECK(difference(bench.plain(level.r), transposed(p)) == 0);
-    CHECK(difference(bench.plain(next.a), expected) < 1e-13);
+    const Sparse r = bench.plain(level.r);
+    CHECK((difference(r, transposed(p)) == 0) == (difference(a, transposed(a)) < 1e-13));
+    CHECK(difference(bench.plain(next.a), product(r, product(a, p))) < 1e-13);
     for (int mode = 0; mode < level.modes.count; ++mode)
       CHECK(error(multiply(p, bench.column(next.modes, p.cols, mode)),
                   bench.column(level.modes, a.size(), mode)) < 1e-11);
@@ -170,7 +170,7 @@ TEST_CASE("Roots that are chosen in rounds are independent and maximal at distan
   const Blocks blocks = bench.blocks(a, 1);
   const auto rows = detail::survey_rows("test", bench.work, blocks);
   const auto graph = detail::find_strong_links(bench.work, blocks, rows.diagonal,
-                                               detail::finest_modes(bench.work, blocks, rows, {}), 1,
+                                               detail::finest_modes(bench.work, blocks, rows, {}, {}), 1,
                                                {0.1F, 0.1F, 0.1F, 1, 1});
   int* marks = bench.work.take<int>(a.size());
   detail::choose_roots_in_rounds(bench.work, graph, marks);
