@@ -147,9 +147,9 @@ KSPARSE_HAS_LAMBDA const float* spread_in_mode(Workspace<Device>& work, const Bl
   return spread;
 }
 
-/// The finest level's modes: the given ones, or else a constant for each unknown of a node. A scalar problem
-/// whose rows do not sum to zero gets the better of that and D^-1/2, relaxed. They are zero in rows that hold
-/// little but their diagonal.
+/// The finest level's modes: the given ones, or else a constant for each unknown of a node. They are zero in
+/// rows that hold little but their diagonal. If a scalar problem's rows do not sum to zero, its mode is the
+/// constant or D^-1/2, whichever fits them better, after a few Jacobi steps.
 template <class Device, class Value>
 KSPARSE_HAS_LAMBDA Modes<Value> finest_modes(Workspace<Device>& work, const BlockMatrix<Value>& a,
                                              RowSurvey<Value> rows, const RowSample& sample,

@@ -52,6 +52,7 @@ KSPARSE_HAS_LAMBDA RestrictionFactors find_restriction_factors(Workspace<Device>
                                                                const RowSurvey<Value>& rows) {
   constexpr int steps = 6;  // even, so that the last one writes the array that is kept
   constexpr double damping = 0.7;
+  constexpr double largest_weight = 1e30;  // so that R fits single precision
   constexpr double least_share = 1.0 / 3;
   const std::int64_t count = a.point_rows();
   auto* weights = work.template take<double>(count);
@@ -80,17 +81,17 @@ KSPARSE_HAS_LAMBDA RestrictionFactors find_restriction_factors(Workspace<Device>
             sum += weights[column] * magnitude(entry);
           });
           const double excess = lanes.sum(sum) - weights[row] * row_sums[row];
-          if (lanes.leads())
-            next[row] =
-                weights[row] + damping * excess / greater(row_sums[row], magnitude(rows.diagonal[row]));
+          const double change = damping * excess / greater(row_sums[row], magnitude(rows.diagonal[row]));
+          if (lanes.leads()) next[row] = lesser(weights[row] + change, +largest_weight);
         });
     std::swap(weights, next);
   }
   share_each_row(
       "KokkosSparse::multigrid::restriction[shares]", work.space, a.point_load(),
       KOKKOS_LAMBDA(const Group<Device>& lanes, std::int64_t row) {
-        // sum_j |w_i a_ij - w_j a_ji|, which is twice the diagonal for upwind differences alone. By the
-        // balance, the terms outside the row's pattern add up to the excess of the row over the others.
+        // The skew part, sum_j |w_i a_ij - w_j a_ji|, is twice the diagonal for pure upwind differences.
+        // Since the weights balance, its terms outside the row's pattern equal the sum of |own| - |other|
+        // within it.
         const NodeRow at(row, a.height);
         double skew = 0;
         for_each_coupling(lanes, a, rows.spread, row, [&](std::int64_t column, const Value& entry) {

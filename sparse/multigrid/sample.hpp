@@ -48,13 +48,13 @@ struct SampleRows {
     double couplings = 0;
     for (int k = lanes.rank; k < a.length(at.node); k += lanes.size) {
       const int other = a.columns[a.begin(at.node) + k];
-      const std::int64_t place = a.find(other, at.node);
       for (int j = 0; j < a.width; ++j) {
         const Value entry = a.row(at.node, at.within)[std::int64_t{k} * a.width + j];
+        const std::int64_t column = std::int64_t{other} * a.width + j;
         sum += entry;
-        scaled_sum += entry / ::sqrt(magnitude(rows.diagonal[std::int64_t{other} * a.width + j]));
-        if (other == at.node || rows.spread[std::int64_t{other} * a.width + j] < least_spread) continue;
-        const Value mirror = place < 0 ? Value() : a.row(other, j)[place * a.width + at.within];
+        scaled_sum += entry / ::sqrt(magnitude(rows.diagonal[column]));
+        if (other == at.node || rows.spread[column] < least_spread) continue;
+        const Value mirror = a.entry(NodeRow(column, a.width), at);
         skew += magnitude(entry - conjugate(mirror));
         flow += flow_between(entry, mirror);
         couplings += magnitude(entry) + magnitude(mirror);
