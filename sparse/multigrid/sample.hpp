@@ -53,7 +53,7 @@ struct SampleRows {
         const std::int64_t column = std::int64_t{other} * a.width + j;
         sum += entry;
         scaled_sum += entry / ::sqrt(magnitude(rows.diagonal[column]));
-        if (other == at.node || rows.spread[column] < least_spread) continue;
+        if (column == row || rows.spread[column] < least_spread) continue;
         const Value mirror = a.entry(NodeRow(column, a.width), at);
         skew += magnitude(entry - conjugate(mirror));
         flow += flow_between(entry, mirror);

@@ -151,6 +151,16 @@ TEST_CASE("A multigrid finds the unknowns at a node") {
   CHECK(found(laplacian(20, 2), options) == 4);
 }
 
+TEST_CASE("A multigrid sweeps both ways where only the nodes' own blocks are not symmetric") {
+  const Grid grid{2, 20};
+  const Sparse turning = changed(clamped(elasticity(grid), grid), [](int i, int j, Number value) {
+    return i / 2 == j / 2 ? value + 0.05 * (j - i) : value;
+  });
+  const Multigrid multigrid(Space(), upload(turning), with_levels());
+  CHECK(multigrid.summary().levels[0].smoother == "symmetric-gauss-seidel");
+  CHECK(iterations_with(turning, multigrid, Krylov::gmres) <= 30);
+}
+
 TEST_CASE("A matrix too small to coarsen is solved directly, also if it is singular") {
   Random random(4);
   const Sparse indefinite = dense({{1, 2, 0}, {3, -1, 1}, {0, 1, 5}});
