@@ -47,13 +47,10 @@ class LibraryVariant(Case):
         build = BUILD / "variants" / name
         only = ["-DKSPARSE_BUILD_TESTS=ON", "-DKSPARSE_BUILD_TOOLS=OFF", "-DKSPARSE_BUILD_PETSC=OFF"]
         self.call(CMAKE, "-S", ROOT, "-B", build, "-DCMAKE_CXX_FLAGS_RELEASE=-O1", *only, *options)
-        self.call(CMAKE, "--build", build, "-j", JOBS, "--target", "sparse_tests")
+        self.call(CMAKE, "--build", build, "-j", JOBS, "--target", "sparse_tests", "multigrid_tests")
         with mock.patch.dict(ENVIRONMENT, KSPARSE_TEST_QUICK="1", OMP_NUM_THREADS="2"):
-            print(
-                self.call(
-                    CTEST, "--test-dir", build, "--output-on-failure", "--no-tests=error", "-R", "^sparse"
-                )
-            )
+            selection = ["--no-tests=error", "-R", "^(sparse|multigrid$)"]
+            print(self.call(CTEST, "--test-dir", build, "--output-on-failure", *selection))
         return (build / "compile_commands.json").read_text()
 
     def kokkos_for(self, target):
