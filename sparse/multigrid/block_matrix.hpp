@@ -72,6 +72,15 @@ struct BlockMatrix : BlockPattern {
   KOKKOS_FORCEINLINE_FUNCTION const Value* row(std::int64_t node, int i) const {
     return values + start(node, i);
   }
+  /// Calls visit(column, value) on a lane's part of a row's entries.
+  template <class Lanes, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_entry(const Lanes& lanes, NodeRow at, const Visit& visit) const {
+    const Value* own = row(at.node, at.within);
+    for (int k = lanes.rank, count = length(at.node); k < count; k += lanes.size) {
+      const std::int64_t first = std::int64_t{columns[begin(at.node) + k]} * width;
+      for (int j = 0; j < width; ++j) visit(first + j, own[std::int64_t{k} * width + j]);
+    }
+  }
   /// Zero if it is not stored.
   KOKKOS_FORCEINLINE_FUNCTION Value entry(NodeRow at, NodeRow column) const {
     const std::int64_t place = find(at.node, column.node);

@@ -73,11 +73,9 @@ KSPARSE_HAS_LAMBDA const Value* invert_densely(Workspace<Device>& work, const Bl
   share_each_row(
       "KokkosSparse::multigrid::direct[fill]", work.space, a.point_load(),
       KOKKOS_LAMBDA(const Group<Device>& lanes, std::int64_t row) {
-        const NodeRow at(row, a.height);
-        for (int k = lanes.rank; k < a.length(at.node) * a.width; k += lanes.size) {
-          const int column = a.columns[a.begin(at.node) + k / a.width] * a.width + k % a.width;
-          from[row * order + column] = a.row(at.node, at.within)[k];
-        }
+        a.for_each_entry(lanes, NodeRow(row, a.height), [&](std::int64_t column, const Value& entry) {
+          from[row * order + column] = entry;
+        });
       });
   for (int step = 0; step < order; ++step) {
     share_each_row("KokkosSparse::multigrid::direct[eliminate]", work.space, load,

@@ -73,7 +73,7 @@ void multiply_scalar_rows(const BlockMatrix<Stored>& given, const double* x,
     for (int r = 0; r < rows; ++r) {
       update(first + r, sums[r]);
       // Keeps the loop scalar. A vector loop would load from the update's null pointers under an empty mask,
-      // which takes a hundred cycles.
+      // which made a prolongation four times as slow with AVX-512.
       asm volatile("");
     }
     first += rows;

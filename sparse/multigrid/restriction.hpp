@@ -29,14 +29,11 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_coupling(const Lanes& lanes, const Blo
                                                    const Visit& visit) {
   if (spread[row] < least_coupled_spread) return;
   const NodeRow at(row, a.height);
-  const Value* values = a.row(at.node, at.within);
-  for (int k = lanes.rank, length = a.length(at.node); k < length; k += lanes.size) {
-    const int other = a.columns[a.begin(at.node) + k];
-    for (int j = 0; j < a.width && other != at.node; ++j) {
-      const std::int64_t column = std::int64_t{other} * a.width + j;
-      if (spread[column] >= least_coupled_spread) visit(column, values[std::int64_t{k} * a.width + j]);
-    }
-  }
+  const std::int64_t first = row - at.within;  // of the node's rows
+  a.for_each_entry(lanes, at, [&](std::int64_t column, const Value& entry) {
+    const bool is_own = column >= first && column < first + a.width;
+    if (!is_own && spread[column] >= least_coupled_spread) visit(column, entry);
+  });
 }
 
 /// Both are null for a Hermitian level.

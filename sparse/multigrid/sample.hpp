@@ -46,20 +46,15 @@ struct SampleRows {
     double skew = 0;
     double flow = 0;
     double couplings = 0;
-    for (int k = lanes.rank; k < a.length(at.node); k += lanes.size) {
-      const int other = a.columns[a.begin(at.node) + k];
-      for (int j = 0; j < a.width; ++j) {
-        const Value entry = a.row(at.node, at.within)[std::int64_t{k} * a.width + j];
-        const std::int64_t column = std::int64_t{other} * a.width + j;
-        sum += entry;
-        scaled_sum += entry / ::sqrt(magnitude(rows.diagonal[column]));
-        if (column == row || rows.spread[column] < least_spread) continue;
-        const Value mirror = a.entry(NodeRow(column, a.width), at);
-        skew += magnitude(entry - conjugate(mirror));
-        flow += flow_between(entry, mirror);
-        couplings += magnitude(entry) + magnitude(mirror);
-      }
-    }
+    a.for_each_entry(lanes, at, [&](std::int64_t column, const Value& entry) {
+      sum += entry;
+      scaled_sum += entry / ::sqrt(magnitude(rows.diagonal[column]));
+      if (column == row || rows.spread[column] < least_spread) return;
+      const Value mirror = a.entry(NodeRow(column, a.width), at);
+      skew += magnitude(entry - conjugate(mirror));
+      flow += flow_between(entry, mirror);
+      couplings += magnitude(entry) + magnitude(mirror);
+    });
     const double diagonal = magnitude(rows.diagonal[row]);
     couplings = lanes.sum(couplings) + 1e-3 * diagonal;
     skew = lanes.sum(skew) / couplings;
