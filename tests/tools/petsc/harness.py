@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import tempfile
 from pathlib import Path
 
 ENVIRONMENT = {
@@ -19,20 +20,27 @@ ENVIRONMENT = {
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
 }
+# mpiexec forwards the ranks' output in pieces that cut lines, so each rank writes to a file of its own.
+REDIRECT = 'exec "$@" >"$0/${OMPI_COMM_WORLD_RANK:-$PMI_RANK}" 2>&1'
 
 
 def launch(ranks, *command, before=(), **variables):
-    """The time limit turns a hang into a failure."""
-    return subprocess.run(
-        [*before, os.environ.get("MPIEXEC", "mpiexec"), "-n", str(ranks), *map(str, command)],
-        check=False,
-        env=ENVIRONMENT | variables,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        timeout=300,
-    )
+    """`stdout` has each rank's output in turn, then mpiexec's. The time limit turns a hang into a failure."""
+    mpiexec = os.environ.get("MPIEXEC", "mpiexec")
+    with tempfile.TemporaryDirectory() as folder:
+        done = subprocess.run(
+            [*before, mpiexec, "-n", str(ranks), "sh", "-c", REDIRECT, folder, *map(str, command)],
+            check=False,
+            env=ENVIRONMENT | variables,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=300,
+        )
+        logs = sorted(Path(folder).iterdir(), key=lambda log: int(log.name))
+        done.stdout = "".join(log.read_text() for log in logs) + done.stdout
+    return done
 
 
 def ask_pkg_config(*options):

@@ -129,7 +129,6 @@ class Tutorials(unittest.TestCase):
     def test_every_option_shows_in_help_and_view(self):
         given = " ".join(f"-pc_ksparse_{name} {value}" for name, value in OPTIONS.items())
         options = f"-m 8 -n 8 -pc_type ksparse -mat_type aijksparse {given}"
-        # Every rank prints the help, and the lines of several would mix.
         text = self.output(1, self.ex2, f"{options} -help")
         self.assertEqual(set(re.findall(r"^ *-pc_ksparse_(\w+) <", text, re.MULTILINE)), set(OPTIONS))
         text = self.output(2, self.ex2, f"{options} -ksp_view")
