@@ -202,6 +202,18 @@ TEST_CASE("Multigrid solves convection-diffusion under GMRES") {
   }
 }
 
+TEST_CASE("Multigrid solves singular convection-diffusion, with a coarsest level of any size") {
+  for (const double peclet : {0.4, -0.4}) {
+    const Sparse a = drift(100, peclet);
+    for (const int coarsest_rows : {40, 120, 300}) {
+      CAPTURE(peclet, coarsest_rows);
+      MultigridOptions options;
+      options.coarsest_rows = coarsest_rows;
+      CHECK(iterations_with(a, ksparse::Multigrid(Space(), upload(a), options), Krylov::gmres) <= 14);
+    }
+  }
+}
+
 TEST_CASE("Multigrid solves central differences on which plain sweeps amplify errors") {
   // The cell Peclet number is 2.
   const Sparse a =

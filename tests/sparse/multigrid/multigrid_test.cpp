@@ -164,8 +164,10 @@ TEST_CASE("A multigrid sweeps both ways where only the nodes' own blocks are not
 TEST_CASE("A matrix too small to coarsen is solved directly, also if it is singular") {
   Random random(4);
   const Sparse indefinite = dense({{1, 2, 0}, {3, -1, 1}, {0, 1, 5}});
+  const Sparse zero_second_pivot = dense({{1, 1, 0}, {1, 1, 1}, {0, 1, 1}});
   for (const Sparse& a :
-       {dense({{-3}}), indefinite, laplacian(9, 2), diffusion({2, 8}), elasticity({3, 2}),
+       {dense({{-3}}), indefinite, zero_second_pivot, drift(10, 30), drift(10, -30), laplacian(9, 2),
+        diffusion({2, 8}), elasticity({3, 2}),
         side_by_side(diffusion({2, 3}, [](Point p) { return p[0] < 0.5 ? 1e6 : 1; }), diffusion({2, 1}))}) {
     const Multigrid multigrid(Space(), upload(a));
     REQUIRE(multigrid.summary().levels.size() == 1);
@@ -175,8 +177,8 @@ TEST_CASE("A matrix too small to coarsen is solved directly, also if it is singu
     CHECK(relative_residual(a, b, x) < 1e-8);
     CHECK(norm(x) < 100);
   }
-  // Its second pivot is zero, although it is not singular.
-  const Sparse unlucky = dense({{1, 1, 0}, {1, 1, 1}, {0, 1, 1}});
+  // No diagonal pivot is left after the first, although it is not singular.
+  const Sparse unlucky = dense({{1, 1, 1}, {1, 1, 2}, {1, 2, 1}});
   CHECK(iterations_with(unlucky, Multigrid(Space(), upload(unlucky)), Krylov::gmres) <= 2);
 
   Multigrid empty(Space(), upload(Sparse()));

@@ -144,6 +144,20 @@ Sparse convection(int side, double diffusivity, Differences differences) {
   return merged(std::move(a));
 }
 
+Sparse drift(int side, double peclet) {
+  Sparse a = reference::laplacian(side, 2);
+  for (int row = 0; row < a.size(); ++row) {
+    reference::Number sum = 0;
+    for (auto& entry : a.rows[row]) {
+      if (entry.column == row) continue;
+      entry.value -= std::max(0.0, entry.column < row ? peclet : -peclet);
+      sum += entry.value;
+    }
+    a.rows[row].front().value = -sum;
+  }
+  return merged(std::move(a));
+}
+
 Sparse stretched_differences(int side, double ratio) {
   Sparse a = empty(side * side);
   const auto spacing = [&](int before) { return std::pow(ratio, static_cast<double>(before) / side); };

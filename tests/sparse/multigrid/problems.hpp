@@ -33,6 +33,9 @@ Sparse elasticity(const Grid& grid);
 enum class Differences { upwind, central };
 /// A flow that circles in the square, against this much diffusion.
 Sparse convection(int side, double diffusivity, Differences differences = Differences::upwind);
+/// Upwind differences of a steady flow along the square's diagonal, at this cell Peclet number. The rows sum
+/// to zero, and the left null vector falls off exponentially downstream.
+Sparse drift(int side, double peclet);
 /// Finite differences of -div grad u, on a square whose spacing grows by `ratio` along each axis.
 Sparse stretched_differences(int side, double ratio);
 /// The nodes as most codes number them: the vertices, then each edge's, and then each cell's. Only in 2D.
