@@ -8,7 +8,7 @@
 
 namespace {
 
-using Matrix = KokkosSparse::CrsMatrix<double, int, ksparse::DefaultDevice>;
+using Matrix = KokkosSparse::CrsMatrix<double, int, ksparse::DefaultDevice, void, int>;
 using Vector = Kokkos::View<double*, ksparse::DefaultDevice>;
 using Values = std::vector<double>;
 
