@@ -28,7 +28,8 @@ class MultigridEngine {
 
  private:
   enum class Patterns { find, keep };
-  static constexpr int most_branchings = 2;  // each doubles the visits to all coarser levels
+  // Each doubles the visits to all coarser levels, and a GPU spends on a small level more than its share.
+  static constexpr int most_branchings = is_gpu<Device> ? 1 : 2;
 
   void take_values(const char* function, Workspace<Device>& work, const BlockMatrix<Value>& rows,
                    Patterns patterns);
@@ -167,11 +168,14 @@ LevelMethod MultigridEngine<Value, Device>::choose_method(const LevelValues<Valu
   if (level.dense_inverse != nullptr) return LevelMethod::direct;
   if (options_.smoother == MultigridSmoother::chebyshev) return LevelMethod::chebyshev;
   if (options_.smoother == MultigridSmoother::gauss_seidel) return LevelMethod::gauss_seidel;
-  if (options_.smoother == MultigridSmoother::symmetric_gauss_seidel || level.sample.skew > 0)
+  if (options_.smoother == MultigridSmoother::symmetric_gauss_seidel)
     return LevelMethod::symmetric_gauss_seidel;
   // A coarse level has many colours with few rows in each, so a GPU's sweep would wait most of its time. One
   // of blocks has long rows, which a product by blocks reads in half the time.
   const bool suits_products = level.scales != nullptr && (is_gpu<Device> || level.a.height > 1);
+  // Chebyshev needs real eigenvalues.
+  if (level.sample.skew > 0)
+    return suits_products ? LevelMethod::jacobi : LevelMethod::symmetric_gauss_seidel;
   return suits_products ? LevelMethod::chebyshev : LevelMethod::gauss_seidel;
 }
 

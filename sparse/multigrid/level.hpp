@@ -9,7 +9,7 @@
 
 namespace ksparse::detail {
 
-enum class LevelMethod { gauss_seidel, symmetric_gauss_seidel, chebyshev, direct };
+enum class LevelMethod { gauss_seidel, symmetric_gauss_seidel, chebyshev, jacobi, direct };
 
 constexpr bool is_sweep(LevelMethod method) {
   return method == LevelMethod::gauss_seidel || method == LevelMethod::symmetric_gauss_seidel;
@@ -64,7 +64,9 @@ class Level {
         a.columns = copy_of(space, arena, a.columns, a.entries);
       }
       a_ = {space, arena, a, form.is_single};
-      polynomial_ = {degree, eigenvalue_ratio, 0, rows_, take_vector()};
+      polynomial_ = form.method == LevelMethod::jacobi
+                        ? Polynomial<Value>{jacobi_steps, 1, 1 / jacobi_damping, rows_, take_vector()}
+                        : Polynomial<Value>{degree, eigenvalue_ratio, 0, rows_, take_vector()};
       other_x_ = take_vector();
       copy_diagonal(space, values);
     }
@@ -129,7 +131,8 @@ class Level {
   std::size_t smoother_bytes() const { return smoother_ ? smoother_->bytes() : 0; }
 
   LevelSummary summary() const {
-    constexpr const char* names[] = {"gauss-seidel", "symmetric-gauss-seidel", "chebyshev", "direct"};
+    constexpr const char* names[] = {"gauss-seidel", "symmetric-gauss-seidel", "chebyshev", "jacobi",
+                                     "direct"};
     const bool is_direct = form_.method == LevelMethod::direct;
     return {rows_,
             entries_,
@@ -146,6 +149,8 @@ class Level {
 
  private:
   static constexpr double eigenvalue_ratio = 8;  // the coarse levels take the eigenvalues below that
+  static constexpr int jacobi_steps = 3;         // which save about as many iterations as a symmetric sweep
+  static constexpr double jacobi_damping = 0.85;
 
   template <class T>
   static const T* copy_of(const Space& space, Arena<Device>& arena, const T* from, std::int64_t count) {
@@ -170,6 +175,8 @@ class Level {
   }
 
   void copy_diagonal(const Space& space, const LevelValues<Value>& values) {
+    if (form_.method == LevelMethod::jacobi)
+      return invert_dominant_diagonal(space, values.rows, rows_, polynomial_.inverse);
     copy_elements(space, polynomial_.inverse, values.rows.inverse, rows_);
     if (diagonal_ != nullptr) copy_elements(space, diagonal_, values.rows.diagonal, rows_);
     polynomial_.largest = bound_from_estimate(values.largest_eigenvalue, values.rows.largest_spread);
@@ -187,7 +194,9 @@ class Level {
 
   Multiply<Value> product(const Space& space) const {
     return [this, &space](const Value* operand, const RowUpdate<Value>& update) {
-      a_.multiply("KokkosSparse::chebyshev::step", space, operand, update);
+      a_.multiply(form_.method == LevelMethod::jacobi ? "KokkosSparse::multigrid::jacobi"
+                                                      : "KokkosSparse::chebyshev::step",
+                  space, operand, update);
     };
   }
 
@@ -201,7 +210,7 @@ class Level {
   StoredMatrix<Value> r_;
   Value* residual_ = nullptr;
   std::unique_ptr<Smoother> smoother_;
-  StoredMatrix<Value> a_;  // for Chebyshev, or the dense inverse
+  StoredMatrix<Value> a_;  // for the polynomial, or the dense inverse
   Polynomial<Value> polynomial_;
   Value* other_x_ = nullptr;
   Value* diagonal_ = nullptr;

@@ -54,7 +54,7 @@ struct LevelSummary {
   std::int64_t rows = 0;
   std::int64_t entries = 0;
   int block_size = 1;
-  std::string smoother;   ///< "gauss-seidel", "symmetric-gauss-seidel", "chebyshev" or "direct"
+  std::string smoother;   ///< "gauss-seidel", "symmetric-gauss-seidel", "chebyshev", "jacobi" or "direct"
   std::string storage;    ///< "sell", "dia", "csr" or "dense"
   std::size_t bytes = 0;  ///< with its transfers to the next level
 };

@@ -114,8 +114,10 @@ RowSurvey<Value> survey_rows(const char* function, Workspace<Device>& work, cons
   return survey;
 }
 
-/// The diagonal, enlarged where the rest of its row outweighs it. A sweep that divides by that cannot build
-/// up an error along a flow.
+/// The factor that enlarges a diagonal where the rest of its row outweighs it. A sweep or a Jacobi step that
+/// divides by the result cannot build up an error along a flow.
+KOKKOS_FORCEINLINE_FUNCTION double dominance_factor(float spread) { return greater(1.0, spread - 1.0); }
+
 template <class Device, class Value>
 KSPARSE_HAS_LAMBDA const Value* dominant_diagonal(Workspace<Device>& work, const RowSurvey<Value>& survey,
                                                   std::int64_t rows) {
@@ -123,9 +125,19 @@ KSPARSE_HAS_LAMBDA const Value* dominant_diagonal(Workspace<Device>& work, const
   for_each_row(
       "KokkosSparse::multigrid::dominant_diagonal", work.space, {rows, rows},
       KOKKOS_LAMBDA(std::int64_t row) {
-        divisors[row] = survey.diagonal[row] * greater(1.0, survey.spread[row] - 1.0);
+        divisors[row] = survey.diagonal[row] * dominance_factor(survey.spread[row]);
       });
   return divisors;
+}
+
+template <class Space, class Value>
+KSPARSE_HAS_LAMBDA void invert_dominant_diagonal(const Space& space, const RowSurvey<Value>& survey,
+                                                 std::int64_t rows, Value* inverse) {
+  for_each_row(
+      "KokkosSparse::multigrid::dominant_diagonal[inverse]", space, {rows, rows},
+      KOKKOS_LAMBDA(std::int64_t row) {
+        inverse[row] = survey.inverse[row] / dominance_factor(survey.spread[row]);
+      });
 }
 
 }  // namespace ksparse::detail

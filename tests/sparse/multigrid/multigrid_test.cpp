@@ -151,14 +151,33 @@ TEST_CASE("A multigrid finds the unknowns at a node") {
   CHECK(found(laplacian(20, 2), options) == 4);
 }
 
+/// Elasticity in 2D, with a skew part in the nodes' own blocks.
+Sparse turning_body(const Grid& grid) {
+  return changed(clamped(elasticity(grid), grid),
+                 [](int i, int j, Number value) { return i / 2 == j / 2 ? value + 0.05 * (j - i) : value; });
+}
+
 TEST_CASE("A multigrid sweeps both ways where only the nodes' own blocks are not symmetric") {
-  const Grid grid{2, 20};
-  const Sparse turning = changed(clamped(elasticity(grid), grid), [](int i, int j, Number value) {
-    return i / 2 == j / 2 ? value + 0.05 * (j - i) : value;
-  });
+  const Sparse turning = turning_body({2, 20});
   const Multigrid multigrid(Space(), upload(turning), with_levels());
   CHECK(multigrid.summary().levels[0].smoother == "symmetric-gauss-seidel");
   CHECK(iterations_with(turning, multigrid, Krylov::gmres) <= 30);
+}
+
+TEST_CASE("Coarse levels that are not Hermitian take Jacobi steps if they have blocks, or are on a GPU") {
+  const std::pair<Sparse, bool> cases[] = {{turning_body({2, 20}), true},
+                                           {convection(60, 1e-3), ksparse::detail::is_gpu<Space>}};
+  for (const auto& [a, takes_steps] : cases) {
+    const Multigrid chosen(Space(), upload(a), with_levels());
+    CHECK(chosen.summary().levels.at(1).smoother == (takes_steps ? "jacobi" : "symmetric-gauss-seidel"));
+    events() = {};
+    const int count = iterations_with(a, chosen, Krylov::gmres);
+    if (is_recording()) CHECK((events().kernels.count("KokkosSparse::multigrid::jacobi") > 0) == takes_steps);
+
+    const Multigrid swept(Space(), upload(a), with_levels(MultigridSmoother::symmetric_gauss_seidel));
+    CHECK(swept.summary().levels.at(1).smoother == "symmetric-gauss-seidel");
+    CHECK(count <= iterations_with(a, swept, Krylov::gmres) + 2);
+  }
 }
 
 TEST_CASE("A matrix too small to coarsen is solved directly, also if it is singular") {
@@ -237,11 +256,9 @@ TEST_CASE("A multigrid prints its levels") {
 TEST_CASE("New values give the multigrid that a set-up with the same aggregates gives") {
   const Grid grid{2, 20};
   const std::pair<Sparse, MultigridOptions> cases[] = {
-      {laplacian(40, 2), {}},
-      {cloud(2000), {}},
-      {laplacian(4, 2), {}},
-      {convection(30, 1e-3), {}},
-      {clamped(elasticity(grid), grid), with_coordinates(grid)}};
+      {laplacian(40, 2), {}},   {cloud(2000), {}},
+      {laplacian(4, 2), {}},    {convection(30, 1e-3), {}},
+      {turning_body(grid), {}}, {clamped(elasticity(grid), grid), with_coordinates(grid)}};
   for (const MultigridSmoother smoother : smoothers) {
     for (const auto& [a, given] : cases) {
       const MultigridOptions options = with_levels(smoother, given);
